@@ -1,0 +1,20 @@
+if(SUBSTEP_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# For the project's own code, and not for generated or third-party sources.
+function(substep_warnings target)
+  target_compile_options(
+    ${target}
+    PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wdouble-promotion -Wold-style-cast
+            -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough -Wformat=2
+            -Wno-missing-field-initializers # Designated initialisers leave fields at their defaults on purpose.
+            $<$<BOOL:${SUBSTEP_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+function(substep_library target)
+  add_library(${target} STATIC ${ARGN})
+  substep_warnings(${target})
+endfunction()

@@ -1,0 +1,18 @@
+# Run by substep_embed at build time.
+cmake_minimum_required(VERSION 3.22)
+
+set(entries "")
+foreach(file IN LISTS files)
+  cmake_path(IS_PREFIX root ${file} in_project)
+  if(in_project)
+    cmake_path(RELATIVE_PATH file BASE_DIRECTORY ${root} OUTPUT_VARIABLE path)
+  else()
+    cmake_path(GET file FILENAME path)
+  endif()
+  file(SIZE ${file} size)
+  file(READ ${file} bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+  string(APPEND entries "    File{\"${path}\", {\"${bytes}\", ${size}}},\n")
+endforeach()
+configure_file(${template} ${output} @ONLY)
+file(TOUCH ${output})
