@@ -1,0 +1,45 @@
+# Substep::engine needs only OpenCL.
+substep_library(
+  substep_engine
+  compute/cl.cpp compute/cl_backend.cpp compute/device.cpp compute/events.cpp compute/program.cpp compute/readback.cpp
+  compute/staging_buffer.cpp
+  pacing/adaptive_loop.cpp pacing/budget_controller.cpp pacing/comparison_loops.cpp pacing/cost_model.cpp
+  pacing/dispatcher.cpp pacing/frame_schedule.cpp pacing/pacer.cpp pacing/scheduler.cpp pacing/settings.cpp
+  pacing/step_layout.cpp pacing/step_quota.cpp pacing/submitter.cpp pacing/workload.cpp
+  telemetry/batch_timer.cpp telemetry/capture.cpp telemetry/capture_format.cpp telemetry/frame_log.cpp
+  telemetry/frame_record.cpp telemetry/frame_tally.cpp telemetry/statistics.cpp
+  text/text.cpp)
+add_library(Substep::engine ALIAS substep_engine)
+substep_embed(substep_engine engine_files ${PROJECT_SOURCE_DIR}/kernels/engine/mark.cl)
+target_include_directories(substep_engine PUBLIC include PRIVATE . ${SUBSTEP_CLHPP_INCLUDE_DIR})
+target_compile_features(substep_engine PUBLIC cxx_std_20)
+target_link_libraries(substep_engine PUBLIC OpenCL::OpenCL PRIVATE fmt::fmt Threads::Threads)
+
+# The engine's private headers, for the other parts of this project.
+add_library(substep_engine_internals INTERFACE)
+target_include_directories(substep_engine_internals INTERFACE . ${SUBSTEP_CLHPP_INCLUDE_DIR})
+target_link_libraries(substep_engine_internals INTERFACE substep_engine fmt::fmt)
+
+# OpenGL's functions and object owners, without OpenCL: the hand-off and render/ share them.
+substep_library(substep_gl_objects gl/gl.cpp)
+target_include_directories(substep_gl_objects PUBLIC gl/include include)
+target_link_libraries(substep_gl_objects PUBLIC substep_glad PRIVATE fmt::fmt)
+
+# Substep::gl is the hand-off. It needs no window library.
+substep_library(substep_gl handoff/device_match.cpp handoff/gl_sharing.cpp handoff/interop.cpp handoff/mapped_ring.cpp
+                handoff/native_linux.cpp handoff/slot_handoff.cpp)
+add_library(Substep::gl ALIAS substep_gl)
+target_link_libraries(substep_gl PUBLIC substep_engine
+                      PRIVATE substep_engine_internals substep_gl_objects OpenGL::EGL OpenGL::GLX ${CMAKE_DL_LIBS})
+if(SUBSTEP_EXTERNAL_MEMORY AND SUBSTEP_VULKAN_INCLUDE_DIR)
+  target_sources(substep_gl PRIVATE handoff/external_memory.cpp handoff/vulkan_allocator.cpp)
+  target_include_directories(substep_gl SYSTEM PRIVATE ${SUBSTEP_VULKAN_INCLUDE_DIR})
+else()
+  target_sources(substep_gl PRIVATE handoff/no_external_memory.cpp)
+endif()
+
+# Substep::imgui is the timing panels.
+substep_library(substep_imgui panels/pacing_controls.cpp panels/plot.cpp panels/recent_frames.cpp panels/theme.cpp
+                panels/timings.cpp panels/widgets.cpp)
+add_library(Substep::imgui ALIAS substep_imgui)
+target_link_libraries(substep_imgui PUBLIC substep_engine PkgConfig::imgui PRIVATE substep_engine_internals)

@@ -1,0 +1,120 @@
+// The Pacer's real backend: the steady clock, and batches on an OpenCL queue.
+
+#include <substep/pacer.hpp>
+#include <substep/readback.hpp>
+
+#include "compute/events.hpp"
+#include "compute/program.hpp"
+#include "engine_files.hpp"
+#include "pacing/backend.hpp"
+
+#include <deque>
+#include <thread>
+
+namespace substep {
+namespace {
+
+class SteadyClock final : public HostClock {
+ public:
+  Instant now() override { return host_now(); }
+  void sleep_until(Instant moment) override {
+    std::this_thread::sleep_until(std::chrono::time_point_cast<std::chrono::nanoseconds>(moment));
+  }
+};
+
+// An event on every kernel would more than double the cost of small steps, and markers have poor timestamps on several
+// drivers. So a batch is timed by empty kernels at its ends.
+class ClBatchQueue final : public BatchQueue {
+ public:
+  explicit ClBatchQueue(cl_command_queue queue) : queue_(retained<cl::CommandQueue>(queue)) {
+    if ((queue_.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
+      throw InputError("the Pacer needs an in-order queue; create it without CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
+    }
+    mark_ = cl::Kernel(build_program(queue_, std::string(engine_files::read("kernels/engine/mark.cl"))), "mark");
+    mark();  // Some drivers compile at the first launch.
+    queue_.finish();
+  }
+  ClBatchQueue(const ClBatchQueue&) = delete;
+  ClBatchQueue& operator=(const ClBatchQueue&) = delete;
+  ~ClBatchQueue() override { clFinish(queue_()); }
+
+  void open() override { open_ = {.first = mark()}; }
+
+  void enqueue(const StepLayout& layout, const Work& work, Workload& workload) override {
+    with_cl_errors([&] { layout.enqueue(work, workload, queue_()); });
+  }
+
+  void apply(const Change& change, std::uint64_t step) override {
+    with_cl_errors([&] { change(queue_(), step); });
+  }
+
+  void close(const std::optional<Snapshot>& snapshot) override {
+    with_cl_errors([&] {
+      open_.last = open_.stepped = mark();
+      if (snapshot && enqueue_snapshot(*snapshot)) open_.last = mark();
+      queue_.flush();
+    });
+    batches_.push_back(std::move(open_));
+  }
+
+  std::optional<DeviceTimes> poll() override {
+    if (batches_.empty() || !with_cl_errors([&] { return has_finished(batches_.front().last); })) return std::nullopt;
+    const Batch& batch = batches_.front();
+    DeviceTimes times{.first = command_times(batch.first),
+                      .stepped = command_times(batch.stepped),
+                      .last = command_times(batch.last)};
+    for (const cl::Event& event : batch.reads) {
+      if (const auto read = read_times(event)) {
+        times.readback_wait = std::max(times.readback_wait.value_or(Milliseconds{}), read->wait);
+        times.readback = times.readback.value_or(Milliseconds{}) + read->transfer;
+      }
+    }
+    batches_.pop_front();
+    return times;
+  }
+
+  void finish() override { check(clFinish(queue_()), "clFinish"); }
+
+ private:
+  struct Batch {
+    cl::Event first;
+    cl::Event stepped;
+    cl::Event last;
+    std::vector<cl::Event> reads;
+  };
+
+  cl::Event mark() {
+    cl::Event event;
+    launch(queue_(), mark_, {}, &event);
+    return event;
+  }
+
+  /// Returns whether there was anything to enqueue.
+  bool enqueue_snapshot(const Snapshot& snapshot) {
+    const std::vector<Readback*> readbacks = snapshot.workload->observe(queue_());
+    for (Readback* readback : readbacks) {
+      if (cl_event read = readback->request(snapshot.stamp.step)) open_.reads.emplace_back(read);
+    }
+    if (snapshot.sink == nullptr) return !readbacks.empty();
+    snapshot.workload->enqueue_snapshot(queue_(), snapshot.sink->begin_write(queue_(), snapshot.slot));
+    snapshot.sink->end_write(queue_(), snapshot.slot, snapshot.stamp.bytes);
+    return true;
+  }
+
+  cl::CommandQueue queue_;
+  cl::Kernel mark_;
+  Batch open_;
+  std::deque<Batch> batches_;
+};
+
+PacerBackend make_backend(cl_command_queue queue) {
+  return {.clock = std::make_shared<SteadyClock>(),
+          .queue = with_cl_errors([&] { return std::make_shared<ClBatchQueue>(queue); })};
+}
+
+}  // namespace
+
+Pacer::Pacer(cl_command_queue queue, Workload& workload, SnapshotSink* sink, PacerOptions options)
+    : Pacer(make_backend(queue), workload, sink, std::move(options)) {}
+
+}  // namespace substep

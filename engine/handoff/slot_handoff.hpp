@@ -1,0 +1,53 @@
+#pragma once
+
+#include "gl/gl.hpp"
+
+#include <substep/handoff.hpp>
+
+#include <array>
+#include <mutex>
+
+namespace substep {
+
+/// What all paths share: slots that go free, writing, ready, drawing, retiring and free again.
+/// An OpenCL event guards the way into ready, and an OpenGL fence the way back to free.
+class SlotHandoff : public Handoff {
+ public:
+  static constexpr std::size_t slot_count = 4;
+
+  explicit SlotHandoff(const Gl& gl) : gl_(gl) {}
+
+  [[nodiscard]] std::optional<Slot> reserve() final;
+  void publish(Slot slot, const SnapshotStamp& stamp) final;
+  [[nodiscard]] std::optional<View> acquire() final;
+
+ protected:
+  /// Runs on the submit thread, once OpenCL has finished with the slot.
+  virtual void on_written(Slot /*slot*/, std::size_t /*bytes*/) {}
+  /// Runs on the OpenGL thread. Returns the buffer to draw from.
+  [[nodiscard]] virtual GLuint take_over(Slot slot, std::size_t bytes) = 0;
+
+  [[nodiscard]] const Gl& gl() const { return gl_; }
+  /// A buffer with mutable storage for `bytes`, left bound to GL_COPY_WRITE_BUFFER.
+  [[nodiscard]] GlBuffer make_buffer(std::size_t bytes, GLenum usage) const;
+
+ private:
+  struct Written {
+    Slot slot = 0;
+    SnapshotStamp stamp;
+  };
+
+  const Gl& gl_;
+
+  std::mutex mutex_;
+  std::array<bool, slot_count> in_use_{};
+  Slot last_reserved_ = 0;
+  std::optional<Written> ready_;
+
+  // The OpenGL thread's own.
+  std::array<std::optional<GlFence>, slot_count> retiring_;
+  std::optional<Written> drawing_;
+  GLuint drawing_buffer_ = 0;
+};
+
+}  // namespace substep

@@ -1,0 +1,12 @@
+#pragma once
+
+// OpenCL's C API. Define CL_TARGET_OPENCL_VERSION first to see more than the 1.2 that Substep needs.
+#ifndef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 120
+#endif
+
+#ifdef __APPLE__
+#include <OpenCL/cl.h>
+#else
+#include <CL/cl.h>
+#endif

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <substep/opencl.hpp>
+#include <substep/settings.hpp>
+#include <substep/telemetry.hpp>
+#include <substep/units.hpp>
+#include <substep/workload.hpp>
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <optional>
+
+namespace substep {
+
+struct PacerBackend;
+
+struct PacerOptions {
+  PacingSettings settings;
+  /// Without a submit thread, work is enqueued and collected only inside the Pacer's own calls.
+  bool submit_thread = true;
+  /// Gets each frame's record on the frame thread, a frame or so after it, once its timings have all arrived.
+  std::function<void(const FrameRecord&)> on_frame;
+};
+
+/// What the caller knows about a frame that it has drawn.
+struct DrawReport {
+  std::optional<SnapshotStamp> shown;
+  Milliseconds upload{};             ///< Host time spent taking the snapshot over.
+  std::optional<Instant> submitted;  ///< When the drawing commands were flushed to the device.
+};
+
+struct PacerStatus {
+  std::uint64_t generation = 0;
+  std::uint64_t step = 0;         ///< Steps that have finished on the device, in this generation.
+  std::uint64_t total_steps = 0;  ///< The same over all generations.
+  double step_progress = 0.0;     ///< How much of the next step is done, from 0 to 1.
+  Seconds stepping_time{};        ///< From the start of stepping to the last finished batch, less rests.
+  std::optional<Milliseconds> step_cost;
+  std::uint64_t in_flight = 0;  ///< Batches in the queue.
+  Milliseconds in_flight_time{};
+  Milliseconds headroom{};
+  Hertz paced_rate;                 ///< The target rate, or a fraction of it when drawing alone cannot keep up.
+  bool host_timed = false;          ///< The driver's timestamps are unusable, so the host clock stands in.
+  std::uint64_t dropped_spans = 0;  ///< Batch timings lost because no frame came to collect them.
+};
+
+/// Runs a Workload within a frame budget. The caller owns the window and the loop:
+///
+///     while (running) {
+///       pacer.wait();        // then poll input
+///       pacer.begin_frame();
+///       ...                  // draw the newest snapshot, and wait for the device to finish it
+///       pacer.drawn(report); // steps resume
+///       ...                  // swap
+///       pacer.end_frame();
+///     }
+///
+/// Only begin_frame and end_frame are required. All calls come from one thread. If the device fails, they throw Error,
+/// after delivering the records of all frames so far.
+class Pacer {
+ public:
+  /// Adopts an in-order `queue`. Without CL_QUEUE_PROFILING_ENABLE, batches are timed on the host clock.
+  /// `workload` and `sink` must outlive the Pacer, or their replacement.
+  Pacer(cl_command_queue queue, Workload& workload, SnapshotSink* sink, PacerOptions options);
+  /// Runs on another clock and queue. Substep's own tests use it for virtual time.
+  Pacer(PacerBackend backend, Workload& workload, SnapshotSink* sink, PacerOptions options);
+  Pacer(const Pacer&) = delete;
+  Pacer& operator=(const Pacer&) = delete;
+  ~Pacer();
+
+  /// Sleeps until the next frame is due. Returns false if `fixed` pacing still owes steps after a quarter of a second:
+  /// call it again, or draw anyway to keep a window responsive.
+  bool wait();
+  /// Starts a frame, waiting first unless wait() has been called.
+  void begin_frame();
+  /// Says that the frame's drawing has finished on the device, which is free for steps again.
+  void drawn(const DrawReport& report = {});
+  /// Marks the present: call it as soon as the swap has returned.
+  void end_frame();
+  /// Grants no steps after the current frame, so that a run ends with every step in a frame's record.
+  void last_frame();
+
+  [[nodiscard]] const PacingSettings& settings() const;
+  /// Takes effect from the next frame. Throws InputError, and changes nothing, if a value is unusable.
+  void configure(const PacingSettings& settings);
+  /// Runs one more step while paused.
+  void step_once();
+  /// Runs `change` between two steps, where the workload's own calls run.
+  void post(Change change);
+
+  /// Waits for the work in flight and leaves the state at a step boundary. The caller may then use the queue and the
+  /// workload until the next wait() or drawn().
+  void drain();
+  /// Drains, delivers all records, and stops the clock: the time until the next frame is not counted as frame time.
+  /// Call it before sleeping in a minimised window, and at the end of a run.
+  void rest();
+  /// Drains, and starts a new generation at step 0.
+  void restart(Workload& workload, SnapshotSink* sink);
+  /// Drains, and sends snapshots to `sink` from now on.
+  void redirect(SnapshotSink* sink);
+
+  /// Steps flat out, with no frames, until `last_step` steps are done or `keep_going` returns false. Ends drained.
+  /// `keep_going` must not call the Pacer.
+  void run_flat_out(std::uint64_t last_step, const std::function<bool(const PacerStatus&)>& keep_going = {});
+
+  [[nodiscard]] PacerStatus status() const;
+  /// The most recent records, oldest first.
+  [[nodiscard]] const std::deque<FrameRecord>& history() const;
+  [[nodiscard]] PacingSummary summary() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace substep

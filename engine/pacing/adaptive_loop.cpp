@@ -1,0 +1,86 @@
+#include "pacing/adaptive_loop.hpp"
+
+#include <algorithm>
+
+namespace substep {
+namespace {
+
+constexpr std::size_t most_batches = 8;
+constexpr Milliseconds smallest_batch{0.1};  // Anything shorter is mostly overhead.
+
+}  // namespace
+
+// One batch running and one behind it keep the device busy. A driver that is slow to start needs its lag covered too.
+bool AdaptiveLoop::queue_full(const Dispatcher& dispatcher) const {
+  if (dispatcher.in_flight() == 0) return false;
+  return dispatcher.in_flight() >= most_batches || dispatcher.exploring() ||
+         dispatcher.in_flight_time() > 1.5 * grant_.batch_length + dispatcher.start_lag();
+}
+
+// If the driver's start lag alone outlasts the grant, steps still get a quarter of their budget.
+Instant AdaptiveLoop::deadline(const Dispatcher& dispatcher) const {
+  return std::max(grant_.deadline, grant_.opened + dispatcher.start_lag() + grant_.budget / 4);
+}
+
+// Whether a step boundary reached at `at` is the last chance to give the coming frame, or the one after, a new step.
+bool AdaptiveLoop::snapshot_due(const Dispatcher& dispatcher, Instant at, Milliseconds budget_left) const {
+  const std::optional<Milliseconds> step = dispatcher.model().step_cost();
+  if (!step) return true;
+  if (shown_ && *step < grant_.budget / 2) return false;
+  const Milliseconds next = std::max(*step, smallest_batch);
+  return next > budget_left || at + next > std::min(grant_.snapshot_by, deadline(dispatcher));
+}
+
+Work AdaptiveLoop::plan(const Dispatcher& dispatcher, Instant start, Milliseconds budget_left,
+                        std::uint64_t last_step) const {
+  const CostModel& model = dispatcher.model();
+  const Cursor& cursor = dispatcher.cursor();
+  const Milliseconds room = std::min(budget_left, deadline(dispatcher) - start);
+  if (stepped_ && room < smallest_batch) return {.from = cursor, .to = cursor};
+
+  const Milliseconds allowance = std::min(room, grant_.batch_length);
+  if (!shown_) {
+    const Work before_snapshot = model.plan(cursor, std::min(allowance, grant_.snapshot_by - start), last_step);
+    if (before_snapshot.steps() > 0) return before_snapshot;
+  }
+  Work work = model.plan(cursor, allowance, last_step);
+  if (work.empty() && cursor.step < last_step) {
+    // A wave cannot be cut. It goes if the grant has room for it, and every grant gets at least one.
+    const Work wave{.from = cursor, .to = model.layout().advance(cursor, 1)};
+    if (model.predict(wave) <= room || (!stepped_ && dispatcher.in_flight() == 0)) work = wave;
+  }
+  return work;
+}
+
+bool AdaptiveLoop::advance(Dispatcher& dispatcher, std::uint64_t last_step) {
+  if (queue_full(dispatcher)) return false;
+  const Instant start = dispatcher.next_start();
+  const Milliseconds budget_left = grant_.budget - dispatcher.spent(grant_.frame);
+  const Cursor cursor = dispatcher.cursor();
+
+  // The state may be waiting for its snapshot: at step 0, after a change, or when a forecast of one more step failed.
+  const bool stopped = cursor.step >= last_step;
+  const bool overdue =
+      dispatcher.unshown() && dispatcher.state_intact() &&
+      (stopped || cursor.step == 0 || (cursor.at_boundary() && snapshot_due(dispatcher, start, budget_left)));
+  bool snapshot = overdue && dispatcher.reserve_snapshot();
+
+  const Work work = snapshot ? Work{.from = cursor, .to = cursor} : plan(dispatcher, start, budget_left, last_step);
+  if (work.empty() && !snapshot) return false;
+
+  const bool reached_quota = work.to.step >= last_step;
+  if (work.steps() > 0) {
+    const Milliseconds cost = dispatcher.model().predict(work);
+    snapshot =
+        (reached_quota || snapshot_due(dispatcher, start + cost, budget_left - cost)) && dispatcher.reserve_snapshot();
+  }
+
+  dispatcher.open(grant_.frame);
+  dispatcher.add(work);
+  dispatcher.close(reached_quota);
+  stepped_ = stepped_ || !work.empty();
+  shown_ = shown_ || (snapshot && stepped_ && work.to.step > 1);
+  return true;
+}
+
+}  // namespace substep

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <substep/settings.hpp>
+
+#include <cstdint>
+#include <limits>
+
+namespace substep {
+
+inline constexpr Milliseconds forever{std::numeric_limits<double>::infinity()};
+inline constexpr Instant never{forever};
+
+/// What the scheduler may do before one frame. A grant replaces the one before; unused time is not carried over.
+struct Grant {
+  std::uint64_t frame = 0;
+  PacingSettings settings;
+  Instant opened;
+  Milliseconds elapsed{};         ///< The wall time that `realtime` pacing is to cover.
+  Milliseconds budget = forever;  ///< Device time for steps.
+  Instant deadline = never;       ///< No batch is planned to end later.
+  Instant snapshot_by = never;    ///< The frame's snapshot is taken at the last step boundary before this.
+  Milliseconds batch_length{};
+  bool squeezed = false;  ///< Drawing takes most of the period.
+
+  /// Whether the frame waits for these steps, however long they take.
+  [[nodiscard]] bool awaited() const {
+    return !settings.paused && (settings.pacing == Pacing::fixed || settings.loop != Loop::adaptive);
+  }
+};
+
+}  // namespace substep

@@ -1,0 +1,87 @@
+#include "pacing/scheduler.hpp"
+
+#include "pacing/comparison_loops.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace substep {
+
+Scheduler::Scheduler(const PacerBackend& backend, Workload& workload, SnapshotSink* sink)
+    : backend_(backend), dispatcher_(backend, workload, sink, 0) {}
+
+void Scheduler::grant(const Grant& grant) {
+  loop_ = AdaptiveLoop(grant);
+  quota_.renew(grant, dispatcher_.cursor().step, dispatcher_.workload().time_step());
+  revoked_ = compared_ = idle_ = false;
+  granted_ = true;
+}
+
+void Scheduler::revoke() {
+  if (revoked_) return;
+  Grant rest_of_step = loop_.grant();
+  rest_of_step.budget = forever;
+  rest_of_step.deadline = rest_of_step.snapshot_by = never;
+  loop_ = AdaptiveLoop(rest_of_step);
+  revoked_ = true;
+  idle_ = false;
+}
+
+Instant Scheduler::pump(std::vector<BatchSpan>& spans) {
+  const std::size_t known = spans.size();
+  dispatcher_.collect(spans);
+  for (std::size_t index = known; index < spans.size(); ++index) {
+    total_steps_ += spans[index].steps;
+    last_end_ = spans[index].times.ended;
+  }
+
+  if (advance()) return dispatcher_.now();
+  if (dispatcher_.in_flight() > 0) return dispatcher_.next_poll();
+  if (revoked_) dispatcher_.rewind();
+  idle_ = true;
+  return never;
+}
+
+bool Scheduler::advance() {
+  const bool intact = dispatcher_.state_intact();
+  if (intact) {
+    for (const Change& change : std::exchange(changes_, {})) dispatcher_.apply(change);
+  }
+  // A step that has begun to change the state is never left half done, and a waiting change stops the next one.
+  const std::uint64_t step = dispatcher_.cursor().step;
+  if (!intact && (revoked_ || !changes_.empty() || quota_.last_step() <= step)) {
+    return loop_.advance(dispatcher_, step + 1);
+  }
+  if (revoked_ || compared_) return false;
+
+  const Grant& grant = loop_.grant();
+  const bool compare =
+      grant.settings.loop != Loop::adaptive && step < quota_.last_step() && dispatcher_.model().step_cost().has_value();
+  if (!compare) return loop_.advance(dispatcher_, quota_.last_step());
+  run_comparison_loop(dispatcher_, grant, quota_.last_step());
+  compared_ = true;
+  return true;
+}
+
+void Scheduler::restart(Workload& workload, SnapshotSink* sink) {
+  dispatcher_ = Dispatcher(backend_, workload, sink, dispatcher_.generation() + 1);
+  quota_ = {};
+}
+
+SchedulerView Scheduler::view() const {
+  SchedulerView view;
+  view.status.generation = dispatcher_.generation();
+  view.status.step = dispatcher_.finished().step;
+  view.status.total_steps = total_steps_;
+  view.status.step_progress = dispatcher_.model().progress(dispatcher_.finished());
+  view.status.step_cost = dispatcher_.model().step_cost();
+  view.status.in_flight = dispatcher_.in_flight();
+  view.status.in_flight_time = dispatcher_.in_flight_time();
+  view.status.host_timed = dispatcher_.host_timed();
+  view.snapshot_cost = dispatcher_.snapshot_cost();
+  view.last_end = last_end_;
+  view.settled_frames = dispatcher_.oldest_frame().value_or(loop_.grant().frame + (idle_ && granted_ ? 1 : 0));
+  return view;
+}
+
+}  // namespace substep

@@ -1,0 +1,145 @@
+#include "pacing/submitter.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace substep {
+namespace {
+
+constexpr std::size_t most_spans = 16'384;
+
+template <typename Predicate>
+void wait_until(std::condition_variable& signal, std::unique_lock<std::mutex>& lock, Instant moment, Predicate done) {
+  if (moment == never) {
+    signal.wait(lock, done);
+  } else {
+    signal.wait_until(lock, std::chrono::time_point_cast<std::chrono::nanoseconds>(moment), done);
+  }
+}
+
+}  // namespace
+
+Submitter::Submitter(const PacerBackend& backend, Workload& workload, SnapshotSink* sink, bool threaded)
+    : backend_(backend), scheduler_(backend, workload, sink) {
+  if (threaded) thread_ = std::thread([this] { run_thread(); });
+}
+
+Submitter::~Submitter() {
+  {
+    const std::lock_guard lock(mailbox_mutex_);
+    stopping_ = true;
+  }
+  order_sent_.notify_one();
+  if (thread_.joinable()) thread_.join();
+}
+
+Instant Submitter::pump() {
+  std::vector<Order> orders;
+  {
+    const std::lock_guard lock(mailbox_mutex_);
+    orders.swap(orders_);
+    if (failure_) return never;
+  }
+  std::vector<BatchSpan> spans;
+  std::exception_ptr failure;
+  Instant next = never;
+  try {
+    for (const Order& order : orders) order(scheduler_);
+    next = scheduler_.pump(spans);
+  } catch (...) {
+    failure = std::current_exception();
+  }
+
+  const SchedulerView view = scheduler_.view();
+  const std::lock_guard lock(mailbox_mutex_);
+  for (const BatchSpan& span : spans) {
+    if (spans_.size() < most_spans) {
+      spans_.push_back(span);
+    } else {
+      ++dropped_spans_;
+    }
+  }
+  const bool news = failure || view.settled_frames != view_.settled_frames;
+  view_ = view;
+  view_.status.dropped_spans = dropped_spans_;
+  failure_ = failure;
+  if (news) view_changed_.notify_one();
+  return next;
+}
+
+void Submitter::run_thread() {
+  for (Instant next = never;;) {
+    {
+      std::unique_lock lock(mailbox_mutex_);
+      wait_until(order_sent_, lock, next, [this] { return stopping_ || !orders_.empty(); });
+      if (stopping_) return;
+    }
+    const std::lock_guard lock(scheduler_mutex_);
+    next = pump();
+  }
+}
+
+void Submitter::send(Order order) {
+  {
+    const std::lock_guard lock(mailbox_mutex_);
+    orders_.push_back(std::move(order));
+  }
+  if (thread_.joinable()) {
+    order_sent_.notify_one();
+  } else {
+    pump();
+  }
+}
+
+void Submitter::sleep_until(Instant moment) {
+  if (thread_.joinable()) {
+    backend_.clock->sleep_until(moment);
+    return;
+  }
+  for (Instant next = pump(); backend_.clock->now() < moment; next = pump()) {
+    backend_.clock->sleep_until(std::min(next, moment));
+  }
+}
+
+bool Submitter::await(std::uint64_t frame, Instant give_up) {
+  const auto done = [&] { return failure_ || view_.settled_frames > frame; };
+  if (thread_.joinable()) {
+    std::unique_lock lock(mailbox_mutex_);
+    wait_until(view_changed_, lock, give_up, done);
+    return done();
+  }
+  for (Instant next = pump(); !done() && next != never && backend_.clock->now() < give_up; next = pump()) {
+    backend_.clock->sleep_until(std::min(next, give_up));
+  }
+  return done();
+}
+
+void Submitter::run_to_idle(const Order& first, const Order& each) {
+  const std::lock_guard exclusive(scheduler_mutex_);
+  {
+    const std::lock_guard lock(mailbox_mutex_);
+    orders_.push_back(first);
+  }
+  for (Instant next = pump(); next != never; next = pump()) {
+    if (each) each(scheduler_);
+    backend_.clock->sleep_until(next);
+  }
+}
+
+SchedulerView Submitter::view() const {
+  const std::lock_guard lock(mailbox_mutex_);
+  return view_;
+}
+
+SchedulerView Submitter::take(std::vector<BatchSpan>& spans) {
+  const std::lock_guard lock(mailbox_mutex_);
+  spans = std::exchange(spans_, {});
+  return view_;
+}
+
+std::exception_ptr Submitter::failure() const {
+  const std::lock_guard lock(mailbox_mutex_);
+  return failure_;
+}
+
+}  // namespace substep

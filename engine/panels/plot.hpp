@@ -1,0 +1,30 @@
+#pragma once
+
+#include "panels/palette.hpp"
+
+#include <optional>
+#include <span>
+#include <string>
+
+namespace substep::panels {
+
+struct Bar {
+  double value = 0.0;
+  ImU32 colour = palette::accent;
+};
+
+struct Plot {
+  static constexpr std::size_t capacity = 120;
+
+  std::span<const Bar> bars;  ///< Oldest first, ending at the right edge.
+  double top = 1.0;
+  std::string top_label;
+  std::optional<double> mark;  ///< A level to draw a line at.
+  std::string mark_label;
+  float height = 0.0F;
+};
+
+/// Draws a bar chart across the window. Returns the bar under the mouse.
+std::optional<std::size_t> draw(const Plot& plot);
+
+}  // namespace substep::panels

@@ -1,0 +1,75 @@
+#include "telemetry/batch_timer.hpp"
+
+#include <algorithm>
+
+namespace substep {
+namespace {
+
+constexpr double clock_drift = 1e-3;  // The most that two honest clocks differ in rate.
+constexpr Milliseconds slack{0.5};
+
+// Doubt rises with each implausible batch and falls by one with each plausible one.
+constexpr int doubt_per_failure = 16;
+constexpr int distrust_at = 40;
+constexpr int most_doubt = 128;
+
+Milliseconds between(std::uint64_t from, std::uint64_t to) {
+  return std::chrono::nanoseconds(static_cast<std::int64_t>(to - from));
+}
+
+bool plausible(const DeviceTimes& device, const HostBracket& host) {
+  const bool ordered = device.first.started != 0 && device.first.started <= device.first.ended &&
+                       device.first.started <= device.stepped.ended && device.stepped.ended <= device.last.ended;
+  if (!ordered || between(device.first.queued, device.first.started) < -slack) return false;
+  // A driver may report completion well after the fact, so the lower bound is loose. It is there for wrong units.
+  const Milliseconds life = between(device.first.queued, device.last.ended);
+  return life <= 1.05 * (host.seen - host.before) + slack && life >= 0.25 * (host.pending - host.after) - slack;
+}
+
+}  // namespace
+
+Instant BatchTimer::on_host(std::uint64_t timestamp) const {
+  return anchor_->host + between(anchor_->device, timestamp);
+}
+
+void BatchTimer::align(std::uint64_t queued, const HostBracket& host) {
+  const Milliseconds error = (host.after - host.before) / 2;
+  const Anchor fresh{.device = queued, .host = host.before + error, .error = error};
+  if (anchor_) {
+    const Milliseconds aged = anchor_->error + clock_drift * (fresh.host - anchor_->host);
+    const bool agrees = std::chrono::abs(on_host(queued) - fresh.host) <= aged + error;
+    if (agrees && aged < error) return;
+  }
+  anchor_ = fresh;
+}
+
+void BatchTimer::judge(bool plausible) {
+  doubt_ = std::clamp(doubt_ + (plausible ? -1 : doubt_per_failure), 0, most_doubt);
+  distrusted_ = doubt_ >= distrust_at || (distrusted_ && doubt_ > 0);
+}
+
+BatchTimes BatchTimer::resolve(const DeviceTimes& device, const HostBracket& host) {
+  const bool usable = plausible(device, host);
+  judge(usable);
+
+  BatchTimes times;
+  if (usable && !distrusted_) {
+    align(device.first.queued, host);
+    times = {.queued = on_host(device.first.queued),
+             .started = on_host(device.first.started),
+             .stepped = on_host(device.stepped.ended),
+             .ended = on_host(device.last.ended),
+             .readback_wait = device.readback_wait,
+             .readback = device.readback};
+  } else {
+    // Too short a time would make the next batch too long, so a batch never counts for less than the gap between looks.
+    const Milliseconds gap = host.seen - host.pending;
+    const Instant ended = std::max(host.pending + gap / 2, last_end_);
+    const Instant started = std::min(std::max(host.before, last_end_), ended - gap);
+    times = {.queued = host.before, .started = started, .stepped = ended, .ended = ended, .host_timed = true};
+  }
+  last_end_ = times.ended;
+  return times;
+}
+
+}  // namespace substep

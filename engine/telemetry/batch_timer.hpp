@@ -1,0 +1,41 @@
+#pragma once
+
+#include "telemetry/spans.hpp"
+
+namespace substep {
+
+/// What the host saw of a batch.
+struct HostBracket {
+  Instant before;   ///< Its first command was enqueued between this...
+  Instant after;    ///< ...and this.
+  Instant pending;  ///< It finished between this...
+  Instant seen;     ///< ...and this.
+};
+
+/// Puts batches on the host's clock, in order. Pure.
+///
+/// Device timestamps are aligned by the tightest recent bracket around an enqueue, and checked against what the host
+/// saw. A batch that fails the check is timed by the host alone, and after several failures all are, until the driver
+/// has been right for a long run.
+class BatchTimer {
+ public:
+  [[nodiscard]] BatchTimes resolve(const DeviceTimes& device, const HostBracket& host);
+  [[nodiscard]] bool host_timed() const { return distrusted_; }
+
+ private:
+  void align(std::uint64_t queued, const HostBracket& host);
+  [[nodiscard]] Instant on_host(std::uint64_t timestamp) const;
+  void judge(bool plausible);
+
+  struct Anchor {
+    std::uint64_t device = 0;
+    Instant host;
+    Milliseconds error{};
+  };
+  std::optional<Anchor> anchor_;
+  Instant last_end_;
+  int doubt_ = 0;
+  bool distrusted_ = false;
+};
+
+}  // namespace substep

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "telemetry/frame_tally.hpp"
+#include "telemetry/spans.hpp"
+
+#include <deque>
+#include <functional>
+#include <span>
+#include <vector>
+
+namespace substep {
+
+/// Holds each frame until its batches' timings have arrived, then makes its record.
+class FrameLog {
+ public:
+  using Reader = std::function<void(const FrameSpan&, std::span<const BatchSpan>, const FrameRecord&)>;
+
+  /// Sets time 0, the first time that it is called.
+  void start(Instant origin);
+  void add(const FrameSpan& frame) { frames_.push_back(frame); }
+  void add(std::span<const BatchSpan> batches) { batches_.insert(batches_.end(), batches.begin(), batches.end()); }
+  /// Makes the records of the frames below `settled_frames`, and passes each to `reader`.
+  void settle(std::uint64_t settled_frames, const Reader& reader);
+
+  [[nodiscard]] const std::deque<FrameRecord>& history() const { return history_; }
+  [[nodiscard]] PacingSummary summary() const { return tally_.summary(); }
+
+ private:
+  std::optional<Instant> origin_;
+  std::deque<FrameSpan> frames_;
+  std::vector<BatchSpan> batches_;
+  std::optional<FrameSpan> previous_;
+  std::deque<FrameRecord> history_;
+  FrameTally tally_;
+};
+
+}  // namespace substep

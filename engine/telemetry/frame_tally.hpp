@@ -1,0 +1,37 @@
+#pragma once
+
+#include <substep/telemetry.hpp>
+
+#include <random>
+#include <vector>
+
+namespace substep {
+
+/// Sums frame records up in bounded memory. Percentiles are exact up to a million frames, and sampled beyond.
+class FrameTally {
+ public:
+  void add(const FrameRecord& record);
+  [[nodiscard]] PacingSummary summary() const;
+
+ private:
+  class Series {
+   public:
+    void add(Milliseconds time);
+    [[nodiscard]] std::optional<Percentiles> percentiles() const;
+    [[nodiscard]] std::optional<Hertz> rate() const;
+
+   private:
+    std::vector<double> samples_;
+    std::uint64_t count_ = 0;
+    Milliseconds sum_{};
+    Milliseconds max_{};
+    std::mt19937_64 random_{1};  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same run gives the same summary.
+  };
+
+  PacingSummary counts_;
+  Series frame_times_;
+  Series latencies_;
+  bool warm_ = false;
+};
+
+}  // namespace substep

@@ -1,0 +1,2 @@
+// Does nothing. Its timestamps mark the ends of a batch.
+kernel void mark(void) {}
