@@ -1,0 +1,224 @@
+#include "files/particle_csv.hpp"
+
+#include "files/output_file.hpp"
+#include "files/table_text.hpp"
+#include "files/text_file.hpp"
+#include "text/text.hpp"
+
+#include <substep/error.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <ostream>
+
+namespace substep::sim {
+namespace {
+
+constexpr std::uint64_t largest_file = std::uint64_t{4} << 30U;
+constexpr std::size_t longest_preamble = 200;
+constexpr std::array<char, 5> separators{';', '\t', ',', '|', white_space};
+
+constexpr std::array<std::string_view, 7> field_names{"x", "y", "z", "vx", "vy", "vz", "mass"};
+constexpr std::size_t first_velocity = 3;
+constexpr std::size_t mass_field = 6;
+
+using Cells = std::vector<std::string_view>;
+
+struct Layout {
+  char separator = ',';
+  std::array<std::optional<std::size_t>, field_names.size()> columns;
+  std::size_t width = 0;
+  std::string_view header;  ///< Empty if the table has none.
+};
+
+// "Velocity X (km/s)", "vel_x" and "# VX" all name the field vx.
+std::optional<std::size_t> field_named(std::string_view cell) {
+  std::string name = lower(cell.substr(0, cell.find_first_of("([")));
+  std::erase_if(name, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
+  if (name == "m" || name == "mass") return mass_field;
+  if (name.empty() || name.back() < 'x') return std::nullopt;
+  const auto axis = static_cast<std::size_t>(name.back() - 'x');
+  name.pop_back();
+  if (name.empty() || name == "pos" || name == "position") return axis;
+  if (name == "v" || name == "vel" || name == "velocity") return first_velocity + axis;
+  return std::nullopt;
+}
+
+std::optional<Layout> as_header(const Cells& cells, char separator) {
+  Layout layout{.separator = separator};
+  std::optional<std::size_t> repeated;
+  for (const std::string_view cell : cells) {
+    if (separator == white_space && (cell == "#" || cell.starts_with('(') || cell.starts_with('['))) continue;
+    if (const auto field = field_named(cell)) {
+      if (layout.columns.at(*field)) repeated = field;
+      layout.columns.at(*field) = layout.width;
+    }
+    ++layout.width;
+  }
+  const auto named = [&](std::size_t first) {
+    return std::count_if(&layout.columns.at(first), &layout.columns.at(first + 3),
+                         [](auto c) { return c.has_value(); });
+  };
+  if (named(0) < 2) return std::nullopt;
+  if (repeated) throw InputError(fmt::format("two columns are named {}", field_names.at(*repeated)));
+  for (std::size_t field = 0; field < (named(first_velocity) > 0 ? mass_field : first_velocity); ++field) {
+    if (!layout.columns.at(field)) throw InputError(fmt::format("no column is named {}", field_names.at(field)));
+  }
+  return layout;
+}
+
+std::optional<Layout> as_data(const Cells& cells, char separator) {
+  const auto is_number = [](std::string_view cell) { return NumberReader().read(cell).has_value(); };
+  if (cells.size() < 3 || !std::all_of(cells.begin(), cells.end(), is_number)) return std::nullopt;
+  Layout layout{.separator = separator, .width = cells.size()};
+  if (cells.size() == 3) {
+    layout.columns = {0, 1, 2};
+  } else if (cells.size() == 7 || cells.size() == 8) {
+    const std::size_t m = cells.size() - 7;
+    layout.columns = {m + 1, m + 2, m + 3, m + 4, m + 5, m + 6, m};
+  } else {
+    throw InputError(fmt::format("cannot tell what {} unnamed columns are; add a first line that names them, from {}",
+                                 cells.size(), join(field_names, ",")));
+  }
+  return layout;
+}
+
+class TableReader {
+ public:
+  explicit TableReader(std::string_view text) : text_(text), rest_(text) {}
+
+  Particles read() {
+    const Layout layout = find_layout();
+    Particles particles;
+    while (!rest_.empty()) {
+      next_row();
+      if (trim(row_).starts_with('#') || row_ == layout.header) continue;
+      split_row(row_, layout.separator, cells_);
+      if (cells_.empty()) continue;
+      if (particles.size() == most_particles)
+        throw InputError("the limit is " + with_commas(most_particles) + " particles");
+      particles.push_back(read_particle(layout));
+    }
+    if (particles.empty()) throw InputError("there is a header, but no particles");
+    if (!layout.columns[mass_field]) {
+      for (Particle& particle : particles) particle.mass = 1.0 / static_cast<double>(particles.size());
+    }
+    return particles;
+  }
+
+  /// Of the row being read.
+  [[nodiscard]] std::ptrdiff_t line() const { return 1 + std::count(text_.data(), row_.data(), '\n'); }
+
+ private:
+  void next_row() { row_ = take_row(rest_); }
+
+  // Skips titles and comments, up to the header or the first row of numbers.
+  Layout find_layout() {
+    bool skipped_data = false;
+    for (std::size_t rows = 0; rows < longest_preamble && !rest_.empty(); ++rows) {
+      const std::string_view before = rest_;
+      next_row();
+      for (const char separator : separators) {
+        split_row(row_, separator, cells_);
+        if (std::optional<Layout> layout = header_here(separator)) return *layout;
+        if (const std::optional<Layout> layout = as_data(cells_, separator)) {
+          if (skipped_data) throw InputError(unclear_row_above);
+          rest_ = before;
+          return *layout;
+        }
+      }
+      if (!trim(row_).empty() && !trim(row_).starts_with('#')) skipped_data = is_table_row();
+    }
+    row_ = text_;
+    throw InputError("found no particles: expected a header with x, y and z, or rows of 3, 7 or 8 numbers");
+  }
+
+  // Prose can mention x, y and z too. A header has numbers under those names, or nothing at all.
+  std::optional<Layout> header_here(char separator) {
+    Cells below;
+    for (std::string_view ahead = rest_; !ahead.empty() && (below.empty() || below[0].starts_with('#'));) {
+      split_row(take_row(ahead), separator, below);
+    }
+    const auto has_number = [](const Cells& cells) {
+      return std::any_of(cells.begin(), cells.end(), [](auto cell) { return NumberReader().read(cell).has_value(); });
+    };
+    const bool could_be_prose = separator == white_space || trim(row_).starts_with('#');
+    if (could_be_prose && (!has_number(below) || cells_.size() > 2 * below.size() + 1)) return std::nullopt;
+    std::optional<Layout> layout = as_header(cells_, separator);
+    if (!layout || (could_be_prose && layout->width != below.size())) return std::nullopt;
+    layout->header = row_;
+    return layout;
+  }
+
+  // Whether an unread row is a damaged particle or a header of unknown names, which must not pass for a title.
+  bool is_table_row() {
+    return std::any_of(separators.begin(), separators.end(), [&](char separator) {
+      split_row(row_, separator, cells_);
+      const auto numbers =
+          std::count_if(cells_.begin(), cells_.end(), [](auto c) { return parse_number(c).has_value(); });
+      return cells_.size() >= 3 && (separator != white_space || 2 * static_cast<std::size_t>(numbers) > cells_.size());
+    });
+  }
+
+  Particle read_particle(const Layout& layout) {
+    if (cells_.size() > layout.width) {
+      throw InputError(fmt::format("this row has {} cells, and the table has {} columns", cells_.size(), layout.width));
+    }
+    std::array<double, field_names.size()> values{};
+    for (std::size_t field = 0; field < values.size(); ++field) {
+      const std::optional<std::size_t> column = layout.columns.at(field);
+      if (!column) continue;
+      const std::string_view cell = *column < cells_.size() ? cells_[*column] : std::string_view();
+      const std::optional<double> value = numbers_.read(cell);
+      if (cell.empty()) throw InputError(fmt::format("{} is missing", field_names.at(field)));
+      if (!value || !std::isfinite(*value)) {
+        throw InputError(fmt::format("{} is '{}', which is not a finite number", field_names.at(field), excerpt(cell)));
+      }
+      values.at(field) = *value;
+    }
+    if (values[mass_field] < 0.0)
+      throw InputError(fmt::format("the mass is {}; it cannot be negative", values[mass_field]));
+    return {.position = {values[0], values[1], values[2]},
+            .velocity = {values[3], values[4], values[5]},
+            .mass = values[mass_field]};
+  }
+
+  static constexpr const char* unclear_row_above =
+      "the row above these numbers is neither all numbers nor a header with x, y and z; fix it, or start it with #";
+
+  std::string_view text_;
+  std::string_view rest_;
+  std::string_view row_ = text_;
+  Cells cells_;
+  NumberReader numbers_;
+};
+
+}  // namespace
+
+Particles parse_particle_csv(std::string_view text, const std::string& origin) {
+  TableReader reader(text);
+  try {
+    return reader.read();
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}:{}: {}", origin, reader.line(), error.what()));
+  }
+}
+
+Particles load_particle_csv(const std::filesystem::path& path) {
+  return parse_particle_csv(read_text_file(path, largest_file), path.string());
+}
+
+void save_particle_csv(const std::filesystem::path& path, const Particles& particles) {
+  write_file(path, [&](std::ostream& out) {
+    out << join(field_names, ",") << '\n';
+    for (const Particle& p : particles) {
+      out << fmt::format("{},{},{},{},{},{},{}\n", p.position.x, p.position.y, p.position.z, p.velocity.x, p.velocity.y,
+                         p.velocity.z, p.mass);
+    }
+  });
+}
+
+}  // namespace substep::sim

@@ -1,0 +1,101 @@
+#include "files/table_text.hpp"
+
+#include "text/text.hpp"
+
+#include <substep/error.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace substep::sim {
+namespace {
+
+constexpr std::string_view no_break_space = "\xC2\xA0";
+constexpr std::size_t longest_quoted_row = 4096;
+
+std::string_view tidy(std::string_view cell) {
+  cell = trim(cell);
+  for (const char quote : {'"', '\''}) {
+    if (cell.size() >= 2 && cell.front() == quote && cell.back() == quote) cell = trim(cell.substr(1, cell.size() - 2));
+  }
+  while (cell.starts_with(no_break_space)) cell = trim(cell.substr(no_break_space.size()));
+  while (cell.ends_with(no_break_space)) cell = trim(cell.substr(0, cell.size() - no_break_space.size()));
+  return cell;
+}
+
+// Whether `digits` is like 1,234,567 with `mark` between the groups.
+bool is_grouped(std::string_view digits, char mark) {
+  const std::size_t first = digits.find(mark);
+  if (first == 0 || first > 4 || (digits.size() - first) % 4 != 0) return false;
+  for (std::size_t at = first; at < digits.size(); ++at) {
+    if ((digits[at] == mark) != ((at - first) % 4 == 0)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+std::string_view take_row(std::string_view& text) {
+  std::size_t end = text.find('\n');
+  const auto quotes = [&](std::size_t until) {
+    const std::string_view row = text.substr(0, until);
+    return std::count(row.begin(), row.end(), '"');
+  };
+  if (quotes(end) % 2 != 0 && end != std::string_view::npos) {
+    // A stray quote, as in 5", must not swallow the rows after it: only one that opens a cell spans lines.
+    const std::size_t opening = text.rfind('"', end);
+    const bool opens_cell = opening == 0 || std::string_view(",;\t|").find(text[opening - 1]) != std::string_view::npos;
+    for (std::size_t later = end; opens_cell && later < longest_quoted_row && quotes(end) % 2 != 0;) {
+      later = text.find('\n', later + 1);
+      if (quotes(std::min(later, longest_quoted_row)) % 2 == 0) end = later;
+    }
+  }
+  const std::string_view row = text.substr(0, end);
+  text.remove_prefix(std::min(text.size(), row.size() + 1));
+  return row;
+}
+
+void split_row(std::string_view row, char separator, std::vector<std::string_view>& cells) {
+  cells.clear();
+  bool quoted = false;
+  std::size_t start = 0;
+  for (std::size_t at = 0; at <= row.size(); ++at) {
+    if (at < row.size()) {
+      if (row[at] == '"' && (quoted || at == start || row[at - 1] == '"' || row[at - 1] == ' ')) quoted = !quoted;
+      const bool splits = row[at] == separator || (separator == white_space && row[at] == '\t');
+      if (quoted || !splits) continue;
+    }
+    if (at > start || separator != white_space) cells.push_back(tidy(row.substr(start, at - start)));
+    start = at + 1;
+  }
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+}
+
+std::optional<double> NumberReader::read(std::string_view cell) {
+  const std::size_t last_mark = cell.find_last_of(".,");
+  const char mark = last_mark == std::string_view::npos ? '\0' : cell[last_mark];
+  std::optional<double> value = parse_number(cell);
+  if (!value) {
+    std::string plain(cell);
+    if (plain.starts_with("\xE2\x88\x92")) plain.replace(0, 3, "-");  // The typographic minus.
+    if (plain.starts_with('\'')) plain.erase(0, 1);                   // A spreadsheet's "keep as text".
+    const char grouping = mark == ',' ? '.' : ',';
+    if (mark != 0 && is_grouped(std::string_view(plain).substr(0, plain.rfind(mark)), grouping))
+      std::erase(plain, grouping);
+    std::replace(plain.begin(), plain.end(), ',', '.');
+    std::replace(plain.begin(), plain.end(), 'D', 'E');  // Fortran's exponent.
+    value = parse_number(plain);
+  }
+  if (!value || mark == 0) return value;
+  if (mark_ != 0 && mark != mark_) {
+    throw InputError(
+        fmt::format("'{}' is ambiguous, since earlier numbers use '{}' as the decimal mark; save the file "
+                    "with one decimal mark and no thousands separators",
+                    excerpt(cell), mark_));
+  }
+  mark_ = mark;
+  return value;
+}
+
+}  // namespace substep::sim

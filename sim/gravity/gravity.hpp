@@ -1,0 +1,18 @@
+#pragma once
+
+#include "solver/solver.hpp"
+
+namespace substep::sim {
+
+/// All-pairs Newtonian gravity with Plummer softening, integrated by leapfrog.
+[[nodiscard]] SolverKind gravity_solver();
+
+/// The baseline for benchmarks. The count of particles must be a multiple of 256.
+[[nodiscard]] SolverKind textbook_gravity_solver();
+
+/// Many launches a step, in tiles that fill any device and can be spread over frames.
+[[nodiscard]] std::unique_ptr<Solver> make_tiled_gravity(ParticleStore& store);
+/// Many steps a launch, in one work-group. For tiny systems, whose step costs less than a launch.
+[[nodiscard]] std::unique_ptr<Solver> make_fused_gravity(ParticleStore& store);
+
+}  // namespace substep::sim

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <substep/device.hpp>
+
+#include <cstdint>
+
+namespace substep::sim {
+
+/// How the N x N pairs are cut into tiles: a block of targets against a chunk of sources.
+///
+/// Tiles are numbered block first. Chunk c adds its sums into lane c % lanes, and the integrator adds the lanes up in
+/// order. No launch holds more than lanes x blocks tiles, so none has two tiles for one place, and every sum is made in
+/// the same order however the tiles fall into launches. The shape follows from N and the device, and nothing else.
+struct Tiling {
+  static constexpr std::uint32_t unroll = 8;  ///< Chunks are multiples of it.
+
+  bool vectorised = false;  ///< The CPU kernel.
+  std::uint32_t group = 1;
+  std::uint32_t block = 1;
+  std::uint32_t blocks = 1;
+  std::uint32_t sources = 1;  ///< N, padded to a multiple of `unroll`.
+  std::uint32_t chunk = 1;
+  std::uint32_t chunks = 1;
+  std::uint32_t lanes = 1;
+  std::uint32_t tiles_per_wave = 1;
+
+  [[nodiscard]] std::uint64_t tiles() const { return std::uint64_t{blocks} * chunks; }
+  [[nodiscard]] std::uint32_t padded_count() const { return blocks * block; }
+  [[nodiscard]] std::uint64_t tiles_per_launch() const;
+};
+
+[[nodiscard]] Tiling choose_tiling(std::uint32_t count, const DeviceInfo& device, std::size_t real_bytes);
+
+}  // namespace substep::sim

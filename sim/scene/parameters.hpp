@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace substep::sim {
+
+/// Declares one setting of a scene. Scene files, `--set`, sliders and `substep scenes` all follow from it.
+struct ParameterSpec {
+  std::string key;
+  std::string help;
+  std::string unit;
+  double value = 0.0;  ///< The default; for a choice, its index.
+  double min = 0.0;
+  double max = 0.0;
+  bool whole = false;
+  /// Words that stand for 0, 1, ... With no range, one of them is required.
+  std::vector<std::string> words;
+  /// If not both 0, the range of a slider: the parameter can change between two steps, with no reset.
+  double slider_min = 0.0;
+  double slider_max = 0.0;
+
+  [[nodiscard]] bool is_choice() const { return min == max; }
+  [[nodiscard]] bool live() const { return slider_min != slider_max; }
+  /// What it accepts, to follow "must be".
+  [[nodiscard]] std::string accepts() const;
+  [[nodiscard]] std::string text() const;
+};
+
+/// A scene's parameters with their current values.
+class Parameters {
+ public:
+  void declare(const std::vector<ParameterSpec>& specs);
+
+  /// Throws InputError for an unknown key, with the nearest known one, or for a value that the key does not accept.
+  void set(std::string_view key, std::string_view text);
+  void set(std::string_view key, double value);
+
+  [[nodiscard]] double number(std::string_view key) const { return spec(key).value; }
+  [[nodiscard]] std::uint64_t count(std::string_view key) const { return static_cast<std::uint64_t>(number(key)); }
+  [[nodiscard]] std::string word(std::string_view key) const { return spec(key).text(); }
+  [[nodiscard]] const std::vector<ParameterSpec>& all() const { return specs_; }
+
+ private:
+  [[nodiscard]] std::size_t index_of(std::string_view key) const;
+  [[nodiscard]] const ParameterSpec& spec(std::string_view key) const { return specs_[index_of(key)]; }
+
+  std::vector<ParameterSpec> specs_;
+};
+
+/// The one of `known` that `word` is a likely misspelling of.
+[[nodiscard]] std::optional<std::string> nearest(std::string_view word, const std::vector<std::string>& known);
+/// "; did you mean 'x'?" with the nearest, or else the whole list.
+[[nodiscard]] std::string suggestion(std::string_view word, const std::vector<std::string>& known);
+
+}  // namespace substep::sim

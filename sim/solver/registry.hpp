@@ -1,0 +1,12 @@
+#pragma once
+
+#include "solver/solver.hpp"
+#include "sources/source.hpp"
+
+namespace substep::sim {
+
+// Both throw InputError for an unknown name.
+[[nodiscard]] SolverKind find_solver(const std::string& name);
+[[nodiscard]] SourceKind find_source(const std::string& name);
+
+}  // namespace substep::sim

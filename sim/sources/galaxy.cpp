@@ -1,0 +1,167 @@
+#include "sources/galaxy_model.hpp"
+#include "sources/random.hpp"
+#include "sources/source.hpp"
+
+#include <glm/geometric.hpp>
+
+#include <algorithm>
+#include <span>
+
+namespace substep::sim {
+namespace {
+
+using snapshot::Look;
+using snapshot::Population;
+
+// Shares of the particles. The halo holds most of the mass in few of them, since it is barely seen.
+constexpr double bulge_share = 0.08;
+constexpr double halo_share = 0.25;
+
+// Young stars are many and light, on nearly circular orbits. Like a real galaxy's, they crowd into whatever arms the
+// heavy old disc forms, and make them easy to see.
+constexpr double young_share = 0.4;
+constexpr double young_weight = 0.15;
+constexpr double young_coolness = 0.3;
+
+class GalaxyMaker {
+ public:
+  explicit GalaxyMaker(const Parameters& parameters)
+      : model_(parameters.number("galaxy.bulge_mass"), parameters.number("galaxy.halo_mass"),
+               parameters.number("gravity.softening")),
+        random_(parameters.count("particles.seed")),
+        toomre_q_(parameters.number("galaxy.toomre_q")),
+        arms_(parameters.number("galaxy.arms")),
+        winding_(1.0 / std::tan(parameters.number("galaxy.pitch") * std::numbers::pi / 180.0)) {}
+
+  [[nodiscard]] const GalaxyModel& model() const { return model_; }
+
+  void fill_disc(std::span<Particle> disc) {
+    double total = 0.0;
+    for (Particle& particle : disc) {
+      particle = disc_star(random_.uniform() < young_share);
+      total += particle.mass;
+    }
+    for (Particle& particle : disc) particle.mass /= total;
+  }
+
+  // In opposite pairs, so that sampling noise does not push the centre about.
+  void fill_spheroid(std::span<Particle> particles, const GalaxyModel::Spheroid& spheroid, Population population) {
+    constexpr std::size_t shells = 256;
+    std::vector<double> dispersions;
+    for (std::size_t shell = 0; shell < shells; ++shell) {
+      dispersions.push_back(model_.dispersion(spheroid, spheroid.edge * (static_cast<double>(shell) + 0.5) / shells));
+    }
+    for (std::size_t index = 0; index < particles.size(); ++index) {
+      Particle& particle = particles[index];
+      if (index % 2 == 0) {
+        const double radius = spheroid.model.radius_holding(random_.uniform() * spheroid.mass() / spheroid.model.mass);
+        const auto shell = std::min(static_cast<std::size_t>(radius / spheroid.edge * shells), shells - 1);
+        particle.position = radius * random_.direction();
+        particle.velocity = dispersions[shell] * bound_velocity();
+      } else {
+        particle.position = -particles[index - 1].position;
+        particle.velocity = -particles[index - 1].velocity;
+      }
+      particle.mass = spheroid.mass() / static_cast<double>(particles.size());
+      particle.look = Look(population, 0.08 + 0.22 * random_.uniform());
+    }
+  }
+
+ private:
+  // In dispersions. A Maxwellian's fast tail would escape, so it is cut, and the rest scaled up to keep the pressure.
+  glm::dvec3 bound_velocity() {
+    for (;;) {
+      const glm::dvec3 velocity{random_.normal(), random_.normal(), random_.normal()};
+      if (glm::length(velocity) < 3.0) return 1.044 * velocity;
+    }
+  }
+
+  double disc_radius(bool young) {
+    for (;;) {
+      const double first = random_.uniform();
+      const double radius = -(young ? 1.5 : 1.0) * std::log(first * random_.uniform());
+      if (radius < GalaxyModel::disc_edge && (!young || radius > 0.5 + 0.6 * random_.uniform())) return radius;
+    }
+  }
+
+  // Arms trail the rotation, along logarithmic spirals.
+  double disc_angle(double radius, bool young) {
+    const double in_arms = (young ? 0.8 : 0.3) * std::min(radius, 1.0);
+    if (arms_ == 0.0 || random_.uniform() > in_arms) return random_.angle();
+    const double arm = std::floor(arms_ * random_.uniform());
+    const double spread = (young ? 0.45 : 1.0) * random_.normal();
+    return (2.0 * std::numbers::pi * arm + spread) / arms_ - winding_ * std::log(radius + 0.2);
+  }
+
+  Particle disc_star(bool young) {
+    const double radius = disc_radius(young);
+    const double angle = disc_angle(radius, young);
+    const double heat = young ? young_coolness : 1.0;
+    const GalaxyModel::DiscMotion motion = model_.disc_motion(radius, toomre_q_ * heat);
+    const glm::dvec3 outward{std::cos(angle), std::sin(angle), 0.0};
+    const glm::dvec3 forward{-outward.y, outward.x, 0.0};
+    const glm::dvec3 noise{random_.normal(), random_.normal(), random_.normal()};
+
+    Particle star{.position = radius * outward, .mass = young ? young_weight : 1.0};
+    star.position.z = heat * GalaxyModel::disc_height * std::atanh(2.0 * random_.uniform() - 1.0);
+    star.velocity = motion.radial * noise.x * outward + (motion.rotation + motion.azimuthal * noise.y) * forward;
+    star.velocity.z = heat * motion.vertical * noise.z;
+
+    const double chance = random_.uniform();
+    if (!young) {
+      star.look = Look(Population::star, std::min(0.12 + 0.09 * radius + 0.25 * chance, 1.0));
+    } else {
+      star.look = Look(chance < 0.035 ? Population::nebula : Population::star, 0.7 + 0.3 * chance);
+    }
+    return star;
+  }
+
+  GalaxyModel model_;
+  Random random_;
+  double toomre_q_;
+  double arms_;
+  double winding_;
+};
+
+Particles make(std::size_t count, const Parameters& parameters) {
+  GalaxyMaker maker(parameters);
+  const auto share_of = [&](double share, const GalaxyModel::Spheroid& spheroid) {
+    return spheroid.mass() > 0.0 ? static_cast<std::size_t>(share * static_cast<double>(count)) : 0;
+  };
+  const std::size_t bulge = share_of(bulge_share, maker.model().bulge());
+  const std::size_t halo = share_of(halo_share, maker.model().halo());
+
+  Particles particles(count);
+  const std::span all(particles);
+  maker.fill_disc(all.subspan(bulge + halo));
+  maker.fill_spheroid(all.first(bulge), maker.model().bulge(), Population::star);
+  maker.fill_spheroid(all.subspan(bulge, halo), maker.model().halo(), Population::halo);
+  for (Particle& particle : particles) particle.velocity *= std::sqrt(parameters.number("gravity.constant"));
+  centre_on_mass(particles);
+  return particles;
+}
+
+}  // namespace
+
+SourceKind galaxy_source() {
+  return {
+      .name = "galaxy",
+      .parameters =
+          {{.key = "galaxy.bulge_mass", .help = "Mass of the bulge", .unit = "disc masses", .value = 0.25, .max = 10.0},
+           {.key = "galaxy.halo_mass",
+            .help = "Mass of the dark halo",
+            .unit = "disc masses",
+            .value = 4.2,
+            .max = 100.0},
+           {.key = "galaxy.toomre_q", .help = "Warmth of the disc; below 1 it breaks up", .value = 1.1, .max = 5.0},
+           {.key = "galaxy.arms", .help = "Spiral arms at the start", .value = 2, .max = 8, .whole = true},
+           {.key = "galaxy.pitch",
+            .help = "How open the arms start",
+            .unit = "degrees",
+            .value = 22.0,
+            .min = 5.0,
+            .max = 80.0}},
+      .make = make};
+}
+
+}  // namespace substep::sim
