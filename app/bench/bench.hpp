@@ -1,0 +1,43 @@
+#pragma once
+
+#include "commands.hpp"
+#include "run/graphics.hpp"
+
+#include <functional>
+#include <variant>
+
+namespace substep::app {
+
+struct Cell {
+  std::string key;
+  std::variant<double, std::string> value;
+};
+using Row = std::vector<Cell>;
+
+/// What the groups of a benchmark share.
+class Bench {
+ public:
+  explicit Bench(BenchCommand command) : command_(std::move(command)) {}
+
+  [[nodiscard]] const BenchCommand& command() const { return command_; }
+  /// The options of a run at the size that figures are taken at.
+  [[nodiscard]] RunCommand run_command() const;
+  /// Made on first use, so that the groups without drawing work where there is no OpenGL.
+  [[nodiscard]] Graphics& graphics();
+  [[nodiscard]] DeviceInfo device() const { return choose_device(list_devices(), command_.device); }
+
+ private:
+  BenchCommand command_;
+  std::optional<Graphics> graphics_;
+};
+
+/// Takes each row as it is measured.
+using Report = std::function<void(const Row&)>;
+
+void bench_all_pairs(Bench& bench, const Report& report);
+void bench_handoff(Bench& bench, const Report& report);
+void bench_pacing(Bench& bench, const Report& report);
+void bench_loops(Bench& bench, const Report& report);
+void bench_cost_jump(Bench& bench, const Report& report);
+
+}  // namespace substep::app

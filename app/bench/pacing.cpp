@@ -1,0 +1,179 @@
+// The real frame loop, overlay on, beside the same scene flat out on the same device.
+
+#include "bench/bench.hpp"
+#include "common/scene_setup.hpp"
+#include "run/demo.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+
+namespace substep::app {
+namespace {
+
+struct Job {
+  std::string scene = "galaxy";
+  std::optional<std::uint64_t> particles;
+  std::optional<Hertz> rate;
+  Loop loop = Loop::adaptive;
+};
+
+sim::Scene scene_of(const Job& job) {
+  return set_up_scene({.scene = job.scene, .particles = job.particles, .assignments = {"camera.spin=20"}});
+}
+
+// A step that is under way counts by its share, which matters when there are only a few.
+double steps_per_second(const PacerStatus& status) {
+  return (static_cast<double>(status.step) + status.step_progress) / status.stepping_time.count();
+}
+
+double flat_out_rate(Bench& bench, const Job& job) {
+  const Compute compute(bench.graphics().interop.compute().device());  // A context of its own, as `simulate` has.
+  const sim::Simulation simulation(compute, scene_of(job));
+  Pacer pacer(compute.queue(), simulation.solver(), nullptr, {.submit_thread = false});
+  const Seconds length = std::min(bench.command().seconds, Seconds{4.0});
+  double rate = 0.0;
+  pacer.run_flat_out(std::numeric_limits<std::uint64_t>::max(), [&](const PacerStatus& status) {
+    if (status.stepping_time < length) return true;
+    if (rate == 0.0) rate = steps_per_second(status);
+    return false;
+  });
+  return rate;
+}
+
+double percent(std::uint64_t part, std::uint64_t whole) {
+  return 100.0 * static_cast<double>(part) / static_cast<double>(whole);
+}
+
+Row paced_row(Bench& bench, const Job& job, double flat_out) {
+  RunCommand command = bench.run_command();
+  command.rate = job.rate ? job.rate : command.rate;
+  command.loop = job.loop;
+  Demo demo(bench.graphics(), scene_of(job), command);
+  demo.run();
+
+  const Outcome outcome = demo.outcome();
+  const DrawnOutcome drawn = demo.drawn_outcome();
+  const PacingSummary& pacing = drawn.pacing;
+  return {{"scene", job.scene},
+          {"particles", static_cast<double>(outcome.particles)},
+          {"drawn", static_cast<double>(drawn.particles_drawn)},
+          {"target_hz", command.rate->value},
+          {"late_percent", percent(pacing.late_frames, pacing.judged_frames)},
+          {"stale_percent", percent(pacing.stale_frames, pacing.judged_frames)},
+          {"frame_p99_ms", pacing.frame_time ? pacing.frame_time->p99.count() : std::nan("")},
+          {"latency_p99_ms", pacing.latency ? pacing.latency->p99.count() : std::nan("")},
+          {"steps_per_s", outcome.steps_per_second},
+          {"kept_percent", 100.0 * outcome.steps_per_second / flat_out},
+          {"host_cpu_percent", 100.0 * drawn.host_cpu_share}};
+}
+
+bool on_gpu(Bench& bench) {
+  return bench.graphics().interop.compute().device().kind == DeviceKind::gpu;
+}
+
+/// Runs each slice of a workload several times, so that its cost can be changed behind the Pacer's back.
+class Ballast final : public Workload {
+ public:
+  void carry(Workload& inner) { inner_ = &inner; }
+  void set_repeats(int repeats) { repeats_ = repeats; }
+
+  [[nodiscard]] std::vector<Phase> phases() const override { return inner_->phases(); }
+  [[nodiscard]] std::size_t snapshot_bytes() const override { return inner_->snapshot_bytes(); }
+  void enqueue_snapshot(cl_command_queue queue, cl_mem target) override { inner_->enqueue_snapshot(queue, target); }
+  [[nodiscard]] std::vector<Readback*> observe(cl_command_queue queue) override { return inner_->observe(queue); }
+  void enqueue(cl_command_queue queue, const Slice& slice) override {
+    for (int count = slice.phase == 0 ? repeats_.load() : 1; count > 0; --count) inner_->enqueue(queue, slice);
+  }
+
+ private:
+  Workload* inner_ = nullptr;
+  std::atomic<int> repeats_ = 1;
+};
+
+struct Recovery {
+  double periods_missed = 0.0;
+  double frames_to_settle = 0.0;  ///< Until steps take within 10% of the budget for five frames running.
+};
+
+Recovery recovery_in(std::span<const FrameRecord> frames) {
+  Recovery recovery;
+  const auto settled = [](const FrameRecord& r) { return r.budget && std::abs(r.simulation / *r.budget - 1.0) <= 0.1; };
+  for (const FrameRecord& record : frames) {
+    if (record.late()) recovery.periods_missed += std::ceil(*record.frame_time / record.period - 1.2);
+  }
+  const auto calm = std::search_n(frames.begin(), frames.end(), 5, true,
+                                  [&](const FrameRecord& record, bool) { return settled(record); });
+  recovery.frames_to_settle = static_cast<double>(calm - frames.begin());
+  return recovery;
+}
+
+}  // namespace
+
+void bench_pacing(Bench& bench, const Report& report) {
+  const std::vector<Job> jobs =
+      on_gpu(bench) ? std::vector<Job>{{.particles = 4096},
+                                       {.particles = 65'536},
+                                       {.particles = 1'048'576},
+                                       {.particles = 16'384, .rate = Hertz{144.0}},
+                                       {.particles = 16'384, .rate = Hertz{240.0}},
+                                       {.scene = "solar-system"}}
+                    : std::vector<Job>{{.particles = 4096}, {.particles = 32'768}, {.scene = "solar-system"}};
+  for (const Job& job : jobs) {
+    if (job.scene == "solar-system" && !bench.device().double_precision) continue;
+    report(paced_row(bench, job, flat_out_rate(bench, job)));
+  }
+}
+
+void bench_loops(Bench& bench, const Report& report) {
+  using Counts = std::vector<std::uint64_t>;
+  for (const std::uint64_t particles : on_gpu(bench) ? Counts{4096, 65'536, 262'144} : Counts{4096}) {
+    Job job{.particles = particles};
+    const double flat_out = flat_out_rate(bench, job);
+    for (const Loop loop : {Loop::adaptive, Loop::wall_clock, Loop::finish_each, Loop::finish_batch}) {
+      job.loop = loop;
+      Row row = paced_row(bench, job, flat_out);
+      row.front() = {"loop", std::string(name(loop))};
+      report(row);
+    }
+  }
+}
+
+// The cost changes once a second, in turn up and down, and the worst of each kind is reported.
+void bench_cost_jump(Bench& bench, const Report& report) {
+  RunCommand command = bench.run_command();
+  const auto interval = static_cast<std::size_t>(std::max(command.rate->value, 60.0));
+  const std::size_t jumps = 2 * std::max<std::size_t>(static_cast<std::size_t>(command.seconds->count() / 2), 1);
+  command.seconds.reset();
+  command.frames = (jumps + 1) * interval;
+
+  Ballast ballast;
+  std::vector<FrameRecord> frames;
+  Demo demo(bench.graphics(), scene_of({.particles = on_gpu(bench) ? 65'536 : 4096}), command,
+            {.wrapper = [&](Workload& solver) -> Workload& {
+               ballast.carry(solver);
+               return ballast;
+             },
+             .on_frame =
+                 [&](const FrameRecord& record) {
+                   frames.push_back(record);
+                   ballast.set_repeats(frames.size() / interval % 2 == 1 ? 4 : 1);
+                 }});
+  demo.run();
+  if (frames.size() < *command.frames) return;
+
+  for (const std::size_t first : {1U, 2U}) {
+    Recovery worst;
+    for (std::size_t jump = first; jump <= jumps; jump += 2) {
+      const Recovery recovery = recovery_in(std::span(frames).subspan(jump * interval, interval));
+      worst = {std::max(worst.periods_missed, recovery.periods_missed),
+               std::max(worst.frames_to_settle, recovery.frames_to_settle)};
+    }
+    report({{"step_cost", first == 1 ? "fourfold" : "a quarter"},
+            {"jumps", static_cast<double>(jumps) / 2},
+            {"periods_missed", worst.periods_missed},
+            {"frames_to_settle", worst.frames_to_settle}});
+  }
+}
+
+}  // namespace substep::app

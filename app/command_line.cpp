@@ -1,0 +1,240 @@
+#include "command_line.hpp"
+
+#include "particles/particles.hpp"
+#include "scene/parameters.hpp"
+#include "text/text.hpp"
+
+#include <substep/error.hpp>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <algorithm>
+
+namespace substep::app {
+namespace {
+
+using sim::ParameterSpec;
+
+constexpr double largest_count = 0x1p53 - 1;
+
+/// Adds options to a command. Values are checked as a scene's parameters are, so that all messages read alike.
+class Options {
+ public:
+  Options(CLI::App& command, std::string group) : command_(command), group_(std::move(group)) {}
+
+  CLI::Option* text(const std::string& flag, const std::string& placeholder, const std::string& help,
+                    const std::function<void(const std::string&)>& store) {
+    return command_.add_option_function<std::string>(flag, store, help)
+        ->type_name(placeholder)
+        ->group(group_)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  }
+
+  void text(const std::string& flag, const std::string& placeholder, const std::string& help,
+            std::optional<std::string>& value) {
+    text(flag, placeholder, help, [&value](const std::string& given) { value = given; });
+  }
+
+  CLI::Option* number(const ParameterSpec& spec, const std::function<void(double)>& store) {
+    return text(spec.key, spec.is_choice() ? join(spec.words, "|") : spec.unit, spec.help,
+                [spec, store](const std::string& given) {
+                  sim::Parameters parameter;
+                  parameter.declare({spec});
+                  parameter.set(spec.key, given);
+                  store(parameter.number(spec.key));
+                });
+  }
+
+  template <typename Count>
+  CLI::Option* count(ParameterSpec spec, Count& value) {
+    spec.whole = true;
+    if (spec.max == 0.0) spec.max = largest_count;
+    return number(spec, [&value](double given) { value = static_cast<std::uint64_t>(given); });
+  }
+
+  template <typename Enum, typename Names>
+  void choice(const std::string& flag, const std::string& help, const Names& names, Enum& value) {
+    number({.key = flag, .help = help, .words = {names.begin(), names.end()}},
+           [&value](double index) { value = static_cast<Enum>(index); });
+  }
+
+  void flag(const std::string& name, const std::string& help, bool& value, bool when_given = true) {
+    command_
+        .add_flag_callback(
+            name, [&value, when_given] { value = when_given; }, help)
+        ->group(group_);
+  }
+
+ private:
+  CLI::App& command_;
+  std::string group_;
+};
+
+render::Size parse_size(const std::string& text) {
+  constexpr double longest_side = 16'384;
+  const auto side = [&](std::string_view digits) {
+    const double pixels = parse_number(digits).value_or(0.0);
+    if (pixels >= 16 && pixels <= longest_side && pixels == std::floor(pixels)) return static_cast<int>(pixels);
+    throw InputError("--size must be WIDTHxHEIGHT, each from 16 to 16384 pixels, not '" + excerpt(text) + "'");
+  };
+  const std::size_t cross = std::min(text.find_first_of("xX"), text.size());
+  return {side(text.substr(0, cross)), side(text.substr(std::min(cross + 1, text.size())))};
+}
+
+void add_device(Options& options, std::optional<std::string>& device) {
+  options.text("--device", "INDEX|NAME", "The OpenCL device, from `substep devices`", device);
+}
+
+void add_json(Options& options, bool& json) {
+  options.flag("--json", "Print one JSON object on standard output", json);
+}
+
+void add_scene(CLI::App& command, SceneOptions& scene) {
+  command.add_option("SCENE", scene.scene, "A name from `substep scenes`, or a .toml file (default: galaxy)")
+      ->type_name("");
+  Options options(command, "Scene");
+  options.count({.key = "--particles",
+                 .help = "How many (default: sized to the device)",
+                 .unit = "N",
+                 .min = 1,
+                 .max = static_cast<double>(sim::most_particles)},
+                scene.particles);
+  options.count({.key = "--seed", .help = "Seed of the initial particles", .unit = "S"}, scene.seed);
+  command.add_option("--set", scene.assignments, "Set parameters; `substep scenes SCENE` lists them")
+      ->type_name("KEY=VALUE")
+      ->group("Scene");
+  add_device(options, scene.device);
+  options.text("--load", "FILE", "Take the particles from a CSV file", scene.load);
+  options.text("--save", "FILE", "Write the particles to a CSV file at the end", scene.save);
+}
+
+void add_pacing(CLI::App& command, RunCommand& run) {
+  Options options(command, "Pacing");
+  options.number(
+      {.key = "--fps", .help = "Target rate (default: the monitor's)", .unit = "HZ", .min = 0.1, .max = 10'000},
+      [&run](double rate) { run.rate = Hertz{rate}; });
+  options.choice("--vsync", "Wait for the display (default: on)", std::array{"off", "on"}, run.vsync);
+  options.number(
+      {.key = "--budget-ms",
+       .help = "Device time for steps in each frame (default: auto)",
+       .unit = "MS|auto",
+       .min = 0.001,
+       .max = 1e6,
+       .words = {"auto"}},
+      [&run](double budget) { run.budget = budget > 0.0 ? std::optional(Milliseconds{budget}) : std::nullopt; });
+  options.choice("--pacing", "How many steps a frame gets (default: fill)", pacing_names, run.pacing);
+  options.count(
+      {.key = "--steps-per-frame", .help = "The count in fixed pacing; otherwise a cap", .unit = "K", .min = 1},
+      run.steps_per_frame);
+  options.choice("--loop", "Substep's loop, or one to compare it with", loop_names, run.loop);
+
+  std::vector<std::string> paths{"auto"};
+  paths.insert(paths.end(), handoff_names.begin(), handoff_names.end());
+  options.number({.key = "--handoff", .help = "How snapshots reach OpenGL (default: auto)", .words = paths},
+                 [&run](double index) {
+                   run.handoff = index > 0 ? std::optional(static_cast<HandoffPath>(index - 1)) : std::nullopt;
+                 });
+}
+
+void add_run(CLI::App& command, RunCommand& run) {
+  add_scene(command, run.scene);
+  add_pacing(command, run);
+
+  Options view(command, "View and length");
+  view.flag("--offscreen", "Draw with no window (for 5 s, unless told otherwise)", run.offscreen);
+  view.text("--size", "WxH", "In pixels (default: 1280x720)",
+            [&run](const std::string& text) { run.size = parse_size(text); });
+  view.flag("--no-overlay", "Start with the panels hidden", run.overlay, false);
+  view.count({.key = "--frames", .help = "Stop after this many frames", .unit = "N", .min = 1}, run.frames);
+  view.number({.key = "--seconds", .help = "Stop after this long", .unit = "S", .min = 0.001, .max = 1e9},
+              [&run](double seconds) { run.seconds = Seconds{seconds}; });
+  view.count({.key = "--steps", .help = "Stop after exactly this many steps", .unit = "K"}, run.steps);
+
+  Options output(command, "Output");
+  output.text("--capture", "FILE.csv", "Record every frame's timings", run.capture);
+  output.text("--screenshot", "FILE.png", "Save the last frame", run.screenshot);
+  add_json(output, run.json);
+}
+
+void add_simulate(CLI::App& command, SimulateCommand& simulate) {
+  add_scene(command, simulate.scene);
+  Options options(command, "Options");
+  options.count({.key = "--steps", .help = "How many steps; 0 only converts", .unit = "K"}, simulate.steps)->required();
+  add_json(options, simulate.json);
+}
+
+void add_bench(CLI::App& command, BenchCommand& bench) {
+  command.add_option("GROUP", bench.groups, "all-pairs, handoff, pacing, loops or cost-jump (default: all)")
+      ->type_name("");
+  Options options(command, "Options");
+  add_device(options, bench.device);
+  options.number(
+      {.key = "--seconds", .help = "The length of each paced run (default: 5)", .unit = "S", .min = 0.1, .max = 3600},
+      [&bench](double seconds) { bench.seconds = Seconds{seconds}; });
+  options.flag("--window", "Draw in a window, and not offscreen", bench.window);
+  add_json(options, bench.json);
+}
+
+void refuse_leftovers(const CLI::App& command) {
+  const std::vector<std::string> leftovers = command.remaining();
+  if (leftovers.empty()) return;
+  const std::string word = leftovers.front().substr(0, leftovers.front().find('='));
+  const std::string hint = "; see `substep " + command.get_name() + " --help`";
+  if (!word.starts_with('-')) throw InputError("unexpected argument '" + excerpt(word) + "'" + hint);
+
+  std::vector<std::string> flags;
+  for (const CLI::Option* option : command.get_options()) flags.push_back(option->get_name());
+  const std::optional<std::string> meant = sim::nearest(word, flags);
+  throw InputError("unknown option '" + excerpt(word) + "'" + (meant ? "; did you mean '" + *meant + "'?" : hint));
+}
+
+}  // namespace
+
+std::optional<Command> parse_command_line(std::vector<std::string> arguments) {
+  CLI::App app("Substep: a real-time particle engine. With no command, it runs a scene in a window.", "substep");
+  app.set_version_flag("--version", "substep " SUBSTEP_VERSION);
+  app.footer("`substep COMMAND --help` lists a command's options.");
+  app.get_formatter()->column_width(34);
+  app.allow_extras();
+  app.require_subcommand(0, 1);
+
+  std::array<Command, std::variant_size_v<Command>> commands{RunCommand{}, SimulateCommand{}, BenchCommand{},
+                                                             DevicesCommand{}, ScenesCommand{}};
+  const std::array<CLI::App*, commands.size()> parsers{
+      app.add_subcommand("run", "Run a scene, drawing it as it goes"),
+      app.add_subcommand("simulate", "Run a scene flat out, with no drawing"),
+      app.add_subcommand("bench", "Measure every published figure, beside its baseline"),
+      app.add_subcommand("devices", "List the OpenCL devices"),
+      app.add_subcommand("scenes", "List the built-in scenes, or one scene's parameters")};
+  add_run(*parsers[0], std::get<RunCommand>(commands[0]));
+  add_simulate(*parsers[1], std::get<SimulateCommand>(commands[1]));
+  add_bench(*parsers[2], std::get<BenchCommand>(commands[2]));
+  Options devices(*parsers[3], "Options");
+  add_json(devices, std::get<DevicesCommand>(commands[3]).json);
+  Options scenes(*parsers[4], "Options");
+  scenes.text("SCENE", "", "A name, or a .toml file", std::get<ScenesCommand>(commands[4]).scene);
+  add_json(scenes, std::get<ScenesCommand>(commands[4]).json);
+
+  const std::string first = arguments.empty() ? "" : arguments.front();
+  const bool named = std::any_of(parsers.begin(), parsers.end(), [&](CLI::App* p) { return p->get_name() == first; });
+  if (!named && first != "-h" && first != "--help" && first != "--version") arguments.insert(arguments.begin(), "run");
+
+  try {
+    std::reverse(arguments.begin(), arguments.end());  // The order that CLI11 takes them in.
+    app.parse(arguments);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    for (const CLI::App* parser : parsers) refuse_leftovers(*parser);  // A misspelt option explains a missing one.
+    throw InputError(error.what());
+  }
+  const auto* const used = std::find_if(parsers.begin(), parsers.end(), [](CLI::App* p) { return p->parsed(); });
+  refuse_leftovers(**used);
+  refuse_leftovers(app);
+  return commands.at(static_cast<std::size_t>(used - parsers.begin()));
+}
+
+}  // namespace substep::app

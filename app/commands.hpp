@@ -1,0 +1,75 @@
+#pragma once
+
+// The commands, each as its options and a function that carries it out. They throw Error or InputError.
+
+#include "surface.hpp"
+
+#include <substep/handoff.hpp>
+#include <substep/settings.hpp>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace substep::app {
+
+struct SceneOptions {
+  std::string scene = "galaxy";
+  std::optional<std::uint64_t> particles;
+  std::optional<std::uint64_t> seed;
+  std::vector<std::string> assignments;  ///< Each KEY=VALUE.
+  std::optional<std::string> device;
+  std::optional<std::string> load;
+  std::optional<std::string> save;
+};
+
+struct RunCommand {
+  SceneOptions scene;
+  std::optional<Hertz> rate;
+  bool vsync = true;
+  std::optional<Milliseconds> budget;
+  Pacing pacing = Pacing::fill;
+  Loop loop = Loop::adaptive;
+  std::optional<std::uint64_t> steps_per_frame;
+  std::optional<HandoffPath> handoff;
+  bool offscreen = false;
+  std::optional<render::Size> size;
+  bool overlay = true;
+  std::optional<std::uint64_t> frames;
+  std::optional<Seconds> seconds;
+  std::optional<std::uint64_t> steps;
+  std::optional<std::string> capture;
+  std::optional<std::string> screenshot;
+  bool json = false;
+};
+
+struct SimulateCommand {
+  SceneOptions scene;
+  std::uint64_t steps = 0;
+  bool json = false;
+};
+
+struct BenchCommand {
+  std::vector<std::string> groups;  ///< Empty for all.
+  std::optional<std::string> device;
+  Seconds seconds{5.0};  ///< Of each paced run.
+  bool window = false;
+  bool json = false;
+};
+
+struct DevicesCommand {
+  bool json = false;
+};
+
+struct ScenesCommand {
+  std::optional<std::string> scene;
+  bool json = false;
+};
+
+void execute(const RunCommand& command);
+void execute(const SimulateCommand& command);
+void execute(const BenchCommand& command);
+void execute(const DevicesCommand& command);
+void execute(const ScenesCommand& command);
+
+}  // namespace substep::app

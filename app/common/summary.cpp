@@ -1,0 +1,115 @@
+#include "common/summary.hpp"
+
+#include "text/text.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace substep::app {
+namespace {
+
+Json to_json(const std::optional<Percentiles>& times) {
+  if (!times) return {{"p50", nullptr}, {"p99", nullptr}, {"max", nullptr}};
+  return {{"p50", times->p50.count()}, {"p99", times->p99.count()}, {"max", times->max.count()}};
+}
+
+Json to_json(const std::optional<Hertz>& rate) {
+  return rate ? Json(rate->value) : Json();
+}
+
+// A contract with users' scripts: add keys, and never rename one.
+Json to_json(const Outcome& outcome, const std::optional<DrawnOutcome>& drawn) {
+  Json json{{"scene", outcome.scene},
+            {"device", outcome.device},
+            {"particles", outcome.particles},
+            {"steps", outcome.steps},
+            {"seconds", outcome.seconds.count()},
+            {"steps_per_s", outcome.steps_per_second},
+            {"sim_time", outcome.simulated_time},
+            {"state_hash", outcome.state_hash}};
+  for (const sim::Diagnostic& diagnostic : outcome.diagnostics) json[diagnostic.key] = diagnostic.value;
+  if (!drawn) return json;
+
+  const PacingSummary& pacing = drawn->pacing;
+  json.update(Json{{"handoff", drawn->handoff},
+                   {"renderer", drawn->renderer},
+                   {"loop", name(drawn->settings.loop)},
+                   {"pacing", name(drawn->settings.pacing)},
+                   {"target_fps", drawn->settings.target_rate().value},
+                   {"frames", pacing.frames},
+                   {"fresh_frames", pacing.fresh_frames},
+                   {"judged_frames", pacing.judged_frames},
+                   {"late_frames", pacing.late_frames},
+                   {"stale_frames", pacing.stale_frames},
+                   {"fps", to_json(pacing.rate)},
+                   {"low_1_percent_fps", to_json(pacing.low_1_percent)},
+                   {"frame_ms", to_json(pacing.frame_time)},
+                   {"latency_ms", to_json(pacing.latency)},
+                   {"particles_drawn", drawn->particles_drawn},
+                   {"clock", drawn->host_timed ? "host" : "device"},
+                   {"host_cpu_percent", 100.0 * drawn->host_cpu_share}});
+  return json;
+}
+
+void print_line(std::string_view label, const std::string& value) {
+  fmt::print("  {:<16}{}\n", label, value);
+}
+
+void print_times(std::string_view label, const std::optional<Percentiles>& times) {
+  if (!times) return;
+  print_line(label, fmt::format("{:.2f} ms median, {:.2f} ms p99, {:.2f} ms longest", times->p50.count(),
+                                times->p99.count(), times->max.count()));
+}
+
+void print_text(const Outcome& outcome, const std::optional<DrawnOutcome>& drawn) {
+  fmt::print("{}: {} particles on {}\n", outcome.scene, with_commas(outcome.particles), outcome.device);
+  print_line("Steps", fmt::format("{} in {:.2f} s, {} a second", with_commas(outcome.steps), outcome.seconds.count(),
+                                  brief(outcome.steps_per_second)));
+  print_line("Simulated time", fmt::format("{:.6g}", outcome.simulated_time));
+  for (const sim::Diagnostic& diagnostic : outcome.diagnostics) {
+    print_line(diagnostic.label, fmt::format("{:.4g}", diagnostic.value));
+  }
+  print_line("State hash", outcome.state_hash);
+  if (!drawn) return;
+
+  const PacingSummary& pacing = drawn->pacing;
+  print_line("Drawn by", fmt::format("{}, through {}", drawn->renderer, drawn->handoff));
+  print_line("Frames", fmt::format("{}; of the last {}, {} late and {} stale", with_commas(pacing.frames),
+                                   with_commas(pacing.judged_frames), with_commas(pacing.late_frames),
+                                   with_commas(pacing.stale_frames)));
+  if (pacing.rate && pacing.low_1_percent) {
+    print_line("Rate", fmt::format("{:.1f} fps of {:.4g} asked; 1% low {:.1f} fps", pacing.rate->value,
+                                   drawn->settings.target_rate().value, pacing.low_1_percent->value));
+  }
+  print_times("Frame time", pacing.frame_time);
+  print_times("Latency", pacing.latency);
+}
+
+}  // namespace
+
+Outcome outcome_of(const sim::Simulation& simulation, const DeviceInfo& device, const PacerStatus& status) {
+  const double seconds = status.stepping_time.count();
+  return {.scene = simulation.scene().name,
+          .device = device.name,
+          .particles = simulation.count(),
+          .steps = status.step,
+          .seconds = status.stepping_time,
+          .steps_per_second = seconds > 0.0 ? static_cast<double>(status.total_steps) / seconds : 0.0,
+          .simulated_time = simulation.time_at(status.step),
+          .state_hash = simulation.state_hash(),
+          .diagnostics = simulation.solver().diagnostics()};
+}
+
+void print_summary(const Outcome& outcome, const std::optional<DrawnOutcome>& drawn, bool as_json) {
+  if (as_json) {
+    print_json(to_json(outcome, drawn));
+  } else {
+    print_text(outcome, drawn);
+  }
+}
+
+void print_json(const Json& value) {
+  fmt::print("{}\n", value.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+}  // namespace substep::app

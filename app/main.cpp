@@ -1,0 +1,32 @@
+#include "command_line.hpp"
+#include "common/interrupt.hpp"
+
+#include <substep/error.hpp>
+
+#include <cstdio>
+
+namespace {
+
+int fail(const char* message, int status) {
+  std::fprintf(stderr, "substep: %s\n", message);
+  return status;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  using namespace substep;
+  try {
+    if (const auto command = app::parse_command_line({argv + 1, argv + argc})) {
+      app::catch_interrupts();
+      std::visit([](const auto& chosen) { app::execute(chosen); }, *command);
+    }
+    return std::fflush(stdout) == 0 ? 0 : fail("cannot write to standard output", 1);
+  } catch (const InputError& error) {
+    return fail(error.what(), 2);
+  } catch (const std::bad_alloc&) {
+    return fail("the host is out of memory; use fewer particles", 1);
+  } catch (const std::exception& error) {
+    return fail(error.what(), 1);
+  }
+}

@@ -1,0 +1,135 @@
+#include "panels/widgets.hpp"
+#include "run/overlay.hpp"
+#include "text/text.hpp"
+
+#include <substep/panels.hpp>
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cctype>
+#include <cmath>
+
+namespace substep::app {
+namespace {
+
+using namespace panels;
+
+void scene_menus(const OverlayView& view, Requests& requests) {
+  const sim::Simulation& simulation = view.world.simulation();
+  ImGui::BeginDisabled(view.world.loading());
+  std::vector<Option> scenes;
+  for (const std::string& name : sim::built_in_scenes()) scenes.push_back({name});
+  const std::string help = simulation.scene().description + "\n\nChoose another to start it.";
+  if (const auto chosen = menu({"Scene", help}, simulation.scene().name, scenes))
+    requests.scene = scenes[*chosen].label;
+
+  constexpr std::size_t fewest = 256;
+  const std::size_t limit = sim::particle_limit(simulation.scene(), view.interop.compute().device());
+  std::vector<Option> counts;
+  for (std::size_t count = fewest; count <= std::min<std::size_t>(limit, 1U << 21U); count *= 2) {
+    counts.push_back({with_commas(count)});
+  }
+  ImGui::BeginDisabled(simulation.scene().particles.has_value());
+  const Term term{"Particles", "Starts the scene again with another count. Twice the bodies cost four times as much."};
+  if (const auto chosen = menu(term, with_commas(simulation.count()), counts)) requests.particles = fewest << *chosen;
+  ImGui::EndDisabled();
+  ImGui::EndDisabled();
+}
+
+void transport(const OverlayView& view, Requests& requests) {
+  const bool paused = view.world.pacer().settings().paused;
+  const std::array<Option, 3> buttons{
+      {{paused ? "Resume###pause" : "Pause###pause", "Stop or resume stepping. Key: space."},
+       {"Step", "Pause, and run one step. Key: full stop."},
+       {"Reset", "Go back to the initial particles. Key: R."}}};
+  const std::optional<std::size_t> pressed = segments(buttons, paused ? std::optional<std::size_t>(0) : std::nullopt);
+  requests.toggle_pause = pressed == 0U;
+  requests.step = pressed == 1U;
+  requests.reset = pressed == 2U;
+
+  const std::string label = view.capture != nullptr
+                                ? fmt::format("Stop recording: {} frames###record", with_commas(view.capture->frames()))
+                                : "Record a capture###record";
+  requests.toggle_recording =
+      button({label, "Write every frame's timings to a CSV file in the current folder. Key: C."},
+             ImGui::GetContentRegionAvail().x, view.capture != nullptr ? palette::bad : 0);
+}
+
+void handoff_menu(const OverlayView& view, Requests& requests) {
+  constexpr std::array<const char*, handoff_names.size()> meanings{
+      "OpenCL and OpenGL import the same device memory. Nothing is copied.",
+      "OpenCL borrows OpenGL's buffers, through cl_khr_gl_sharing.", "Through host memory. Works everywhere."};
+  std::vector<Option> paths;
+  std::string help = "How snapshots get from OpenCL to OpenGL. Each path was tried with real bytes.";
+  for (const Interop::Verdict& verdict : view.interop.verdicts()) {
+    const std::string excuse =
+        verdict.obstacle ? fmt::format("\n\nNo {}: {}.", name(verdict.path), *verdict.obstacle) : "";
+    paths.push_back({std::string(name(verdict.path)), meanings.at(paths.size()) + excuse, !verdict.obstacle});
+    help += excuse;
+  }
+  if (const auto chosen = menu({"Hand-off", help}, name(view.world.handoff().path()), paths)) {
+    requests.handoff = static_cast<HandoffPath>(*chosen);
+  }
+}
+
+void pacing(const OverlayView& view, Requests& requests) {
+  heading("Pacing");
+  requests.settings = pacing_controls(view.world.pacer().settings(), view.world.pacer().history());
+  handoff_menu(view, requests);
+  if (!view.vsync) return;
+  const std::array<Option, 2> modes{
+      {{"off", "Frames are paced by a timer, and may tear."}, {"on", "Swaps wait for the display."}}};
+  if (const auto chosen = menu({"Vsync", "Whether swaps wait for the display."}, *view.vsync ? "on" : "off", modes)) {
+    requests.vsync = *chosen == 1;
+  }
+}
+
+std::string label_of(const sim::ParameterSpec& spec) {
+  std::string label = spec.key == "dt" ? "time step" : spec.key.substr(spec.key.rfind('.') + 1);
+  label[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(label[0])));
+  return label;
+}
+
+void sliders(const OverlayView& view, Requests& requests, bool of_look) {
+  for (const sim::ParameterSpec& spec : view.world.simulation().scene().parameters.all()) {
+    if (!spec.live() || spec.key.starts_with("look.") != of_look) continue;
+    const SliderRange range{.min = spec.slider_min, .max = spec.slider_max, .logarithmic = spec.slider_min > 0.0};
+    const std::string help =
+        fmt::format("{}, in {}. On the command line: --set {}={}", spec.help, spec.unit, spec.key, spec.text());
+    const std::string shown = fmt::format("{:.3g} {}", spec.value, spec.unit.size() <= 10 ? spec.unit : "");
+    if (const auto moved = slider({label_of(spec), help}, spec.value, range, shown)) {
+      requests.adjustment = {spec.key, parse_number(fmt::format("{:.2g}", *moved)).value_or(*moved)};
+    }
+  }
+}
+
+void physics(const OverlayView& view, Requests& requests) {
+  heading("Physics");
+  sliders(view, requests, false);
+  readout({"Step", "Steps finished since the last reset."}, with_commas(view.status.step));
+  readout({"Simulated time", "In the scene's unit of time."}, brief(view.world.simulation().time_at(view.status.step)));
+  for (const sim::Diagnostic& diagnostic : view.diagnostics) {
+    const bool finite = std::isfinite(diagnostic.value);
+    const std::string value = diagnostic.relative ? fmt::format("{:.2g}%", 100.0 * diagnostic.value)
+                                                  : fmt::format("{:.5g}", diagnostic.value);
+    readout({diagnostic.label, diagnostic.help}, finite ? value : "not finite", finite ? palette::text : palette::bad);
+  }
+}
+
+}  // namespace
+
+Requests draw_controls(const OverlayView& view) {
+  Requests requests;
+  headline("Substep");
+  tooltip("Drag the scene to orbit, and scroll to zoom. H hides the panels; Escape quits.");
+  scene_menus(view, requests);
+  transport(view, requests);
+  pacing(view, requests);
+  physics(view, requests);
+  heading("Look");
+  sliders(view, requests, true);
+  return requests;
+}
+
+}  // namespace substep::app

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <substep/units.hpp>
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace substep::app {
+
+/// What the user should know, for the overlay and for standard error.
+class Notices {
+ public:
+  /// Shown for a few seconds.
+  void announce(const std::string& message);
+  /// Shown for as long as it holds; an empty message ends it. Each new message is printed once.
+  void set_condition(const std::string& topic, const std::string& message);
+
+  [[nodiscard]] std::vector<std::string> current() const;
+
+ private:
+  std::string announcement_;
+  Instant announced_;
+  std::map<std::string, std::string> conditions_;
+  std::vector<std::string> printed_;
+};
+
+}  // namespace substep::app

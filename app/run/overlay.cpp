@@ -1,0 +1,73 @@
+#include "run/overlay.hpp"
+
+#include "panels/widgets.hpp"
+
+#include <substep/panels.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+namespace substep::app {
+namespace {
+
+using panels::em;
+
+constexpr float panel_width = 18.5F;
+constexpr float margin = 0.7F;
+constexpr ImGuiWindowFlags fixed_window = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
+                                          ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoSavedSettings |
+                                          ImGuiWindowFlags_NoNav;
+
+// As tall as its contents, and scrolling where the screen is shorter.
+template <typename Contents>
+void panel(const char* title, float left, Contents contents) {
+  const float tallest = std::max(ImGui::GetIO().DisplaySize.y - 2 * em(margin), em(4));
+  ImGui::SetNextWindowPos({left, em(margin)});
+  ImGui::SetNextWindowSizeConstraints({em(panel_width), 0}, {em(panel_width), tallest});
+  if (ImGui::Begin(title, nullptr, fixed_window)) contents();
+  ImGui::End();
+}
+
+void devices(const Interop& interop) {
+  const DeviceInfo& device = interop.compute().device();
+  panels::heading("Devices");
+  panels::readout({"OpenCL", fmt::format("Runs the steps. {}, driver {}.", device.platform, device.driver)},
+                  device.name);
+  panels::readout({"OpenGL", fmt::format("Draws the frames. Version {}.", interop.gl_version())},
+                  interop.gl_renderer());
+}
+
+}  // namespace
+
+Requests draw_panels(const OverlayView& view) {
+  Requests requests;
+  panel("Controls", em(margin), [&] { requests = draw_controls(view); });
+  const float right =
+      std::max(ImGui::GetIO().DisplaySize.x - em(panel_width) - em(margin), em(panel_width + 2 * margin));
+  panel("Timings", right, [&] {
+    panels::timings(view.status, view.world.pacer().history());
+    devices(view.interop);
+  });
+  return requests;
+}
+
+void draw_notices(const std::vector<std::string>& notices, bool between_panels) {
+  if (notices.empty()) return;
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  const float room = screen.x - (between_panels ? 2 * em(panel_width + 3 * margin) : em(4));
+  ImGui::SetNextWindowPos({screen.x / 2, screen.y - em(margin)}, ImGuiCond_Always, {0.5F, 1.0F});
+  if (ImGui::Begin("Notices", nullptr,
+                   fixed_window | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoFocusOnAppearing)) {
+    ImGui::PushTextWrapPos(std::max(room, em(12)));
+    for (std::string notice : notices) {
+      notice[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(notice[0])));
+      panels::text(notice, panels::palette::warning);
+    }
+    ImGui::PopTextWrapPos();
+  }
+  ImGui::End();
+}
+
+}  // namespace substep::app

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "run/world.hpp"
+
+namespace substep::app {
+
+/// All that the overlay may read.
+struct OverlayView {
+  const World& world;
+  const Interop& interop;
+  const PacerStatus& status;
+  const std::vector<sim::Diagnostic>& diagnostics;
+  const Capture* capture = nullptr;  ///< Null unless recording.
+  std::optional<bool> vsync;         ///< Empty where the display has none.
+};
+
+/// What the user has asked for in one frame, through the panels or the keys.
+struct Requests {
+  struct Adjustment {
+    std::string key;
+    double value = 0.0;
+  };
+
+  std::optional<PacingSettings> settings;
+  std::optional<bool> vsync;
+  std::optional<HandoffPath> handoff;
+  std::optional<std::string> scene;
+  std::optional<std::size_t> particles;
+  std::optional<Adjustment> adjustment;
+  bool toggle_pause = false;
+  bool step = false;
+  bool reset = false;
+  bool toggle_recording = false;
+};
+
+/// The controls at the left and the timings at the right.
+[[nodiscard]] Requests draw_panels(const OverlayView& view);
+/// Along the bottom.
+void draw_notices(const std::vector<std::string>& notices, bool between_panels);
+
+/// The contents of the left panel.
+[[nodiscard]] Requests draw_controls(const OverlayView& view);
+
+}  // namespace substep::app

@@ -1,0 +1,87 @@
+#include "common/scene_setup.hpp"
+#include "files/output_file.hpp"
+#include "files/particle_csv.hpp"
+#include "run/demo.hpp"
+#include "screenshot.hpp"
+
+#include <substep/error.hpp>
+
+#include <fmt/core.h>
+
+namespace substep::app {
+namespace {
+
+constexpr Seconds default_offscreen_length{5.0};
+
+// Two outputs, or an output and an input, in one file would lose one of them. Only --save may replace --load.
+void check_outputs(const RunCommand& command) {
+  const auto same = [](const std::optional<std::string>& a, const std::optional<std::string>& b) {
+    std::error_code ignored;
+    const auto full = [&](const std::string& path) {
+      return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+    };
+    return a && b && full(*a) == full(*b) && !std::filesystem::is_other(*a, ignored);
+  };
+  for (const auto* output : {&command.capture, &command.screenshot}) {
+    if (!*output) continue;
+    sim::check_writable(**output);
+    if (same(*output, command.scene.load) || same(*output, command.scene.save) ||
+        same(command.capture, command.screenshot)) {
+      throw InputError(fmt::format("{} is named by two options, and one would overwrite the other", **output));
+    }
+  }
+}
+
+void explain_handoff(const Interop& interop) {
+  const HandoffPath chosen = interop.choose(std::nullopt);
+  for (const Interop::Verdict& verdict : interop.verdicts()) {
+    if (verdict.path == chosen) break;
+    say(fmt::format("passed over the {} hand-off: {}", name(verdict.path), verdict.obstacle.value_or("")));
+  }
+}
+
+// Each output is tried even if another fails, and the summary is printed whatever happens.
+void finish(Demo& demo, const RunCommand& command, const render::Surface& surface) {
+  std::optional<std::string> failure;
+  const auto attempt = [&](bool wanted, const std::function<std::string()>& write) {
+    try {
+      if (wanted) say(write());
+    } catch (const Error& error) {
+      if (failure) say(*failure);
+      failure = error.what();
+    }
+  };
+  const Outcome outcome = demo.outcome();
+  attempt(command.scene.save.has_value(), [&] {
+    sim::save_particle_csv(*command.scene.save, demo.world().simulation().particles(outcome.steps));
+    return "saved the particles to " + *command.scene.save;
+  });
+  attempt(demo.recorder().capture() != nullptr, [&] { return demo.recorder().stop(); });
+  attempt(command.screenshot.has_value(), [&] {
+    if (surface.size().empty()) throw Error("there is no screenshot, since the window is minimised");
+    demo.redraw();
+    sim::write_file(*command.screenshot,
+                    [&](std::ostream& out) { render::write_png(out, render::read_pixels(surface)); });
+    return "saved a screenshot to " + *command.screenshot;
+  });
+  print_summary(outcome, demo.drawn_outcome(), command.json);
+  if (failure) throw Error(*failure);
+}
+
+}  // namespace
+
+void execute(const RunCommand& command) {
+  const sim::Scene scene = set_up_scene(command.scene);
+  check_outputs(command);
+  RunCommand limited = command;
+  if (command.offscreen && !command.frames && !command.seconds && !command.steps)
+    limited.seconds = default_offscreen_length;
+
+  Graphics graphics(command);
+  Demo demo(graphics, scene, limited);
+  if (!command.handoff) explain_handoff(graphics.interop);
+  demo.run();
+  finish(demo, command, *graphics.surface);
+}
+
+}  // namespace substep::app

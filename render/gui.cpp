@@ -1,0 +1,92 @@
+#include "gui.hpp"
+
+#include "render_files.hpp"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <imgui.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+
+#include <array>
+#include <cmath>
+
+namespace substep::render {
+namespace {
+
+constexpr float text_size = 15.0F;
+constexpr float headline_size = 28.0F;
+
+void add_font(const char* file, float size) {
+  static constexpr std::array<ImWchar, 3> digits{'0', '9', 0};
+  static constexpr std::array<ImWchar, 9> others{' ', '0' - 1, '9' + 1, 0x17F, 0x2013, 0x2014, 0x2022, 0x2022, 0};
+  const std::string_view data = render_files::read(file);
+  ImFontConfig config;
+  config.FontDataOwnedByAtlas = false;
+  config.FontData = const_cast<char*>(data.data());  // Only read, since the atlas does not own it.
+  config.FontDataSize = static_cast<int>(data.size());
+  config.SizePixels = std::round(size);
+  config.RasterizerMultiply = 1.15F;
+
+  // Digits of one width keep changing figures from jiggling.
+  config.GlyphRanges = digits.data();
+  config.GlyphMinAdvanceX = config.GlyphMaxAdvanceX = 0.51F * config.SizePixels;
+  ImGui::GetIO().Fonts->AddFont(&config);
+  config.MergeMode = true;
+  config.GlyphRanges = others.data();
+  config.GlyphMinAdvanceX = 0.0F;
+  config.GlyphMaxAdvanceX = FLT_MAX;
+  ImGui::GetIO().Fonts->AddFont(&config);
+}
+
+// Above 1 where the window system counts in points and not in pixels.
+float pixels_per_unit(const Surface& surface) {
+  int width = 0;
+  if (surface.window() != nullptr) glfwGetWindowSize(surface.window(), &width, nullptr);
+  return width > 0 && !surface.size().empty() ? static_cast<float>(surface.size().width) / static_cast<float>(width)
+                                              : 1.0F;
+}
+
+}  // namespace
+
+Gui::Gui(const Surface& surface) : surface_(surface), context_(ImGui::CreateContext()) {
+  ImGui::GetIO().IniFilename = nullptr;
+  ImGui::GetIO().ConfigFlags |= ImGuiConfigFlags_NoMouseCursorChange;  // It would cost a request in every frame.
+  if (surface.window() != nullptr) ImGui_ImplGlfw_InitForOpenGL(surface.window(), true);
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+Gui::~Gui() {
+  ImGui_ImplOpenGL3_Shutdown();
+  if (surface_.window() != nullptr) ImGui_ImplGlfw_Shutdown();
+  ImGui::DestroyContext(context_);
+}
+
+std::optional<float> Gui::rescale() {
+  if (std::exchange(density_, surface_.density()) == surface_.density()) return std::nullopt;
+  ImGui_ImplOpenGL3_DestroyDeviceObjects();  // The next frame makes them again, with the new atlas.
+  ImGui::GetIO().Fonts->Clear();
+  add_font("Inter-Regular.otf", text_size * density_);
+  add_font("Inter-SemiBold.otf", headline_size * density_);
+  ImGui::GetIO().FontGlobalScale = 1.0F / pixels_per_unit(surface_);
+  return density_ / pixels_per_unit(surface_);
+}
+
+void Gui::begin_frame() {
+  ImGui_ImplOpenGL3_NewFrame();
+  if (surface_.window() != nullptr) {
+    ImGui_ImplGlfw_NewFrame();
+  } else {
+    ImGui::GetIO().DisplaySize = {static_cast<float>(surface_.size().width),
+                                  static_cast<float>(surface_.size().height)};
+  }
+  ImGui::NewFrame();
+}
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): it needs this object's context to be alive.
+void Gui::end_frame() {
+  ImGui::Render();
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+}  // namespace substep::render

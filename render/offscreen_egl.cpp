@@ -1,0 +1,94 @@
+#include "render_target.hpp"
+#include "surface.hpp"
+
+#include <substep/error.hpp>
+
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+namespace substep::render {
+namespace {
+
+// Hardware comes first in the device list, and Mesa's software device last.
+std::vector<EGLDisplay> candidate_displays() {
+  std::vector<EGLDisplay> displays;
+  std::array<EGLDeviceEXT, 16> devices{};
+  EGLint count = 0;
+  const auto query = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
+  if (query == nullptr || query(devices.size(), devices.data(), &count) == EGL_FALSE) count = 0;
+  for (EGLDeviceEXT device : std::span(devices).first(static_cast<std::size_t>(count))) {
+    displays.push_back(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr));
+  }
+  displays.push_back(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr));
+  return displays;
+}
+
+class EglContext {
+ public:
+  EglContext() {
+    for (EGLDisplay display : candidate_displays()) {
+      if (try_display(display)) return;
+    }
+    throw Error(
+        "cannot make an offscreen OpenGL 3.3 context: install your GPU's EGL driver, or Mesa's "
+        "(Debian: libegl-mesa0 and libgl1-mesa-dri)");
+  }
+  EglContext(const EglContext&) = delete;
+  EglContext& operator=(const EglContext&) = delete;
+  ~EglContext() { close(); }
+
+ private:
+  bool try_display(EGLDisplay display) {
+    if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) == EGL_FALSE) return false;
+    display_ = display;
+    constexpr std::array<EGLint, 7> attributes{
+        EGL_CONTEXT_MAJOR_VERSION,           3,       EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
+        EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
+    eglBindAPI(EGL_OPENGL_API);
+    context_ = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+    if (context_ != EGL_NO_CONTEXT && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE) {
+      return true;
+    }
+    close();
+    return false;
+  }
+
+  void close() {
+    eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    if (context_ != EGL_NO_CONTEXT) eglDestroyContext(display_, context_);
+    eglTerminate(display_);
+  }
+
+  EGLDisplay display_ = EGL_NO_DISPLAY;
+  EGLContext context_ = EGL_NO_CONTEXT;
+};
+
+class Offscreen final : public Surface {
+ public:
+  explicit Offscreen(Size size) : gl_(load_gl(eglGetProcAddress)), target_(gl_, size, GL_RGBA8, GL_NEAREST) {}
+
+  [[nodiscard]] GLADloadfunc loader() const override { return eglGetProcAddress; }
+  [[nodiscard]] const Gl& gl() const override { return gl_; }
+  [[nodiscard]] GLuint framebuffer() const override { return target_.framebuffer(); }
+  [[nodiscard]] Size size() const override { return target_.size(); }
+  // As if it were a whole screen of that size.
+  [[nodiscard]] float density() const override { return std::max(1.0F, static_cast<float>(size().height) / 900.0F); }
+
+ private:
+  EglContext context_;
+  Gl gl_;
+  RenderTarget target_;
+};
+
+}  // namespace
+
+std::unique_ptr<Surface> open_offscreen(Size size) {
+  return std::make_unique<Offscreen>(size);
+}
+
+}  // namespace substep::render

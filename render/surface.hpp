@@ -1,0 +1,61 @@
+#pragma once
+
+#include "gl/gl.hpp"
+
+#include <substep/units.hpp>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+struct GLFWwindow;
+
+namespace substep::render {
+
+/// In pixels.
+struct Size {
+  int width = 0;
+  int height = 0;
+
+  [[nodiscard]] bool empty() const { return width <= 0 || height <= 0; }
+  friend bool operator==(Size, Size) = default;
+};
+
+inline constexpr Size default_size{1280, 720};
+
+enum class Key { space, period, r, c, h, escape };
+
+/// An OpenGL 3.3 core context, current on the thread that made it, and somewhere to draw. The defaults are those of a
+/// surface that nobody sees.
+class Surface {
+ public:
+  Surface() = default;
+  Surface(const Surface&) = delete;
+  Surface& operator=(const Surface&) = delete;
+  virtual ~Surface() = default;
+
+  [[nodiscard]] virtual GLADloadfunc loader() const = 0;
+  [[nodiscard]] virtual const Gl& gl() const = 0;
+  [[nodiscard]] virtual GLuint framebuffer() const = 0;
+  /// Empty while minimised.
+  [[nodiscard]] virtual Size size() const = 0;
+  /// Pixels to one of a 96-dots-an-inch display.
+  [[nodiscard]] virtual float density() const = 0;
+
+  [[nodiscard]] virtual GLFWwindow* window() const { return nullptr; }
+  [[nodiscard]] virtual std::optional<Hertz> refresh_rate() const { return std::nullopt; }
+  virtual void set_swap_interval(int /*refreshes*/) {}
+  virtual void swap() {}
+
+  /// Handles waiting events, first sleeping up to `patience` for one. Returns the keys pressed since the last call.
+  virtual std::vector<Key> poll(Seconds /*patience*/) { return {}; }
+  [[nodiscard]] virtual bool closing() const { return false; }
+};
+
+// Both throw Error, saying what is missing.
+/// With no size, one that suits the screen.
+[[nodiscard]] std::unique_ptr<Surface> open_window(const std::string& title, std::optional<Size> size);
+[[nodiscard]] std::unique_ptr<Surface> open_offscreen(Size size);
+
+}  // namespace substep::render
