@@ -22,7 +22,7 @@ find_program(SUBSTEP_GLAD glad REQUIRED)
 set(glad_dir ${PROJECT_BINARY_DIR}/glad)
 add_custom_command(
   OUTPUT ${glad_dir}/src/gl.c ${glad_dir}/include/glad/gl.h
-  COMMAND ${SUBSTEP_GLAD} --quiet --reproducible --api gl:core=3.3 --out-path ${glad_dir}
+  COMMAND ${SUBSTEP_GLAD} --quiet --reproducible --api gl:core=4.3 --out-path ${glad_dir}
           --extensions GL_ARB_buffer_storage,GL_EXT_memory_object,GL_EXT_memory_object_fd c --mx
   COMMENT "Generating the OpenGL loader"
   VERBATIM)

@@ -1,5 +1,5 @@
 substep_library(substep_render camera.cpp detail.cpp gui.cpp offscreen_egl.cpp render_target.cpp screenshot.cpp
-                shader.cpp star_renderer.cpp window.cpp)
+                shader.cpp splat_painter.cpp sprite_painter.cpp star_layer.cpp star_renderer.cpp window.cpp)
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/shaders/*)
 substep_embed(substep_render render_files ${shaders} ${SUBSTEP_FONT_DIR}/Inter-Regular.otf
               ${SUBSTEP_FONT_DIR}/Inter-SemiBold.otf)

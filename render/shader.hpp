@@ -2,14 +2,15 @@
 
 #include "gl/gl.hpp"
 
+#include <initializer_list>
 #include <string_view>
 
 namespace substep::render {
 
-/// A program made from two files of assets/shaders.
+/// A program made from files of assets/shaders. A file's ending gives its stage, and it may #include others.
 class Shader {
  public:
-  Shader(const Gl& gl, std::string_view vertex_file, std::string_view fragment_file);
+  Shader(const Gl& gl, std::initializer_list<std::string_view> files);
   Shader(const Shader&) = delete;
   Shader& operator=(const Shader&) = delete;
   ~Shader() { gl_.DeleteProgram(program_); }

@@ -24,83 +24,87 @@ Size with_height(Size size, int height) {
 
 }  // namespace
 
-StarRenderer::StarRenderer(const Gl& gl)
+StarRenderer::StarRenderer(const Gl& gl, StarMethod method)
     : gl_(gl),
+      method_(method),
       sprites_(gl, "stars.vert", "stars.frag"),
-      tone_map_(gl, "screen.vert", "tone_map.frag"),
-      particles_(gl),
+      tone_map_(gl, {"screen.vert", "tone_map.frag"}),
       no_vertices_(gl) {
   tone_map_.use();
-  gl.Uniform1i(tone_map_.uniform("stars"), 0);
-  gl.Uniform1i(tone_map_.uniform("glow"), 1);
+  gl.Uniform1i(tone_map_.uniform("stars"), 1);  // The glow is on unit 0, the default, in every shader.
+  if (method.plain) {
+    plain_sprites_.emplace(gl, "plain_stars.vert", "plain_stars.frag");
+  } else if (gl.VERSION_4_3 != 0) {
+    splats_.emplace(gl);
+  }
 }
 
 void StarRenderer::draw(const Surface& surface, const OrbitCamera& camera, const Frame& frame) {
   const Size size = surface.size();
-  if (!stars_ || stars_->size() != size) {
-    stars_.emplace(gl_, size, GL_RGBA16F, GL_NEAREST);
+  if (std::exchange(size_, size) != size) {
     glow_.emplace(gl_, with_height(size, std::min(size.height, glow_height)), GL_RGBA16F, GL_LINEAR);
+    if (method_.plain) {
+      backdrop_.emplace(gl_, glow_->size(), GL_RGBA8, GL_LINEAR);
+    } else {
+      stars_.emplace(gl_, size, GL_RGBA16F, GL_NEAREST);
+    }
   }
-
-  gl_.Enable(GL_PROGRAM_POINT_SIZE);
-  gl_.Enable(GL_BLEND);
-  gl_.BlendFunc(GL_ONE, GL_ONE);
-  gl_.BindVertexArray(particles_.name());
-  gl_.BindBuffer(GL_ARRAY_BUFFER, frame.snapshot);
-  sprites_.use();
-  const glm::mat4 transform = camera.view_projection(static_cast<float>(size.width) / static_cast<float>(size.height));
-  gl_.UniformMatrix4fv(sprites_.uniform("view_projection"), 1, GL_FALSE, &transform[0][0]);
-  gl_.Uniform1f(sprites_.uniform("width_scale"), frame.look.size);
 
   const std::size_t count = frame.snapshot_bytes / snapshot::bytes_per_particle;
   const float pixel = std::max(static_cast<float>(size.height) / 1080.0F, 0.67F) * frame.look.size;
-  draw_layer(*stars_, count,
-             {.stride = frame.detail.stride,
-              .light = star_light * frame.look.exposure,
-              .narrowest = std::max((count > 300'000 ? 2.0F : 3.0F) * pixel, 2.0F),
-              .widest = std::max(18.0F * pixel, 2.0F)});
+  const StarLayer stars{
+      .snapshot = frame.snapshot,
+      .particles = count,
+      .stride = frame.detail.stride,
+      .view_projection = camera.view_projection(static_cast<float>(size.width) / static_cast<float>(size.height)),
+      .light = star_light * frame.look.exposure,
+      .narrowest = std::max((count > 300'000 ? 2.0F : 3.0F) * pixel, 2.0F),
+      .widest = std::max(18.0F * pixel, 2.0F),
+      .width_scale = frame.look.size};
 
-  const std::size_t glow_stride = std::max(frame.detail.stride, divide_up(count, most_glowing));
-  const std::size_t glowing = count >= fewest_glowing ? count : 0;
-  draw_layer(*glow_, glowing,
-             {.stride = glow_stride,
-              .light = glow_light * frame.look.exposure,
-              .glow_width = 4.4F / std::cbrt(static_cast<float>(divide_up(glowing + 1, glow_stride))),
-              .narrowest = 3.0F,
-              .widest = 24.0F});
+  StarLayer glow = stars;
+  glow.particles = count >= fewest_glowing ? count : 0;
+  glow.stride = std::max(frame.detail.stride, divide_up(count, most_glowing));
+  glow.light = glow_light * frame.look.exposure;
+  glow.glow_width = 4.4F / std::cbrt(static_cast<float>(glow.drawn() + 1));
+  glow.narrowest = 3.0F;
+  glow.widest = 24.0F;
 
-  gl_.Disable(GL_BLEND);
-  tone_map(surface.framebuffer(), size);
+  const bool splatting = splats_ && stars.drawn() >= method_.splat_from && splats_->can_paint(size, stars);
+  paint(*glow_, glow, splatting);
+  if (method_.plain) {
+    draw_plain(surface, stars);
+  } else {
+    paint(*stars_, stars, splatting);
+    tone_map(stars_->texture(), surface.framebuffer(), size);
+  }
 }
 
-void StarRenderer::draw_layer(const RenderTarget& target, std::size_t count, const Layer& layer) const {
-  gl_.BindFramebuffer(GL_FRAMEBUFFER, target.framebuffer());
-  gl_.Viewport(0, 0, target.size().width, target.size().height);
-  gl_.ClearColor(0.0F, 0.0F, 0.0F, 0.0F);
-  gl_.Clear(GL_COLOR_BUFFER_BIT);
-  if (count == 0) return;
-
-  constexpr std::size_t longest_stride = 2048 / snapshot::bytes_per_particle;  // What every driver accepts.
-  const std::size_t stride = std::min(layer.stride, longest_stride);
-  const std::size_t drawn = divide_up(count, stride);
-  gl_.EnableVertexAttribArray(0);
-  gl_.VertexAttribIPointer(0, 2, GL_UNSIGNED_INT, static_cast<GLsizei>(stride * snapshot::bytes_per_particle), nullptr);
-  gl_.Uniform1i(sprites_.uniform("stride"), static_cast<GLint>(stride));
-  gl_.Uniform1f(sprites_.uniform("focal_length"), OrbitCamera::focal_length(target.size().height));
-  gl_.Uniform1f(sprites_.uniform("light"), layer.light / static_cast<float>(drawn));
-  gl_.Uniform1f(sprites_.uniform("glow_width"), layer.glow_width);
-  gl_.Uniform2f(sprites_.uniform("width_range"), layer.narrowest, layer.widest);
-  gl_.DrawArrays(GL_POINTS, 0, static_cast<GLsizei>(drawn));
+void StarRenderer::paint(const RenderTarget& target, const StarLayer& layer, bool splatting) {
+  if (splatting) {
+    splats_->paint(target, layer);
+  } else {
+    sprites_.paint(target, layer);
+  }
 }
 
-void StarRenderer::tone_map(GLuint framebuffer, Size size) const {
+void StarRenderer::draw_plain(const Surface& surface, const StarLayer& stars) const {
+  const Size small = backdrop_->size();
+  tone_map(0, backdrop_->framebuffer(), small);
+  gl_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, surface.framebuffer());
+  gl_.BlitFramebuffer(0, 0, small.width, small.height, 0, 0, size_.width, size_.height, GL_COLOR_BUFFER_BIT, GL_LINEAR);
+  gl_.BindFramebuffer(GL_FRAMEBUFFER, surface.framebuffer());
+  plain_sprites_->add(size_, stars);
+}
+
+void StarRenderer::tone_map(GLuint stars, GLuint framebuffer, Size size) const {
   gl_.BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
   gl_.Viewport(0, 0, size.width, size.height);
   tone_map_.use();
   gl_.ActiveTexture(GL_TEXTURE1);
-  gl_.BindTexture(GL_TEXTURE_2D, glow_->texture());
+  gl_.BindTexture(GL_TEXTURE_2D, stars);
   gl_.ActiveTexture(GL_TEXTURE0);
-  gl_.BindTexture(GL_TEXTURE_2D, stars_->texture());
+  gl_.BindTexture(GL_TEXTURE_2D, glow_->texture());
   gl_.BindVertexArray(no_vertices_.name());
   gl_.DrawArrays(GL_TRIANGLES, 0, 3);
 }

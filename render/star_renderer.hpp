@@ -2,14 +2,21 @@
 
 #include "camera.hpp"
 #include "detail.hpp"
-#include "render_target.hpp"
-#include "shader.hpp"
+#include "splat_painter.hpp"
+#include "sprite_painter.hpp"
 
 namespace substep::render {
 
 struct StarLook {
   float size = 1.0F;
   float exposure = 1.0F;
+};
+
+struct StarMethod {
+  /// From this many drawn particles up, compute shaders stand in for point sprites where the context has them.
+  std::size_t splat_from = 50'000;
+  /// Maps tones star by star and not pixel by pixel. It looks nearly the same, at a fraction of the cost in software.
+  bool plain = false;
 };
 
 /// Draws a snapshot as additive sprites in high dynamic range: sharp stars, and at low resolution their soft glow.
@@ -23,30 +30,27 @@ class StarRenderer {
     Detail detail;
   };
 
-  explicit StarRenderer(const Gl& gl);
+  StarRenderer(const Gl& gl, StarMethod method);
 
   /// Covers the whole of `surface`, and leaves its framebuffer bound.
   void draw(const Surface& surface, const OrbitCamera& camera, const Frame& frame);
 
  private:
-  struct Layer {
-    std::size_t stride = 1;
-    float light = 0.0F;
-    float glow_width = 0.0F;
-    float narrowest = 1.0F;
-    float widest = 1.0F;
-  };
-
-  void draw_layer(const RenderTarget& target, std::size_t count, const Layer& layer) const;
-  void tone_map(GLuint framebuffer, Size size) const;
+  void paint(const RenderTarget& target, const StarLayer& layer, bool splatting);
+  void draw_plain(const Surface& surface, const StarLayer& stars) const;
+  void tone_map(GLuint stars, GLuint framebuffer, Size size) const;
 
   const Gl& gl_;
-  Shader sprites_;
+  StarMethod method_;
+  SpritePainter sprites_;
+  std::optional<SpritePainter> plain_sprites_;
+  std::optional<SplatPainter> splats_;
   Shader tone_map_;
-  GlVertexArray particles_;
   GlVertexArray no_vertices_;
+  Size size_;
   std::optional<RenderTarget> stars_;
   std::optional<RenderTarget> glow_;
+  std::optional<RenderTarget> backdrop_;  ///< The glow as it is displayed, for the plain method.
 };
 
 }  // namespace substep::render

@@ -4,6 +4,7 @@
 
 #include <substep/units.hpp>
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <string>
@@ -24,9 +25,12 @@ struct Size {
 
 inline constexpr Size default_size{1280, 720};
 
+/// The versions to ask for, in order. 4.3 adds compute shaders, and 3.3 is all that is needed.
+inline constexpr std::array<std::pair<int, int>, 2> gl_versions{{{4, 3}, {3, 3}}};
+
 enum class Key { space, period, r, c, h, escape };
 
-/// An OpenGL 3.3 core context, current on the thread that made it, and somewhere to draw. The defaults are those of a
+/// An OpenGL core context, current on the thread that made it, and somewhere to draw. The defaults are those of a
 /// surface that nobody sees.
 class Surface {
  public:

@@ -46,15 +46,18 @@ std::optional<Key> key_for(int code) {
 class Window final : public Surface {
  public:
   Window(const std::string& title, std::optional<Size> wanted) {
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, wanted ? GLFW_FALSE : GLFW_TRUE);
     const Size size = wanted.value_or(default_size);
-    window_ = glfwCreateWindow(size.width, size.height, title.c_str(), nullptr, nullptr);
+    for (const auto& [major, minor] : gl_versions) {
+      glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, major);
+      glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, minor);
+      window_ = glfwCreateWindow(size.width, size.height, title.c_str(), nullptr, nullptr);
+      if (window_ != nullptr) break;
+    }
     if (window_ == nullptr) throw Error(fmt::format("cannot open a window with OpenGL 3.3 ({})", glfw_problem()));
     glfwMakeContextCurrent(window_);
     gl_ = load_gl(glfwGetProcAddress);

@@ -1,0 +1,12 @@
+// The light that splats have added up: red, green and blue for each pixel, in fixed point.
+
+layout(std430, binding = 1) buffer Sums {
+  uint sums[];
+};
+uniform ivec2 size;
+
+const float sum_unit = 65536.0;
+
+uint first_sum(ivec2 pixel) {
+  return 3u * uint(pixel.y * size.x + pixel.x);
+}
