@@ -35,7 +35,7 @@ Demo::Demo(Graphics& graphics, const sim::Scene& scene, RunCommand command, Demo
       interop_(graphics.interop),
       command_(std::move(command)),
       hooks_(std::move(hooks)),
-      stars_(surface_.gl()),
+      stars_(surface_.gl(), {.plain = interop_.software_gl()}),
       gui_(surface_),
       camera_(camera_for(scene)),
       world_(interop_, scene, interop_.choose(command_.handoff), pacer_options(scene), hooks_.wrapper) {
@@ -122,7 +122,8 @@ bool Demo::frame() {
   finished.wait();
   pacer.drawn({.shown = view ? std::optional(view->stamp) : std::nullopt,
                .upload = view ? view->upload : Milliseconds{},
-               .submitted = submitted});
+               .submitted = submitted,
+               .swap_follows = surface_.window() != nullptr});
 
   surface_.set_swap_interval(pacer.settings().swap_interval());
   surface_.swap();

@@ -47,7 +47,7 @@ Requests draw_panels(const OverlayView& view) {
   const float right =
       std::max(ImGui::GetIO().DisplaySize.x - em(panel_width) - em(margin), em(panel_width + 2 * margin));
   panel("Timings", right, [&] {
-    panels::timings(view.status, view.world.pacer().history());
+    panels::timings(view.world.pacer().settings(), view.status, view.world.pacer().history());
     devices(view.interop);
   });
   return requests;

@@ -80,7 +80,12 @@ void execute(const RunCommand& command) {
   Graphics graphics(command);
   Demo demo(graphics, scene, limited);
   if (!command.handoff) explain_handoff(graphics.interop);
-  demo.run();
+  try {
+    demo.run();
+  } catch (const std::exception&) {
+    if (demo.recorder().capture() != nullptr) say(demo.recorder().stop());  // It holds every frame up to the failure.
+    throw;
+  }
   finish(demo, command, *graphics.surface);
 }
 

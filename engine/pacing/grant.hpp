@@ -14,7 +14,7 @@ inline constexpr Instant never{forever};
 struct Grant {
   std::uint64_t frame = 0;
   PacingSettings settings;
-  Instant opened;
+  Instant opened;                 ///< No batch is enqueued earlier.
   Milliseconds elapsed{};         ///< The wall time that `realtime` pacing is to cover.
   Milliseconds budget = forever;  ///< Device time for steps.
   Instant deadline = never;       ///< No batch is planned to end later.

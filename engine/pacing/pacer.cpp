@@ -13,6 +13,7 @@ namespace {
 
 constexpr Milliseconds patience{250.0};
 constexpr Milliseconds flat_out_batch{20.0};
+constexpr Milliseconds swap_head_start{0.7};
 
 enum class Stage { resting, between_frames, due, drawing, presenting };
 
@@ -45,9 +46,9 @@ struct Pacer::State {
     return result;
   }
 
-  void open_grant(std::uint64_t for_frame) {
+  void open_grant(std::uint64_t for_frame, Milliseconds delay = {}) {
     grant = controller.grant(options.settings, {.frame = for_frame,
-                                                .now = now(),
+                                                .now = now() + delay,
                                                 .due = schedule.due(),
                                                 .period = schedule.period(options.settings),
                                                 .snapshot_cost = submitter.view().snapshot_cost});
@@ -136,8 +137,13 @@ void Pacer::drawn(const DrawReport& report) {
   s.frame.shown = report.shown;
   s.frame.upload = report.upload;
   s.stage = Stage::presenting;
+  const PacingSettings& settings = s.options.settings;
   // A comparison loop is one thread's work: draw, swap, and only then step.
-  if (!s.ending && s.options.settings.loop == Loop::adaptive) s.open_grant(s.frames + 1);
+  if (s.ending || settings.loop != Loop::adaptive) return;
+  // A swap's copy that queues behind a kernel waits for a time slice, and that shows in frame times unless vsync hides
+  // it.
+  const bool contested = report.swap_follows && !settings.vsync && settings.drawing == DrawingDevice::same_gpu;
+  s.open_grant(s.frames + 1, contested ? std::min(swap_head_start, s.schedule.period(settings) / 20) : Milliseconds{});
 }
 
 void Pacer::end_frame() {
@@ -154,6 +160,11 @@ void Pacer::end_frame() {
 
 void Pacer::last_frame() {
   state_->ending = true;
+}
+
+std::optional<Instant> Pacer::pump() {
+  const Instant next = state_->submitter.pump_inline();
+  return next == never ? std::nullopt : std::optional(next);
 }
 
 const PacingSettings& Pacer::settings() const {

@@ -35,6 +35,7 @@ Instant Scheduler::pump(std::vector<BatchSpan>& spans) {
     last_end_ = spans[index].times.ended;
   }
 
+  if (!revoked_ && dispatcher_.now() < loop_.grant().opened) return loop_.grant().opened;
   if (advance()) return dispatcher_.now();
   if (dispatcher_.in_flight() > 0) return dispatcher_.next_poll();
   if (revoked_) dispatcher_.rewind();
@@ -43,15 +44,15 @@ Instant Scheduler::pump(std::vector<BatchSpan>& spans) {
 }
 
 bool Scheduler::advance() {
+  const std::uint64_t step = dispatcher_.cursor().step;
   const bool intact = dispatcher_.state_intact();
-  if (intact) {
+  const bool stopping = revoked_ || quota_.last_step() <= step;
+  // A change waits for the step under way. If it dropped that step, a slider in motion would drop every long one.
+  if (dispatcher_.cursor().at_boundary() || (intact && stopping)) {
     for (const Change& change : std::exchange(changes_, {})) dispatcher_.apply(change);
   }
-  // A step that has begun to change the state is never left half done, and a waiting change stops the next one.
-  const std::uint64_t step = dispatcher_.cursor().step;
-  if (!intact && (revoked_ || !changes_.empty() || quota_.last_step() <= step)) {
-    return loop_.advance(dispatcher_, step + 1);
-  }
+  // A step that has begun to change the state is never left half done.
+  if (!changes_.empty() || (!intact && stopping)) return loop_.advance(dispatcher_, step + 1);
   if (revoked_ || compared_) return false;
 
   const Grant& grant = loop_.grant();
@@ -75,6 +76,7 @@ SchedulerView Scheduler::view() const {
   view.status.total_steps = total_steps_;
   view.status.step_progress = dispatcher_.model().progress(dispatcher_.finished());
   view.status.step_cost = dispatcher_.model().step_cost();
+  view.status.time_step = dispatcher_.workload().time_step();
   view.status.in_flight = dispatcher_.in_flight();
   view.status.in_flight_time = dispatcher_.in_flight_time();
   view.status.host_timed = dispatcher_.host_timed();

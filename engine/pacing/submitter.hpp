@@ -22,6 +22,8 @@ class Submitter {
 
   /// Has `order` run before the next pump.
   void send(Order order);
+  /// Pumps once, unless the submit thread does. Returns when to do so again.
+  Instant pump_inline() { return thread_.joinable() ? never : pump(); }
   void sleep_until(Instant moment);
   /// Waits until the batches of `frame` have all finished, or until `give_up`. Returns whether they have.
   bool await(std::uint64_t frame, Instant give_up);

@@ -108,6 +108,15 @@ void limit(Limit current) {
   readout({"Limited by", help}, name(current), current == Limit::drawing ? palette::warning : palette::accent);
 }
 
+void achieved_speed(const PacingSettings& settings, const PacerStatus& status, const RecentFrames& recent) {
+  const std::optional<double> frame = recent.mean(&FrameRecord::frame_time);
+  if (settings.pacing != Pacing::realtime || settings.paused || !frame) return;
+  const double ratio = steps_per_frame(status, recent) * status.time_step * 1000.0 / *frame / settings.speed;
+  const bool behind = recent.limit() != Limit::speed && ratio < 0.97;
+  readout({"Achieved speed", "Simulated time that was covered, as a share of what the speed slider asks for."},
+          fmt::format("{:.0f}%", 100.0 * ratio), behind ? palette::warning : palette::text);
+}
+
 void steps(const PacerStatus& status, const History& history, const RecentFrames& recent) {
   readout(
       {"Steps per frame", "Steps finished between one frame and the next. Below 1, a step is sliced across frames."},
@@ -173,7 +182,7 @@ void pipeline(const PacerStatus& status, const RecentFrames& recent) {
 
 }  // namespace
 
-void timings(const PacerStatus& status, const History& history) {
+void timings(const PacingSettings& settings, const PacerStatus& status, const History& history) {
   if (history.empty()) {
     text("Waiting for the first frame", palette::muted);
     return;
@@ -183,6 +192,7 @@ void timings(const PacerStatus& status, const History& history) {
   ImGui::Spacing();
   frame_times(history, recent);
   steps(status, history, recent);
+  achieved_speed(settings, status, recent);
   heading("Each frame");
   breakdown(history, recent);
   heading("Pipeline");

@@ -1,6 +1,7 @@
 #include "telemetry/batch_timer.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace substep {
 namespace {
@@ -32,15 +33,22 @@ Instant BatchTimer::on_host(std::uint64_t timestamp) const {
   return anchor_->host + between(anchor_->device, timestamp);
 }
 
-void BatchTimer::align(std::uint64_t queued, const HostBracket& host) {
-  const Milliseconds error = (host.after - host.before) / 2;
-  const Anchor fresh{.device = queued, .host = host.before + error, .error = error};
+void BatchTimer::align(const Anchor& fresh) {
   if (anchor_) {
     const Milliseconds aged = anchor_->error + clock_drift * (fresh.host - anchor_->host);
-    const bool agrees = std::chrono::abs(on_host(queued) - fresh.host) <= aged + error;
-    if (agrees && aged < error) return;
+    const bool agrees = std::chrono::abs(on_host(fresh.device) - fresh.host) <= aged + fresh.error;
+    if (agrees && aged < fresh.error) return;
   }
   anchor_ = fresh;
+}
+
+// A clock in the wrong unit may pass for a fast device within one batch, but not from one enqueue to the next.
+bool BatchTimer::keeps_pace(const Anchor& fresh) {
+  const std::optional<Anchor> last = std::exchange(last_enqueue_, fresh);
+  if (!last) return true;
+  const Milliseconds elapsed = fresh.host - last->host;
+  return std::chrono::abs(between(last->device, fresh.device) - elapsed) <=
+         0.1 * elapsed + last->error + fresh.error + slack;
 }
 
 void BatchTimer::judge(bool plausible) {
@@ -49,12 +57,14 @@ void BatchTimer::judge(bool plausible) {
 }
 
 BatchTimes BatchTimer::resolve(const DeviceTimes& device, const HostBracket& host) {
-  const bool usable = plausible(device, host);
+  const Milliseconds error = (host.after - host.before) / 2;
+  const Anchor enqueue{.device = device.first.queued, .host = host.before + error, .error = error};
+  const bool usable = plausible(device, host) && keeps_pace(enqueue);
   judge(usable);
 
   BatchTimes times;
   if (usable && !distrusted_) {
-    align(device.first.queued, host);
+    align(enqueue);
     times = {.queued = on_host(device.first.queued),
              .started = on_host(device.first.started),
              .stepped = on_host(device.stepped.ended),

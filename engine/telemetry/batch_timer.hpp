@@ -23,16 +23,20 @@ class BatchTimer {
   [[nodiscard]] bool host_timed() const { return distrusted_; }
 
  private:
-  void align(std::uint64_t queued, const HostBracket& host);
-  [[nodiscard]] Instant on_host(std::uint64_t timestamp) const;
-  void judge(bool plausible);
-
+  /// One moment on both clocks.
   struct Anchor {
     std::uint64_t device = 0;
     Instant host;
     Milliseconds error{};
   };
+
+  void align(const Anchor& fresh);
+  [[nodiscard]] Instant on_host(std::uint64_t timestamp) const;
+  [[nodiscard]] bool keeps_pace(const Anchor& fresh);
+  void judge(bool plausible);
+
   std::optional<Anchor> anchor_;
+  std::optional<Anchor> last_enqueue_;
   Instant last_end_;
   int doubt_ = 0;
   bool distrusted_ = false;

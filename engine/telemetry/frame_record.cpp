@@ -30,9 +30,12 @@ void add_batch(FrameRecord& record, const BatchSpan& batch) {
 
 // Steps that ended while the frame was being drawn, on the same device, held it up until then.
 Milliseconds draw_wait(const FrameSpan& frame, std::span<const BatchSpan> batches) {
-  if (batches.empty() || frame.grant.settings.drawing == DrawingDevice::separate) return {};
-  const Instant ended = batches.back().times.ended;
-  return ended < frame.drawn ? std::max(ended - frame.submitted, Milliseconds{}) : Milliseconds{};
+  Milliseconds wait{};
+  if (frame.grant.settings.drawing == DrawingDevice::separate) return wait;
+  for (const BatchSpan& batch : batches) {
+    if (batch.times.ended < frame.drawn) wait = std::max(wait, batch.times.ended - frame.submitted);
+  }
+  return wait;
 }
 
 Limit find_limit(const Grant& grant, std::span<const BatchSpan> batches, std::uint64_t steps) {

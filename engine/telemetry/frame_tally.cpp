@@ -8,6 +8,7 @@ namespace substep {
 namespace {
 
 constexpr Seconds warm_up{1.0};
+constexpr Seconds shortest_warm_run{1.25};
 constexpr std::size_t most_samples = 1'000'000;
 
 }  // namespace
@@ -34,25 +35,30 @@ std::optional<Hertz> FrameTally::Series::rate() const {
   return Hertz{static_cast<double>(count_) / Seconds(sum_).count()};
 }
 
+void FrameTally::Stretch::add(const FrameRecord& record) {
+  ++counts.judged_frames;
+  if (!record.fresh) ++counts.stale_frames;
+  if (record.late()) ++counts.late_frames;
+  if (record.frame_time) frame_times.add(*record.frame_time);
+  if (record.latency) latencies.add(*record.latency);
+}
+
 void FrameTally::add(const FrameRecord& record) {
-  if (!warm_ && record.time > warm_up) {
-    counts_ = {.frames = counts_.frames, .fresh_frames = counts_.fresh_frames};
-    frame_times_ = latencies_ = {};
-    warm_ = true;
-  }
-  ++counts_.frames;
-  ++counts_.judged_frames;
-  ++(record.fresh ? counts_.fresh_frames : counts_.stale_frames);
-  if (record.late()) ++counts_.late_frames;
-  if (record.frame_time) frame_times_.add(*record.frame_time);
-  if (record.latency) latencies_.add(*record.latency);
+  ++frames_;
+  if (record.fresh) ++fresh_frames_;
+  if (record.time > warm_up) warm_.add(record);
+  short_run_ = record.time <= shortest_warm_run;
+  if (short_run_) whole_.add(record);
 }
 
 PacingSummary FrameTally::summary() const {
-  PacingSummary summary = counts_;
-  summary.rate = frame_times_.rate();
-  summary.frame_time = frame_times_.percentiles();
-  summary.latency = latencies_.percentiles();
+  const Stretch& judged = short_run_ ? whole_ : warm_;
+  PacingSummary summary = judged.counts;
+  summary.frames = frames_;
+  summary.fresh_frames = fresh_frames_;
+  summary.rate = judged.frame_times.rate();
+  summary.frame_time = judged.frame_times.percentiles();
+  summary.latency = judged.latencies.percentiles();
   if (summary.rate) summary.low_1_percent = Hertz{1000.0 / summary.frame_time->p99.count()};
   return summary;
 }

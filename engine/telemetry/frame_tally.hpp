@@ -28,10 +28,19 @@ class FrameTally {
     std::mt19937_64 random_{1};  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same run gives the same summary.
   };
 
-  PacingSummary counts_;
-  Series frame_times_;
-  Series latencies_;
-  bool warm_ = false;
+  struct Stretch {
+    void add(const FrameRecord& record);
+
+    PacingSummary counts;
+    Series frame_times;
+    Series latencies;
+  };
+
+  std::uint64_t frames_ = 0;
+  std::uint64_t fresh_frames_ = 0;
+  Stretch whole_;
+  bool short_run_ = true;  ///< Too short to leave its start out. `whole_` is kept only until then.
+  Stretch warm_;
 };
 
 }  // namespace substep

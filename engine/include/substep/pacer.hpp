@@ -29,6 +29,7 @@ struct DrawReport {
   std::optional<SnapshotStamp> shown;
   Milliseconds upload{};             ///< Host time spent taking the snapshot over.
   std::optional<Instant> submitted;  ///< When the drawing commands were flushed to the device.
+  bool swap_follows = false;         ///< Steps may then hold back for a moment, so that the swap gets the GPU first.
 };
 
 struct PacerStatus {
@@ -38,6 +39,7 @@ struct PacerStatus {
   double step_progress = 0.0;     ///< How much of the next step is done, from 0 to 1.
   Seconds stepping_time{};        ///< From the start of stepping to the last finished batch, less rests.
   std::optional<Milliseconds> step_cost;
+  double time_step = 0.0;       ///< The workload's.
   std::uint64_t in_flight = 0;  ///< Batches in the queue.
   Milliseconds in_flight_time{};
   Milliseconds headroom{};
@@ -81,6 +83,10 @@ class Pacer {
   void end_frame();
   /// Grants no steps after the current frame, so that a run ends with every step in a frame's record.
   void last_frame();
+
+  /// Without a submit thread, collects and enqueues work now. Returns when to call it again, if before the next frame.
+  /// Calling it is optional, and keeps the device fed while the caller waits for something else.
+  std::optional<Instant> pump();
 
   [[nodiscard]] const PacingSettings& settings() const;
   /// Takes effect from the next frame. Throws InputError, and changes nothing, if a value is unusable.

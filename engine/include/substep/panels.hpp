@@ -17,6 +17,6 @@ void apply_theme(float scale);
                                                             const std::deque<FrameRecord>& history);
 
 /// Frame times against the target, steps per frame and what limits them, and where each frame's time went.
-void timings(const PacerStatus& status, const std::deque<FrameRecord>& history);
+void timings(const PacingSettings& settings, const PacerStatus& status, const std::deque<FrameRecord>& history);
 
 }  // namespace substep::panels

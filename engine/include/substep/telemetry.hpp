@@ -69,7 +69,7 @@ struct Percentiles {
   Milliseconds max{};
 };
 
-/// The pacing figures of a run. All but the first two leave out its first second, unless that is all there is.
+/// The pacing figures of a run. All but the first two leave out its first second, unless it ends by 1.25 s.
 struct PacingSummary {
   std::uint64_t frames = 0;
   std::uint64_t fresh_frames = 0;
