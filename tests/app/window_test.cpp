@@ -1,0 +1,144 @@
+// The program, as a person uses it.
+
+#include "support/desktop.hpp"
+
+#include <gmock/gmock.h>
+
+#include <csignal>
+#include <thread>
+
+namespace substep::test {
+namespace {
+
+using namespace std::chrono_literals;
+using Row = CaptureFile::Row;
+
+// Places in the control panel, at 96 dots an inch.
+constexpr Point scene_menu{160, 68};
+constexpr Point particles_menu{160, 96};
+constexpr Point pause_button{64, 124};
+constexpr Point step_button{149, 124};
+constexpr Point record_button{149, 152};
+constexpr Point budget_right{215, 235};
+constexpr Point budget_left{120, 235};
+constexpr Point auto_button{252, 235};
+constexpr Point cap_middle{200, 291};
+constexpr Point cap_left{90, 291};
+constexpr Point loop_menu{160, 319};
+
+Point item_of(Point menu, int index) {
+  return {menu.x, menu.y + 31 + 20 * index};
+}
+
+const Words small_window{"--size", "800x600", "--particles", "2048", "--fps", "15"};
+
+double number(const Row& row, const char* column) {
+  return std::strtod(row.at(column).c_str(), nullptr);
+}
+
+auto limited_by(const char* limit) {
+  return [limit](const Row& row) { return row.at("limit") == limit; };
+}
+
+bool stepping(const Row& row) {
+  return number(row, "steps") > 0;
+}
+
+bool says(Desktop& desktop, const char* text) {
+  return eventually([&] { return desktop.program().err().find(text) != std::string::npos; });
+}
+
+// Where the newest row is stuck for a whole second, the program has stopped drawing.
+bool stops_drawing(const Desktop& desktop) {
+  return eventually([&] {
+    const std::size_t before = desktop.capture().rows.size();
+    std::this_thread::sleep_for(1s);
+    return desktop.capture().rows.size() == before;
+  });
+}
+
+TEST(Window, ASliderIsDraggedAndACaptureRecorded) {
+  Desktop desktop(small_window);
+  desktop.move(record_button);
+  desktop.xdotool({"click", "1"});  // Ends the capture that the command line began.
+  ASSERT_TRUE(says(desktop, "saved a capture"));
+  desktop.xdotool({"click", "1"});
+  ASSERT_TRUE(eventually([&] {
+    const CaptureFile newest = desktop.capture();
+    return !newest.rows.empty() && newest.rows[0].at("frame") != "0";
+  }));
+
+  desktop.drag(budget_right, budget_left);
+  const auto small_budget = [](const Row& row) { return number(row, "budget_ms") > 4 && number(row, "budget_ms") < 9; };
+  ASSERT_TRUE(desktop.reaches(small_budget));
+  desktop.await_frames(10);
+  const std::string dragged = desktop.capture().rows.back().at("budget_ms");
+  EXPECT_TRUE(desktop.reaches([&](const Row& row) { return row.at("budget_ms") == dragged && stepping(row); }));
+
+  desktop.click(auto_button);
+  EXPECT_TRUE(desktop.reaches([&](const Row& row) { return row.at("budget_ms") != dragged; }));
+  desktop.drag(cap_middle, cap_left);
+  EXPECT_TRUE(desktop.reaches([](const Row& row) { return row.at("limit") == "cap" && row.at("steps") == "1"; }));
+  const auto summary = desktop.quit();
+  EXPECT_EQ(number(desktop.capture().rows.back(), "frame") + 1, summary["frames"]);
+}
+
+TEST(Window, PausesStepsResetsAndIdles) {
+  Desktop desktop(small_window);
+  desktop.click(pause_button);
+  ASSERT_TRUE(desktop.reaches(limited_by("paused")));
+  desktop.key("r");
+  ASSERT_TRUE(desktop.reaches([](const Row& row) { return row.at("shown_step") == "0"; }));
+  desktop.click(step_button);
+  ASSERT_TRUE(desktop.reaches([](const Row& row) { return row.at("shown_step") == "1"; }));
+  desktop.key("period");
+  ASSERT_TRUE(desktop.reaches([](const Row& row) { return row.at("shown_step") == "2"; }));
+  // A frame after a rest has no frame time.
+  EXPECT_TRUE(desktop.reaches([](const Row& row) { return row.at("frame_ms").empty(); }));
+  EXPECT_EQ(desktop.quit()["state_hash"],
+            run_substep({"simulate", "--particles", "2048", "--steps", "2", "--json"}).json()["state_hash"]);
+}
+
+TEST(Window, SurvivesResizingMinimisingAndBeingStopped) {
+  Desktop desktop(small_window + Words{"--pacing", "realtime", "--set", "speed=0.12"});  // Two steps a frame.
+  for (const Words& size : {Words{"1", "1"}, {"1300", "2"}, {"3", "700"}, {"640", "480"}}) {
+    desktop.tell_window("windowsize", size);
+    desktop.await_frames(5);
+  }
+  desktop.tell_window("windowminimize");
+  EXPECT_TRUE(stops_drawing(desktop));
+  desktop.tell_window("windowactivate");
+  EXPECT_TRUE(desktop.reaches(stepping));
+
+  desktop.program().signal(SIGSTOP);
+  EXPECT_TRUE(stops_drawing(desktop));
+  desktop.program().signal(SIGCONT);
+  desktop.await_frames(10);
+  desktop.program().signal(SIGINT);
+  EXPECT_EQ(desktop.program().wait().status, 0);
+  // No burst: a frame covers two periods at most, each of which slow drawing may have doubled, and a step of debt.
+  EXPECT_LE(desktop.capture().largest("steps"), 10);
+}
+
+TEST(Window, ChangesTheCountTheSceneAndTheLoopWithWorkInFlight) {
+  Desktop desktop({"--size", "800x600", "--particles", "60000", "--fps", "15"});
+  const auto choose = [&](Point menu, int index) {
+    desktop.click(menu);
+    desktop.click(item_of(menu, index));
+  };
+  const auto shows_step = [](double least) {
+    return [least](const Row& row) { return number(row, "shown_step") > least; };
+  };
+  choose(particles_menu, 0);
+  ASSERT_TRUE(desktop.reaches(shows_step(500)));
+  choose(scene_menu, 2);
+  ASSERT_TRUE(desktop.reaches(shows_step(200'000)));
+  choose(loop_menu, 3);
+  desktop.await_frames(10);
+  const auto summary = desktop.quit();
+  EXPECT_EQ(summary["scene"], "solar-system");
+  EXPECT_EQ(summary["loop"], "finish-batch");
+}
+
+}  // namespace
+}  // namespace substep::test

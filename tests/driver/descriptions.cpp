@@ -1,0 +1,65 @@
+// Faults in what the driver says: about its device, and about when commands ran.
+
+#include "layer.hpp"
+
+#include <array>
+
+namespace substep::test_driver {
+namespace {
+
+constexpr cl_ulong wrong_unit = 42;  // As one of Apple's drivers is reported to be out by.
+
+cl_icd_dispatch below;
+
+std::string extensions_of(cl_device_id device) {
+  std::size_t size = 0;
+  below.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, 0, nullptr, &size);
+  std::string list(size, '\0');
+  below.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, size, list.data(), nullptr);
+  list.pop_back();
+  return list;
+}
+
+cl_int get_device_info(cl_device_id device, cl_device_info what, size_t room, void* value, size_t* size) {
+  const Faults now = faults();
+  if (what == CL_DEVICE_EXTENSIONS && now.sharing != Sharing::absent) {
+    const std::string list = extensions_of(device) + " cl_khr_gl_sharing";
+    return answer(list.c_str(), list.size() + 1, room, value, size);
+  }
+  if (what == CL_DEVICE_TYPE && now.pose_as_gpu) {
+    const cl_device_type type = CL_DEVICE_TYPE_GPU;
+    return answer(&type, sizeof type, room, value, size);
+  }
+  const std::array<std::size_t, 3> ones{1, 1, 1};
+  if (what == CL_DEVICE_MAX_WORK_GROUP_SIZE && now.single_item_groups) {
+    return answer(ones.data(), sizeof(std::size_t), room, value, size);
+  }
+  if (what == CL_DEVICE_MAX_WORK_ITEM_SIZES && now.single_item_groups) {
+    return answer(ones.data(), sizeof ones, room, value, size);
+  }
+  return below.clGetDeviceInfo(device, what, room, value, size);
+}
+
+cl_int get_profiling_info(cl_event event, cl_profiling_info what, size_t room, void* value, size_t* size) {
+  cl_ulong time = 0;
+  const cl_int status = below.clGetEventProfilingInfo(event, what, sizeof time, &time, nullptr);
+  if (status != CL_SUCCESS) return status;
+  switch (faults().timestamps) {
+    case Timestamps::honest: break;
+    case Timestamps::zero: time = 0; break;
+    case Timestamps::too_fast: time *= wrong_unit; break;
+    case Timestamps::too_slow: time /= wrong_unit; break;
+    case Timestamps::reversed: time = ~time; break;
+  }
+  return answer(&time, sizeof time, room, value, size);
+}
+
+}  // namespace
+
+void wrap_for_descriptions(cl_icd_dispatch& table) {
+  below = table;
+  table.clGetDeviceInfo = get_device_info;
+  table.clGetEventProfilingInfo = get_profiling_info;
+}
+
+}  // namespace substep::test_driver

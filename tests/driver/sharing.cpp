@@ -1,0 +1,163 @@
+// cl_khr_gl_sharing, for a driver without it. A shared buffer is an ordinary one beside a persistent mapping of
+// OpenGL's. An acquire fills the mapping with rubbish, and only the end of the release puts the real bytes there, so
+// OpenGL shows the rubbish if it reads the buffer at any time between the two.
+
+#include "layer.hpp"
+
+#define GL_GLEXT_PROTOTYPES
+#include <GL/glcorearb.h>
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+#include <span>
+#include <utility>
+
+namespace substep::test_driver {
+namespace {
+
+constexpr int rubbish = 0xA5;
+
+cl_icd_dispatch below;
+
+struct Shared {
+  GLuint buffer = 0;
+  void* mapping = nullptr;
+  std::size_t bytes = 0;
+  int references = 1;
+  bool acquired = false;
+};
+std::mutex mutex;
+std::map<cl_mem, Shared> shared;
+std::map<std::pair<cl_kernel, cl_uint>, cl_mem> shared_arguments;
+
+void require(bool holds, const char* rule) {
+  const std::lock_guard lock(layer().mutex);
+  if (!holds) layer().counts.violations.emplace_back(rule);
+}
+
+void require_acquired(cl_mem buffer) {
+  if (const auto found = shared.find(buffer); found != shared.end()) {
+    require(found->second.acquired, "a shared buffer was used without an acquire");
+  }
+}
+
+cl_context create_context(const cl_context_properties* properties, cl_uint device_count, const cl_device_id* devices,
+                          void (*notify)(const char*, const void*, size_t, void*), void* user, cl_int* status) {
+  std::vector<cl_context_properties> kept;
+  for (; properties != nullptr && properties[0] != 0; properties += 2) {
+    const bool for_gl = properties[0] >= CL_GL_CONTEXT_KHR && properties[0] <= CL_CGL_SHAREGROUP_KHR;
+    if (for_gl && faults().sharing == Sharing::refused) return refuse(status, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR);
+    if (!for_gl || faults().sharing == Sharing::absent) kept.insert(kept.end(), properties, properties + 2);
+  }
+  kept.push_back(0);
+  return below.clCreateContext(kept.data(), device_count, devices, notify, user, status);
+}
+
+cl_mem create_from_gl_buffer(cl_context context, cl_mem_flags flags, cl_GLuint buffer, cl_int* status) {
+  if (faults().sharing == Sharing::absent) return below.clCreateFromGLBuffer(context, flags, buffer, status);
+  constexpr GLbitfield access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+  GLint size = 0;
+  glGetNamedBufferParameteriv(buffer, GL_BUFFER_SIZE, &size);
+  if (size == 0) return refuse(status, CL_INVALID_GL_OBJECT);
+  glNamedBufferStorage(buffer, size, nullptr, access);  // Immutable, so OpenGL itself now refuses to orphan it.
+
+  const auto bytes = static_cast<std::size_t>(size);
+  cl_mem memory = below.clCreateBuffer(context, flags, bytes, nullptr, status);
+  const std::lock_guard lock(mutex);
+  shared[memory] = {.buffer = buffer, .mapping = glMapNamedBufferRange(buffer, 0, size, access), .bytes = bytes};
+  return memory;
+}
+
+cl_int acquire(cl_command_queue queue, cl_uint buffer_count, const cl_mem* buffers, cl_uint wait_count,
+               const cl_event* waits, cl_event* event) {
+  if (faults().sharing == Sharing::absent) {
+    return below.clEnqueueAcquireGLObjects(queue, buffer_count, buffers, wait_count, waits, event);
+  }
+  count(&Counts::acquires);
+  const std::lock_guard lock(mutex);
+  for (cl_mem buffer : std::span(buffers, buffer_count)) {
+    Shared& entry = shared.at(buffer);
+    require(!std::exchange(entry.acquired, true), "a shared buffer was acquired twice");
+    std::memset(entry.mapping, rubbish, entry.bytes);
+  }
+  return below.clEnqueueMarkerWithWaitList(queue, wait_count, waits, event);
+}
+
+cl_int release(cl_command_queue queue, cl_uint buffer_count, const cl_mem* buffers, cl_uint wait_count,
+               const cl_event* waits, cl_event* event) {
+  if (faults().sharing == Sharing::absent) {
+    return below.clEnqueueReleaseGLObjects(queue, buffer_count, buffers, wait_count, waits, event);
+  }
+  const std::lock_guard lock(mutex);
+  for (cl_mem buffer : std::span(buffers, buffer_count)) {
+    Shared& entry = shared.at(buffer);
+    require(std::exchange(entry.acquired, false), "a shared buffer was released without an acquire");
+    if (faults().sharing == Sharing::hollow) continue;
+    below.clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, entry.bytes, entry.mapping, wait_count, waits, nullptr);
+  }
+  return below.clEnqueueMarkerWithWaitList(queue, wait_count, waits, event);
+}
+
+void add_reference(cl_mem buffer, int change) {
+  const std::lock_guard lock(mutex);
+  const auto found = shared.find(buffer);
+  if (found == shared.end() || (found->second.references += change) > 0) return;
+  require(!found->second.acquired, "a shared buffer was destroyed while acquired");
+  require(glIsBuffer(found->second.buffer) == GL_TRUE, "an OpenGL buffer went before the OpenCL buffer over it");
+  shared.erase(found);
+}
+
+cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+  cl_mem buffer = nullptr;
+  if (size == sizeof(cl_mem) && value != nullptr) std::memcpy(&buffer, value, size);
+  const std::lock_guard lock(mutex);
+  shared_arguments.erase({kernel, index});
+  if (shared.contains(buffer)) shared_arguments[{kernel, index}] = buffer;
+  return below.clSetKernelArg(kernel, index, size, value);
+}
+
+void check_arguments(cl_kernel kernel) {
+  const std::lock_guard lock(mutex);
+  for (const auto& [argument, buffer] : shared_arguments) {
+    if (argument.first == kernel) require_acquired(buffer);
+  }
+}
+
+}  // namespace
+
+void wrap_for_sharing(cl_icd_dispatch& table) {
+  below = table;
+  table.clCreateContext = create_context;
+  table.clCreateFromGLBuffer = create_from_gl_buffer;
+  table.clEnqueueAcquireGLObjects = acquire;
+  table.clEnqueueReleaseGLObjects = release;
+  table.clSetKernelArg = set_argument;
+  table.clCreateKernel = [](auto... arguments) {
+    cl_kernel kernel = below.clCreateKernel(arguments...);  // It may have the address of an earlier one.
+    const std::lock_guard lock(mutex);
+    std::erase_if(shared_arguments, [&](const auto& entry) { return entry.first.first == kernel; });
+    return kernel;
+  };
+  table.clRetainMemObject = [](cl_mem buffer) {
+    add_reference(buffer, 1);
+    return below.clRetainMemObject(buffer);
+  };
+  table.clReleaseMemObject = [](cl_mem buffer) {
+    add_reference(buffer, -1);
+    return below.clReleaseMemObject(buffer);
+  };
+  table.clEnqueueNDRangeKernel = [](cl_command_queue queue, cl_kernel kernel, auto... rest) {
+    check_arguments(kernel);
+    return below.clEnqueueNDRangeKernel(queue, kernel, rest...);
+  };
+  table.clEnqueueWriteBuffer = [](cl_command_queue queue, cl_mem buffer, auto... rest) {
+    {
+      const std::lock_guard lock(mutex);
+      require_acquired(buffer);
+    }
+    return below.clEnqueueWriteBuffer(queue, buffer, rest...);
+  };
+}
+
+}  // namespace substep::test_driver

@@ -1,0 +1,98 @@
+// Every gravity kernel against a double-precision sum on the host. Bodies start at rest, so that the velocities after
+// one step of length 1 are the accelerations.
+
+#include "gravity/tiling.hpp"
+#include "support/devices.hpp"
+#include "support/newton.hpp"
+#include "support/runs.hpp"
+
+#include <fmt/core.h>
+
+namespace substep::test {
+namespace {
+
+constexpr std::size_t most_checked = 200;
+
+struct Case {
+  DeviceKind kernel;
+  const char* precision;
+  std::size_t count;
+  double softening;
+};
+
+// The GPU kernel is plain OpenCL, so a CPU can run it too.
+DeviceInfo device_for(DeviceKind kernel) {
+  DeviceInfo device = default_device();
+  if (kernel == DeviceKind::cpu) device.max_group_size = std::min<std::size_t>(device.max_group_size, 128);
+  device.kind = kernel;
+  return device;
+}
+
+void check_forces(const DeviceInfo& device, const Case& wanted, const sim::Particles& bodies) {
+  const Newton newton{.constant = 0.75, .softening = wanted.softening};
+  sim::Scene scene =
+      scene_with("plummer", {{"precision", wanted.precision}, {"dt", "1"}, {"gravity.constant", "0.75"}});
+  scene.parameters.set("gravity.softening", wanted.softening);
+  scene.particles = bodies;
+  const sim::Particles stepped = FlatOut(Compute(device), scene).to_step(1);
+
+  std::vector<double> errors;
+  const std::size_t stride = bodies.size() / most_checked + 1;
+  for (std::size_t index = (bodies.size() - 1) % stride; index < bodies.size(); index += stride) {
+    const glm::dvec3 exact = newton.acceleration(bodies, index);
+    errors.push_back(glm::distance(stepped[index].velocity, exact) / std::max(glm::length(exact), 1e-300));
+    ASSERT_TRUE(std::isfinite(errors.back())) << "body " << index;
+  }
+  const bool single = std::string(wanted.precision) == "single";
+  const double bound = !single ? 1e-12 : wanted.kernel == DeviceKind::cpu ? 1e-3 : 1e-5;
+  EXPECT_LE(median(errors), bound);
+  EXPECT_LE(*std::max_element(errors.begin(), errors.end()), 20 * bound);
+}
+
+void check_forces(const Case& wanted) {
+  SCOPED_TRACE(fmt::format("{} bodies, softening {}", wanted.count, wanted.softening));
+  check_forces(device_for(wanted.kernel), wanted, random_bodies(wanted.count, 1));
+}
+
+class Forces : public testing::TestWithParam<std::tuple<DeviceKind, const char*>> {
+ protected:
+  static Case at(std::size_t count, double softening = 0.05) {
+    return {std::get<0>(GetParam()), std::get<1>(GetParam()), count, softening};
+  }
+};
+INSTANTIATE_TEST_SUITE_P(Gravity, Forces,
+                         testing::Combine(testing::Values(DeviceKind::cpu, DeviceKind::gpu),
+                                          testing::Values("single", "double")),
+                         [](const auto& test) {
+                           return fmt::format("{}_{}", name(std::get<0>(test.param)), std::get<1>(test.param));
+                         });
+
+// Small enough for Oclgrind.
+TEST_P(Forces, InSmallSystems) {
+  for (const std::size_t count : {1U, 7U, 33U, 259U}) check_forces(at(count));
+  check_forces(at(259, 0.0));
+}
+
+TEST_P(Forces, AtAwkwardCounts) {
+  for (const std::size_t count : {1025U, 4099U, 16'411U}) check_forces(at(count));
+  if (default_device().kind == DeviceKind::gpu && at(0).kernel == DeviceKind::gpu) check_forces(at(300'007));
+}
+
+TEST_P(Forces, WhenLanesAreSharedForLackOfMemory) {
+  DeviceInfo device = device_for(at(0).kernel);
+  device.memory_bytes = 6U << 20U;
+  const sim::Tiling tiling = sim::choose_tiling(9001, device, sizeof(float));
+  ASSERT_LT(tiling.lanes, tiling.chunks);
+  check_forces(device, at(9001), random_bodies(9001, 2));
+}
+
+TEST_P(Forces, CoincidentBodiesDoNotPullOnEachOther) {
+  for (const std::size_t count : {7U, 259U}) {
+    sim::Particles bodies = random_bodies(count, 3);
+    bodies[2].position = bodies[4].position = bodies.back().position;
+    check_forces(device_for(at(0).kernel), at(count, 0.0), bodies);
+  }
+}
+
+}  // namespace
+}  // namespace substep::test

@@ -1,0 +1,119 @@
+#include "files/particle_csv.hpp"
+
+#include "support/devices.hpp"
+#include "support/files.hpp"
+
+#include <substep/error.hpp>
+
+#include <bit>
+#include <random>
+
+namespace substep::test {
+namespace {
+
+using Row = std::array<double, 7>;
+
+std::vector<Row> rows_of(const sim::Particles& particles) {
+  std::vector<Row> rows;
+  for (const sim::Particle& p : particles) {
+    rows.push_back({p.position.x, p.position.y, p.position.z, p.velocity.x, p.velocity.y, p.velocity.z, p.mass});
+  }
+  return rows;
+}
+
+std::vector<Row> load(const std::string& bytes) {
+  return rows_of(sim::load_particle_csv(Folder().write("in.csv", bytes)));
+}
+
+std::string as_utf16(const std::string& ascii) {
+  std::string bytes = "\xFF\xFE";
+  for (const char c : ascii) bytes += {c, '\0'};
+  return bytes;
+}
+
+TEST(ParticleCsv, ReadsTheSameHoweverItWasSaved) {
+  const std::string clean = "x,y,z,vx,vy,vz,mass\n1.5,-2,3,0.25,0,1e-3,2\n4,5,6,7,8,9,0.5\n";
+  const std::vector<Row> expected{{1.5, -2, 3, 0.25, 0, 1e-3, 2}, {4, 5, 6, 7, 8, 9, 0.5}};
+  for (const std::string& bytes : std::vector<std::string>{
+           clean,
+           as_utf16(clean),
+           "\xEF\xBB\xBFx,y,z,vx,vy,vz,mass\r\n1.5,-2,3,0.25,0,1e-3,2\r\n4,5,6,7,8,9,0.5",
+           "x,y,z,vx,vy,vz,mass\r1.5,-2,3,0.25,0,1e-3,2\r4,5,6,7,8,9,0.5\r",
+           "sep=;\nx;y;z;vx;vy;vz;mass\n1,5;-2;3;0,25;0;1E-03;2\n4;5;6;7;8;9;0,5\n;;;;;;\n",
+           "My stars,,,\n\n\"X\",\"Y\",\"Z\",\"VX\",\"VY\",\"VZ\",\"Mass\"\n\"1.5\", -2, +3, .25, 0, 0.001, "
+           "2\n4,5,6,7,8,9,0.5\n",
+           "name\tMass "
+           "(kg)\tvel_x\tvel_y\tvel_z\tz\ty\tx\n\"a\nb\"\t2\t0.25\t0\t1e-3\t3\t-2\t1.5\nc\t0.5\t7\t8\t9\t6\t5\t4\n",
+           "# m x y z vx vy vz\n2 1.5 -2 3   0.25 0 1D-3\n# a remark\n0.5 4 5 6 7 8 9\n",
+           "-1 2 1.5 -2 3 0.25 0 1e-3\n-1 0.5 4 5 6 7 8 9\n",
+       }) {
+    EXPECT_EQ(load(bytes), expected) << bytes;
+  }
+}
+
+TEST(ParticleCsv, PositionsAloneAreAtRestWithAMassOfOneInAll) {
+  EXPECT_EQ(load("1 2 3\n4 5 6\n"), (std::vector<Row>{{1, 2, 3, 0, 0, 0, 0.5}, {4, 5, 6, 0, 0, 0, 0.5}}));
+}
+
+TEST(ParticleCsv, BadInputNamesItsPlaceAndCause) {
+  for (const auto& [bytes, message] : std::vector<std::pair<std::string, std::string>>{
+           {"", "in.csv:1: found no particles"},
+           {"x,y,z\n", "no particles"},
+           {"x,y,mass\n1,2,3\n", "in.csv:1: no column is named z"},
+           {"x,y,z,x\n1,2,3,4\n", "two columns are named x"},
+           {"x,y,z\n1,2,3\n1,nan,3\n", "in.csv:3: y is 'nan'"},
+           {"x,y,z\n1,2,3\n1,2\n", "in.csv:3: z is missing"},
+           {"x,y,z\n1,2,3,4\n", "in.csv:2: this row has 4 cells"},
+           {"x,y,z,mass\n1,2,3,-1\n", "cannot be negative"},
+           {"x;y;z\n1,5;2;3\n1.234;2;3\n", "in.csv:3: '1.234' is ambiguous"},
+           {"1,oops,3\n4,5,6\n", "in.csv:2: the row above"},
+           {"1 2 3 4 5\n", "5 unnamed columns"},
+           {std::string("PK\3\4\0\0\0", 7), "not a text file"},
+       }) {
+    EXPECT_THAT([&text = bytes] { return load(text); }, throws_with<InputError>(message));
+  }
+}
+
+TEST(ParticleCsv, AnyFiniteValueComesBackExactly) {
+  std::mt19937_64 random(6);  // NOLINT(cert-msc32-c,cert-msc51-cpp): tests repeat exactly.
+  const auto any = [&] {
+    const auto value = std::bit_cast<double>(random());
+    return std::isfinite(value) ? value : 0.0;
+  };
+  sim::Particles particles(500);
+  for (sim::Particle& p : particles) p = {{any(), any(), any()}, {any(), any(), any()}, std::abs(any())};
+  const Folder folder;
+  sim::save_particle_csv(folder / "out.csv", particles);
+  EXPECT_TRUE(read_file(folder / "out.csv").starts_with("x,y,z,vx,vy,vz,mass\n"));
+  EXPECT_EQ(rows_of(sim::load_particle_csv(folder / "out.csv")), rows_of(particles));
+}
+
+TEST(ParticleCsv, DamagedTextIsReadOrRefusedAndNothingElse) {
+  const std::string alphabet = ",;\t \n\"#'.-+eED0159xyzvm(\xC2\xA0";
+  std::mt19937_64 random(8);  // NOLINT(cert-msc32-c,cert-msc51-cpp): tests repeat exactly.
+  int refused = 0;
+  for (int trial = 0; trial < 3000; ++trial) {
+    std::string text = "x,y,z,vx,vy,vz,mass\n1.5,-2,3,0.25,0,1e-3,2\n4,5,6,7,8,9,0.5\n";
+    for (std::size_t edits = random() % 6 + 1; edits > 0; --edits) {
+      text.replace(random() % text.size(), random() % 3, 1, alphabet[random() % alphabet.size()]);
+    }
+    try {
+      for (const Row& row : rows_of(sim::parse_particle_csv(text, "text"))) {
+        ASSERT_TRUE(std::all_of(row.begin(), row.end(), [](double value) { return std::isfinite(value); })) << text;
+      }
+    } catch (const InputError&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, 1000);
+}
+
+TEST(ParticleCsv, AFileOverTheLimitIsRefusedUnread) {
+  const Folder folder;
+  std::filesystem::resize_file(folder.write("huge.csv", ""), 5ULL << 30U);
+  EXPECT_THAT([&] { return sim::load_particle_csv(folder / "huge.csv"); },
+              throws_with<InputError>("limit of 4096 MiB"));
+}
+
+}  // namespace
+}  // namespace substep::test

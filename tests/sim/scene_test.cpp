@@ -1,0 +1,60 @@
+#include "scene/scene.hpp"
+
+#include "support/devices.hpp"
+#include "support/files.hpp"
+
+#include <substep/error.hpp>
+
+namespace substep::test {
+namespace {
+
+const std::string minimal = "version = 1\nparticles.source = \"plummer\"\n";
+
+TEST(Scene, EveryBuiltInSceneLoadsAndIsDescribed) {
+  EXPECT_THAT(sim::built_in_scenes(), testing::IsSupersetOf({"galaxy", "plummer", "solar-system"}));
+  for (const std::string& name : sim::built_in_scenes()) {
+    const sim::Scene scene = sim::load_scene(name);
+    EXPECT_EQ(scene.name, name);
+    EXPECT_FALSE(scene.description.empty());
+    for (const sim::ParameterSpec& spec : scene.parameters.all()) EXPECT_FALSE(spec.help.empty()) << spec.key;
+  }
+}
+
+TEST(Scene, Version1StillOpens) {
+  const sim::Scene scene = sim::load_scene(fixture("scene-v1.toml"));
+  EXPECT_EQ(scene.source, "galaxy");
+  EXPECT_EQ(scene.parameters.word("precision"), "double");
+  EXPECT_EQ(scene.parameters.count("particles.count"), 300U);
+  EXPECT_EQ(scene.parameters.number("gravity.constant"), 1.5);
+  EXPECT_EQ(scene.parameters.number("look.exposure"), 0.5);
+}
+
+TEST(Scene, ReadsAFileFromWindows) {
+  const Folder folder;
+  const std::string path =
+      folder.write("a.toml", "\xEF\xBB\xBFversion = 1\r\ndt = 0.5\r\n[particles]\r\nsource = 'plummer'");
+  EXPECT_EQ(sim::load_scene(path).parameters.number("dt"), 0.5);
+}
+
+TEST(Scene, BadInputNamesItsLineAndCause) {
+  for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
+           {"dt = 1\n", "a.toml:1: a scene starts with 'version = 1'"},
+           {"version = 2\n", "version 2 scene"},
+           {"version = 1\n", "particles.source"},
+           {"version = 1\ndt = = 1\n", "a.toml:2:"},
+           {"version = 1\nparticles.source = \"galaxi\"\n", "did you mean 'galaxy'"},
+           {minimal + "[gravity]\nsoftning = 1\n", "a.toml:4: unknown"},
+           {minimal + "[gravity]\nsoftning = 1\n", "did you mean 'gravity.softening'"},
+           {minimal + "dt = -1\n", "a.toml:3: dt must be"},
+           {minimal + "dt = nan\n", "dt must be"},
+           {minimal + "dt = [1]\n", "dt must be"},
+           {minimal + "particles.count = 1.5\n", "whole number"},
+           {minimal + "precision = \"half\"\n", "single"},
+           {minimal + "solver = 3\n", "solver must be text"},
+       }) {
+    EXPECT_THAT([&bytes = text] { return sim::parse_scene(bytes, "a.toml"); }, throws_with<InputError>(message));
+  }
+}
+
+}  // namespace
+}  // namespace substep::test

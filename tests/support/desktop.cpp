@@ -1,0 +1,94 @@
+#include "support/desktop.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+namespace substep::test {
+namespace {
+
+std::string first_line_of(const Process& process) {
+  if (!eventually([&] { return process.out().ends_with('\n'); }))
+    throw std::runtime_error("no answer: " + process.err());
+  const std::string out = process.out();
+  return out.substr(0, out.find('\n'));
+}
+
+Words once_ready(const Process& window_manager, const Words& command) {
+  first_line_of(window_manager);
+  return command;
+}
+
+}  // namespace
+
+Desktop::Desktop(const Words& arguments)
+    : server_({"Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-noreset"}),
+      environment_{{"DISPLAY", std::string(":").append(first_line_of(server_))},
+                   {"WAYLAND_DISPLAY", ""},
+                   {"XDG_CONFIG_HOME", server_.folder().path()}},
+      window_manager_({"openbox", "--sm-disable", "--startup", "echo ready"}, environment_),
+      program_(once_ready(window_manager_, substep_with(Words{"run", "--capture", "run.csv", "--json"} + arguments)),
+               environment_) {
+  await_frames(3);
+  window_ = first_line_of(Process({"xdotool", "search", "--sync", "--name", "^Substep$"}, environment_));
+  tell_window("windowactivate");
+}
+
+void Desktop::xdotool(const Words& arguments) const {
+  const Result result = Process(Words{"xdotool"} + arguments, environment_).wait();
+  EXPECT_EQ(result.status, 0) << result.err;
+}
+
+void Desktop::tell_window(const std::string& command, const Words& arguments) const {
+  xdotool(Words{command, window_} + arguments);
+}
+
+void Desktop::move(Point to) const {
+  xdotool({"mousemove", "--window", window_, std::to_string(to.x), std::to_string(to.y)});
+  await_frames(2);
+}
+
+void Desktop::click(Point at) const {
+  move(at);
+  xdotool({"click", "1"});
+  await_frames(2);
+}
+
+void Desktop::drag(Point from, Point to) const {
+  move(from);
+  xdotool({"mousedown", "1"});
+  await_frames(2);
+  move(to);
+  xdotool({"mouseup", "1"});
+  await_frames(2);
+}
+
+CaptureFile Desktop::capture() const {
+  std::filesystem::path newest;  // Those that the program names sort after run.csv, and by their time.
+  for (const auto& entry : std::filesystem::directory_iterator(program_.folder().path())) {
+    if (entry.path().extension() == ".csv") newest = std::max(newest, entry.path());
+  }
+  return CaptureFile(newest);
+}
+
+bool Desktop::reaches(const std::function<bool(const CaptureFile::Row&)>& test) const {
+  const auto known = static_cast<std::ptrdiff_t>(capture().rows.size());
+  return eventually([&] {
+    const CaptureFile now = capture();
+    return std::any_of(now.rows.begin() + known, now.rows.end(), test);
+  });
+}
+
+void Desktop::await_frames(std::size_t count) const {
+  const std::size_t wanted = capture().rows.size() + count;
+  if (!eventually([&] { return capture().rows.size() >= wanted; })) {
+    throw std::runtime_error("the window draws no frames: " + program_.err());
+  }
+}
+
+nlohmann::json Desktop::quit() {
+  key("Escape");
+  return program_.wait().json();
+}
+
+}  // namespace substep::test

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "support/process.hpp"
+
+namespace substep::test {
+
+struct Point {
+  int x = 0;
+  int y = 0;
+};
+
+/// `substep run` in a real window, on an X server and a window manager of its own, with a mouse and keys.
+class Desktop {
+ public:
+  /// Returns once the window has drawn frames. They are recorded, whatever else `arguments` ask.
+  explicit Desktop(const Words& arguments);
+
+  void xdotool(const Words& arguments) const;
+  /// Sends an xdotool command, such as windowsize, to the window.
+  void tell_window(const std::string& command, const Words& arguments = {}) const;
+  void key(const std::string& name) const { xdotool({"key", name}); }
+  // These wait for recorded frames between their parts, since the overlay reads the mouse once a frame.
+  void move(Point to) const;
+  void click(Point at) const;
+  void drag(Point from, Point to) const;
+
+  [[nodiscard]] Process& program() { return program_; }
+  /// The newest capture in the program's folder.
+  [[nodiscard]] CaptureFile capture() const;
+  /// Whether a frame from now on passes `test`, waiting for one.
+  [[nodiscard]] bool reaches(const std::function<bool(const CaptureFile::Row&)>& test) const;
+  void await_frames(std::size_t count) const;
+  /// Presses Escape, and returns the summary.
+  nlohmann::json quit();
+
+ private:
+  Process server_;
+  Environment environment_;
+  Process window_manager_;
+  Process program_;
+  std::string window_;
+};
+
+}  // namespace substep::test

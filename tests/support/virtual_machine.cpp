@@ -1,0 +1,189 @@
+#include "support/virtual_machine.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace substep::test {
+namespace {
+
+constexpr Milliseconds mark_cost{0.004};
+constexpr Milliseconds outlier{8.0};
+constexpr std::size_t slots = 3;
+
+}  // namespace
+
+class VirtualMachine::Device final : public HostClock, public BatchQueue, public Workload, public SnapshotSink {
+ public:
+  explicit Device(Hardware model) : hardware(std::move(model)) {}
+
+  Instant now() override { return time; }
+  void sleep_until(Instant moment) override { time = std::max(time, moment); }
+
+  [[nodiscard]] std::vector<Phase> phases() const override {
+    if (hardware.tiles == 1) return {{.name = "step"}};
+    return {{.name = "sum", .tiles = hardware.tiles - 1, .scratch_only = true}, {.name = "move"}};
+  }
+  [[nodiscard]] double time_step() const override { return 0.01; }
+
+  void enqueue(cl_command_queue /*queue*/, const Slice& slice) override {
+    const std::uint64_t first = slice.phase == 1 ? hardware.tiles - 1 : slice.first_tile;
+    EXPECT_EQ(slice.step, step);
+    EXPECT_TRUE(first == tile || first == 0) << "tile " << first << " follows " << tile;
+    cost_ += hardware.step_cost * static_cast<double>(slice.tiles) / static_cast<double>(hardware.tiles);
+    tile = (first + slice.tiles) % hardware.tiles;
+    if (tile == 0) ++step;
+  }
+
+  void enqueue_steps(cl_command_queue /*queue*/, StepRange steps) override {
+    EXPECT_EQ(steps.first, step);
+    cost_ += hardware.step_cost * static_cast<double>(steps.count);
+    step += steps.count;
+    tile = 0;
+  }
+
+  void open() override {
+    queued_ = time;
+    cost_ = {};
+    open_start_ = std::max(busy_until, time + hardware.start_lag);
+  }
+  void enqueue(const StepLayout& layout, const Work& work, Workload& workload) override {
+    layout.enqueue(work, workload, nullptr);
+    time += hardware.enqueue / 2;
+  }
+  void apply(const Change& change, std::uint64_t at_step) override { change(nullptr, at_step); }
+
+  void close(const std::optional<Snapshot>& snapshot) override {
+    time += hardware.enqueue / 2;
+    if (snapshot) {
+      EXPECT_EQ(snapshot->stamp.step, step);
+    }
+    Milliseconds cost = 2 * mark_cost + cost_ * std::max(1.0 + hardware.noise * normal_(random_), 0.2);
+    if (hardware.outlier_every > 0 && ++batches_ % hardware.outlier_every == 0) cost += outlier;
+    const Instant stepped = std::max(*open_start_ + cost, time);
+    busy_until = stepped + (snapshot ? hardware.snapshot : Milliseconds{});
+    longest_batch = std::max(longest_batch, cost);
+    deepest_backlog = std::max(deepest_backlog, busy_until - time);
+    running_.emplace_back(busy_until, DeviceTimes{.first = mark_ending(*open_start_ + mark_cost),
+                                                  .stepped = mark_ending(stepped),
+                                                  .last = mark_ending(busy_until)});
+    open_start_.reset();
+  }
+
+  std::optional<DeviceTimes> poll() override {
+    if (running_.empty() || running_.front().first > time) return std::nullopt;
+    const DeviceTimes times = running_.front().second;
+    running_.pop_front();
+    return times;
+  }
+
+  void finish() override { time = std::max(time, open_start_ ? *open_start_ + cost_ : busy_until); }
+
+  std::optional<Slot> reserve() override {
+    if (writing_ == slots) return std::nullopt;
+    return writing_++;
+  }
+  cl_mem begin_write(cl_command_queue /*queue*/, Slot /*slot*/) override { return nullptr; }
+  void end_write(cl_command_queue /*queue*/, Slot /*slot*/, std::size_t /*bytes*/) override {}
+  void publish(Slot /*slot*/, const SnapshotStamp& stamp) override {
+    --writing_;
+    newest = stamp;
+  }
+
+  Hardware hardware;
+  Instant time{Milliseconds{1e6}};
+  Instant busy_until;
+  Milliseconds longest_batch{};
+  Milliseconds deepest_backlog{};
+  std::optional<SnapshotStamp> newest;
+  std::uint64_t step = 0;
+  std::uint64_t tile = 0;
+
+ private:
+  [[nodiscard]] CommandTimes mark_ending(Instant end) const {
+    const auto stamp = [&](Instant moment) {
+      return hardware.timestamp(static_cast<std::uint64_t>(moment.time_since_epoch().count() * 1e6) + 777'000'000);
+    };
+    return {stamp(queued_), stamp(queued_), stamp(end - mark_cost), stamp(end)};
+  }
+
+  Instant queued_;
+  std::optional<Instant> open_start_;
+  Milliseconds cost_{};
+  std::deque<std::pair<Instant, DeviceTimes>> running_;
+  std::size_t writing_ = 0;
+  int batches_ = 0;
+  std::mt19937 random_{7};  // NOLINT(cert-msc32-c,cert-msc51-cpp): tests repeat exactly.
+  std::normal_distribution<double> normal_;
+};
+
+VirtualMachine::VirtualMachine(Hardware hardware, PacingSettings settings)
+    : device_(std::make_shared<Device>(std::move(hardware))) {
+  settings.drawing = DrawingDevice::same_gpu;
+  settings.vsync = device_->hardware.refresh;
+  pacer_.emplace(PacerBackend{.clock = device_, .queue = device_}, *device_, device_.get(),
+                 PacerOptions{.settings = settings, .submit_thread = false, .on_frame = [this](const FrameRecord& r) {
+                                records_.push_back(r);
+                              }});
+}
+
+VirtualMachine::~VirtualMachine() = default;
+
+// Stands in for the submit thread, which runs on while the frame thread waits.
+void VirtualMachine::pump_until(Instant moment) {
+  while (device_->time < moment) device_->sleep_until(std::min(pacer_->pump().value_or(moment), moment));
+}
+
+void VirtualMachine::frame() {
+  Device& device = *device_;
+  pacer_->begin_frame();
+  const std::optional<SnapshotStamp> shown = device.newest;
+  pump_until(device.time + device.hardware.prepare);
+  const Instant submitted = device.time;
+  device.busy_until = std::max(device.busy_until, submitted) + device.hardware.draw;
+  pump_until(device.busy_until);
+  const Instant drawn = device.time;
+  pacer_->drawn({.shown = shown, .submitted = submitted});
+  if (device.hardware.refresh) {
+    const Milliseconds period = device.hardware.refresh->period() * pacer_->settings().swap_interval();
+    pump_until(Instant(period * std::ceil(drawn.time_since_epoch() / period)));
+  }
+  pacer_->end_frame();
+}
+
+std::vector<FrameRecord> VirtualMachine::run(std::size_t frames, const std::function<void(std::size_t)>& before) {
+  for (std::size_t index = 0; index < frames; ++index) {
+    if (before) before(index);
+    frame();
+  }
+  return std::exchange(records_, {});
+}
+
+void VirtualMachine::freeze(Milliseconds time) {
+  device_->time += time;
+}
+
+void VirtualMachine::restart() {
+  pacer_->drain();
+  device_->step = device_->tile = 0;
+  pacer_->restart(*device_, device_.get());
+}
+
+Hardware& VirtualMachine::hardware() {
+  return device_->hardware;
+}
+
+Instant VirtualMachine::now() const {
+  return device_->time;
+}
+
+Milliseconds VirtualMachine::longest_batch() const {
+  return device_->longest_batch;
+}
+
+Milliseconds VirtualMachine::deepest_backlog() const {
+  return device_->deepest_backlog;
+}
+
+}  // namespace substep::test
