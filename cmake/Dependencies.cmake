@@ -42,5 +42,9 @@ add_library(substep_imgui_backends STATIC ${SUBSTEP_IMGUI_BACKENDS}/imgui_impl_g
 list(TRANSFORM imgui_INCLUDE_DIRS APPEND /backends OUTPUT_VARIABLE backend_headers)
 list(FILTER backend_headers INCLUDE REGEX "imgui/backends$")
 target_include_directories(substep_imgui_backends SYSTEM PUBLIC ${backend_headers} ${SUBSTEP_IMGUI_BACKENDS})
+set_target_properties(substep_imgui_backends PROPERTIES UNITY_BUILD OFF)
+if(SUBSTEP_SANITIZE) # ImGui 1.86's loader declares its table of functions one short, in a union that has room.
+  target_compile_options(substep_imgui_backends PRIVATE -fno-sanitize=bounds)
+endif()
 target_compile_definitions(substep_imgui_backends PRIVATE GLFW_INCLUDE_NONE)
 target_link_libraries(substep_imgui_backends PUBLIC PkgConfig::imgui glfw ${CMAKE_DL_LIBS})

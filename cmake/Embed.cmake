@@ -12,7 +12,8 @@ function(substep_embed target name)
     DEPENDS ${ARGN} ${script} ${template}
     COMMENT "Embedding ${name}"
     VERBATIM)
-  set_source_files_properties(${folder}/${name}.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+  set_source_files_properties(${folder}/${name}.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings
+                                                               SKIP_UNITY_BUILD_INCLUSION ON)
   target_sources(${target} PRIVATE ${folder}/${name}.cpp)
   target_include_directories(${target} PRIVATE ${folder})
 endfunction()

@@ -11,21 +11,21 @@ constexpr double room_to_spare = 0.35;
 
 constexpr std::size_t fewest_drawn = 4096;
 constexpr std::size_t longest_stride = 256;
-constexpr Milliseconds patience{400.0};
+constexpr Milliseconds persistence{400.0};
 
 }  // namespace
 
 void DetailGovernor::observe(Milliseconds draw, Milliseconds period, std::size_t particles) {
-  const Milliseconds frame = std::min(std::max(draw, period), patience / 3);  // No lone hitch decides anything.
+  const Milliseconds frame = std::min(std::max(draw, period), persistence / 3);  // No lone hitch decides anything.
   slow_for_ = draw > too_slow * period ? slow_for_ + frame : Milliseconds{};
   fast_for_ = draw < room_to_spare * period ? fast_for_ + frame : Milliseconds{};
 
   const auto allowed = [&](std::size_t stride) {
     return stride <= longest_stride && particles / stride >= fewest_drawn;
   };
-  if (slow_for_ >= patience && allowed(2 * detail_.stride)) {
+  if (slow_for_ >= persistence && allowed(2 * detail_.stride)) {
     detail_.stride *= 2;
-  } else if (detail_.stride > 1 && (fast_for_ >= patience || !allowed(detail_.stride))) {
+  } else if (detail_.stride > 1 && (fast_for_ >= persistence || !allowed(detail_.stride))) {
     detail_.stride /= 2;
   } else {
     return;

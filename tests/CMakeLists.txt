@@ -4,7 +4,8 @@ include(GoogleTest)
 add_library(substep_test_driver SHARED driver/descriptions.cpp driver/layer.cpp driver/objects.cpp driver/queues.cpp
                                        driver/sharing.cpp)
 substep_warnings(substep_test_driver)
-set_target_properties(substep_test_driver PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Its parts each have a `below` of their own, so they are never joined into one source.
+set_target_properties(substep_test_driver PROPERTIES UNITY_BUILD OFF LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(substep_test_driver PRIVATE OpenGL::OpenGL nlohmann_json::nlohmann_json Threads::Threads)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp engine/*.cpp sim/*.cpp render/*.cpp app/*.cpp)
@@ -16,4 +17,20 @@ target_compile_definitions(substep_tests PRIVATE SUBSTEP_SOURCE_DIR="${PROJECT_S
 target_link_libraries(substep_tests PRIVATE substep_sim substep_render Substep::gl substep_engine_internals
                                             substep_test_driver GTest::gmock nlohmann_json::nlohmann_json PkgConfig::stb)
 add_dependencies(substep_tests substep)
-gtest_discover_tests(substep_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+if(SUBSTEP_SANITIZE)
+  target_sources(substep PRIVATE sanitize/keep_libraries.cpp)
+  target_sources(substep_tests PRIVATE sanitize/keep_libraries.cpp)
+  set_source_files_properties(sanitize/keep_libraries.cpp TARGET_DIRECTORY substep substep_tests
+                              PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
+gtest_discover_tests(
+  substep_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+  PROPERTIES TIMEOUT 300 ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/sanitize/leaks.supp:print_suppressions=0)
+
+# Oclgrind reports to its log and lets the program go on, so its reports are what fails these.
+find_program(SUBSTEP_OCLGRIND oclgrind)
+if(SUBSTEP_OCLGRIND AND NOT SUBSTEP_SANITIZE)
+  add_test(NAME Oclgrind COMMAND ${SUBSTEP_OCLGRIND} --data-races --check-api $<TARGET_FILE:substep_tests>
+                                 --gtest_filter=*Forces.InSmallSystems*)
+  set_tests_properties(Oclgrind PROPERTIES TIMEOUT 600 FAIL_REGULAR_EXPRESSION "data race|Invalid |divergence|Oclgrind - |Uninitialized")
+endif()

@@ -17,7 +17,7 @@
 namespace substep::app {
 namespace {
 
-constexpr int repeats = 5;
+constexpr int timed_runs = 5;
 constexpr Seconds repeat_length{0.3};
 constexpr std::size_t checked_bodies = 33;
 
@@ -66,7 +66,7 @@ Speed measure(const Compute& compute, const sim::Scene& scene, const sim::Solver
   // Enough steps to warm the clocks up, and to include the share of steps that also measure the energy.
   const auto steps = static_cast<std::uint64_t>(
       std::max(repeat_length / run(std::max<std::uint64_t>(1, 200'000 / simulation.count())), 4.0));
-  std::vector<double> rates(repeats);
+  std::vector<double> rates(timed_runs);
   for (double& rate : rates) rate = std::pow(static_cast<double>(simulation.count()), 2) / run(steps).count();
   speed.pairs_per_second = percentile(rates, 0.5);
   speed.spread = (percentile(rates, 1.0) - percentile(rates, 0.0)) / speed.pairs_per_second;

@@ -13,12 +13,12 @@ namespace substep::app {
 namespace {
 
 constexpr std::size_t particles = 1'048'576;
-constexpr int repeats = 200;
+constexpr int snapshots_timed = 200;
 constexpr GLsizeiptr probe_bytes = 16;
 
 template <typename Action>
 std::vector<double> times_of(Action action) {
-  std::vector<double> times(repeats);
+  std::vector<double> times(snapshots_timed);
   for (double& time : times) {
     const Instant begun = host_now();
     action();

@@ -11,15 +11,15 @@ namespace {
 
 constexpr std::size_t slot_count = 3;
 
-struct Read {
-  cl::Event event;
-  const std::byte* data = nullptr;
-  std::uint64_t step = 0;
-};
-
 }  // namespace
 
 struct Readback::State {
+  struct Read {
+    cl::Event event;
+    const std::byte* data = nullptr;
+    std::uint64_t step = 0;
+  };
+
   State(cl_command_queue queue_handle, cl_mem source_handle, std::size_t size)
       : queue(retained<cl::CommandQueue>(queue_handle)),
         source(retained<cl::Buffer>(source_handle)),

@@ -15,11 +15,11 @@ constexpr Milliseconds patience{250.0};
 constexpr Milliseconds flat_out_batch{20.0};
 constexpr Milliseconds swap_head_start{0.7};
 
-enum class Stage { resting, between_frames, due, drawing, presenting };
-
 }  // namespace
 
 struct Pacer::State {
+  enum class Stage { resting, between_frames, due, drawing, presenting };
+
   State(PacerBackend pacer_backend, Workload& workload, SnapshotSink* sink, PacerOptions pacer_options)
       : backend(std::move(pacer_backend)),
         options(std::move(pacer_options)),
@@ -102,12 +102,12 @@ Pacer::~Pacer() = default;
 
 bool Pacer::wait() {
   State& s = *state_;
-  if (s.stage == Stage::resting) {
+  if (s.stage == State::Stage::resting) {
     s.start_clock();
     s.schedule.start(s.now(), s.options.settings);
     s.open_grant(s.frames);
   }
-  s.stage = Stage::due;
+  s.stage = State::Stage::due;
   // The comparison loops are there to show their stalls, so nothing cuts those short.
   const Instant give_up = s.grant.settings.loop == Loop::adaptive ? s.now() + patience : never;
   const bool ready = s.ending || !s.grant.awaited() || s.submitter.await(s.frames, give_up);
@@ -117,7 +117,7 @@ bool Pacer::wait() {
 
 void Pacer::begin_frame() {
   State& s = *state_;
-  if (s.stage != Stage::due) wait();
+  if (s.stage != State::Stage::due) wait();
   s.frame = FrameSpan{};
   s.frame.grant = s.grant;
   s.frame.grant.frame = s.frames;
@@ -125,18 +125,18 @@ void Pacer::begin_frame() {
   s.frame.due = s.schedule.due();
   s.frame.begun = s.now();
   s.schedule.begun(s.frame.begun, s.options.settings);
-  s.stage = Stage::drawing;
+  s.stage = State::Stage::drawing;
   s.deliver();
 }
 
 void Pacer::drawn(const DrawReport& report) {
   State& s = *state_;
-  if (s.stage != Stage::drawing) return;
+  if (s.stage != State::Stage::drawing) return;
   s.frame.drawn = s.now();
   s.frame.submitted = report.submitted.value_or(s.frame.begun);
   s.frame.shown = report.shown;
   s.frame.upload = report.upload;
-  s.stage = Stage::presenting;
+  s.stage = State::Stage::presenting;
   const PacingSettings& settings = s.options.settings;
   // A comparison loop is one thread's work: draw, swap, and only then step.
   if (s.ending || settings.loop != Loop::adaptive) return;
@@ -149,12 +149,12 @@ void Pacer::drawn(const DrawReport& report) {
 void Pacer::end_frame() {
   State& s = *state_;
   drawn();
-  if (s.stage != Stage::presenting) return;
+  if (s.stage != State::Stage::presenting) return;
   s.frame.presented = s.now();
   s.schedule.presented(s.frame.presented, s.options.settings);
   s.log.add(s.frame);
   ++s.frames;
-  s.stage = Stage::between_frames;
+  s.stage = State::Stage::between_frames;
   if (!s.ending && s.grant.frame < s.frames) s.open_grant(s.frames);
 }
 
@@ -194,7 +194,7 @@ void Pacer::rest() {
   s.earlier_stretches = s.stepping_time(s.submitter.view());
   s.stretch_begun.reset();
   s.controller.rest();
-  s.stage = Stage::resting;
+  s.stage = State::Stage::resting;
   s.after_rest = true;
   s.ending = false;
 }

@@ -20,7 +20,7 @@ void apply_theme(float scale) {
     for (const ImGuiCol part : parts) style.Colors[part] = ImGui::ColorConvertU32ToFloat4(colour);
   };
   using namespace palette;
-  paint(text, {ImGuiCol_Text});
+  paint(palette::text, {ImGuiCol_Text});
   paint(muted, {ImGuiCol_TextDisabled});
   paint(panel, {ImGuiCol_WindowBg});
   paint(IM_COL32(27, 32, 46, 252), {ImGuiCol_PopupBg});

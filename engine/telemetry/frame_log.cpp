@@ -8,7 +8,7 @@ namespace substep {
 namespace {
 
 constexpr std::size_t history_length = 600;
-constexpr std::size_t most_waiting = 4096;  // Frames behind a batch that never ends are settled without it.
+constexpr std::size_t most_unsettled = 4096;  // Frames behind a batch that never ends are settled without it.
 
 }  // namespace
 
@@ -17,7 +17,7 @@ void FrameLog::start(Instant origin) {
 }
 
 void FrameLog::settle(std::uint64_t settled_frames, const Reader& reader) {
-  while (!frames_.empty() && (frames_.front().grant.frame < settled_frames || frames_.size() > most_waiting)) {
+  while (!frames_.empty() && (frames_.front().grant.frame < settled_frames || frames_.size() > most_unsettled)) {
     const FrameSpan frame = frames_.front();
     frames_.pop_front();
     const auto end = std::find_if(batches_.begin(), batches_.end(),

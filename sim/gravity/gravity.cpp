@@ -27,7 +27,7 @@ std::size_t default_count(const DeviceInfo& device, const RealType& real) {
   return count / half_power * half_power;
 }
 
-std::unique_ptr<Solver> make(ParticleStore& store) {
+std::unique_ptr<Solver> make_gravity(ParticleStore& store) {
   const bool wide = store.device().kind == DeviceKind::gpu && store.device().max_group_size >= 256;
   return store.count() <= (wide ? 256U : 32U) ? make_fused_gravity(store) : make_tiled_gravity(store);
 }
@@ -53,7 +53,7 @@ SolverKind gravity_solver() {
                          {.key = "gravity.method", .help = "How forces are summed", .words = {"direct"}}},
           .scratch_reals = 12,
           .default_count = default_count,
-          .make = make};
+          .make = make_gravity};
 }
 
 }  // namespace substep::sim

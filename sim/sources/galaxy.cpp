@@ -123,7 +123,7 @@ class GalaxyMaker {
   double winding_;
 };
 
-Particles make(std::size_t count, const Parameters& parameters) {
+Particles make_galaxy(std::size_t count, const Parameters& parameters) {
   GalaxyMaker maker(parameters);
   const auto share_of = [&](double share, const GalaxyModel::Spheroid& spheroid) {
     return spheroid.mass() > 0.0 ? static_cast<std::size_t>(share * static_cast<double>(count)) : 0;
@@ -161,7 +161,7 @@ SourceKind galaxy_source() {
             .value = 22.0,
             .min = 5.0,
             .max = 80.0}},
-      .make = make};
+      .make = make_galaxy};
 }
 
 }  // namespace substep::sim

@@ -18,7 +18,7 @@ double sample_speed(Random& random) {
   }
 }
 
-Particles make(std::size_t count, const Parameters& parameters) {
+Particles make_plummer(std::size_t count, const Parameters& parameters) {
   Random random(parameters.count("particles.seed"));
   const double constant = parameters.number("gravity.constant");
   Particles particles(count);
@@ -37,7 +37,7 @@ Particles make(std::size_t count, const Parameters& parameters) {
 }  // namespace
 
 SourceKind plummer_source() {
-  return {.name = "plummer", .parameters = {}, .make = make};
+  return {.name = "plummer", .parameters = {}, .make = make_plummer};
 }
 
 }  // namespace substep::sim

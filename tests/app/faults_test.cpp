@@ -8,7 +8,7 @@ namespace {
 
 using testing::HasSubstr;
 
-const Words scene{"--particles", "700", "--steps", "150", "--json"};
+const Words short_job{"--particles", "700", "--steps", "150", "--json"};
 
 class Faults : public testing::Test {
  protected:
@@ -31,12 +31,12 @@ class Faults : public testing::Test {
   Result run_drawn(const std::string& faults, const Words& options = {}) {
     return run(faults, Words{"run", "--offscreen", "--size", "160x90", "--steps-per-frame", "10", "--capture",
                              folder / "a.csv"} +
-                           scene + options);
+                           short_job + options);
   }
 
   void expect_the_true_state(const Result& result) {
     const auto json = result.json();
-    EXPECT_EQ(json["state_hash"], run_substep(Words{"simulate"} + scene).json()["state_hash"]);
+    EXPECT_EQ(json["state_hash"], run_substep(Words{"simulate"} + short_job).json()["state_hash"]);
     const CaptureFile capture(folder / "a.csv");
     EXPECT_EQ(capture.rows.size(), json["frames"]);
     EXPECT_EQ(capture.sum("steps"), 150);
@@ -98,12 +98,12 @@ TEST_F(Faults, SharingKeepsTheRulesAndDrawsTheRingsPicture) {
 
 TEST_F(Faults, WorkGroupsOfOne) {
   expect_the_true_state(run_drawn("single_item_groups"));
-  const double energy = run("", Words{"simulate"} + scene).json()["energy"];
-  EXPECT_NEAR(run("single_item_groups,pose_as_gpu", Words{"simulate"} + scene).json()["energy"], energy, 1e-3);
+  const double energy = run("", Words{"simulate"} + short_job).json()["energy"];
+  EXPECT_NEAR(run("single_item_groups,pose_as_gpu", Words{"simulate"} + short_job).json()["energy"], energy, 1e-3);
 }
 
 TEST_F(Faults, AFailedAllocationIsAClearMessage) {
-  const Result result = run("failing_allocation=2", Words{"simulate"} + scene);
+  const Result result = run("failing_allocation=2", Words{"simulate"} + short_job);
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.err, HasSubstr("the device is out of memory"));
 }

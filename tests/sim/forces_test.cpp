@@ -70,7 +70,9 @@ INSTANTIATE_TEST_SUITE_P(Gravity, Forces,
 // Small enough for Oclgrind.
 TEST_P(Forces, InSmallSystems) {
   for (const std::size_t count : {1U, 7U, 33U, 259U}) check_forces(at(count));
-  check_forces(at(259, 0.0));
+  DeviceInfo cramped = device_for(at(0).kernel);
+  cramped.memory_bytes = 400'000;  // So that tiles share lanes.
+  check_forces(cramped, at(259, 0.0), random_bodies(259, 1));
 }
 
 TEST_P(Forces, AtAwkwardCounts) {

@@ -11,17 +11,17 @@
 namespace substep::test {
 namespace {
 
-using Row = std::array<double, 7>;
+using Values = std::array<double, 7>;
 
-std::vector<Row> rows_of(const sim::Particles& particles) {
-  std::vector<Row> rows;
+std::vector<Values> rows_of(const sim::Particles& particles) {
+  std::vector<Values> rows;
   for (const sim::Particle& p : particles) {
     rows.push_back({p.position.x, p.position.y, p.position.z, p.velocity.x, p.velocity.y, p.velocity.z, p.mass});
   }
   return rows;
 }
 
-std::vector<Row> load(const std::string& bytes) {
+std::vector<Values> load(const std::string& bytes) {
   return rows_of(sim::load_particle_csv(Folder().write("in.csv", bytes)));
 }
 
@@ -33,7 +33,7 @@ std::string as_utf16(const std::string& ascii) {
 
 TEST(ParticleCsv, ReadsTheSameHoweverItWasSaved) {
   const std::string clean = "x,y,z,vx,vy,vz,mass\n1.5,-2,3,0.25,0,1e-3,2\n4,5,6,7,8,9,0.5\n";
-  const std::vector<Row> expected{{1.5, -2, 3, 0.25, 0, 1e-3, 2}, {4, 5, 6, 7, 8, 9, 0.5}};
+  const std::vector<Values> expected{{1.5, -2, 3, 0.25, 0, 1e-3, 2}, {4, 5, 6, 7, 8, 9, 0.5}};
   for (const std::string& bytes : std::vector<std::string>{
            clean,
            as_utf16(clean),
@@ -52,7 +52,7 @@ TEST(ParticleCsv, ReadsTheSameHoweverItWasSaved) {
 }
 
 TEST(ParticleCsv, PositionsAloneAreAtRestWithAMassOfOneInAll) {
-  EXPECT_EQ(load("1 2 3\n4 5 6\n"), (std::vector<Row>{{1, 2, 3, 0, 0, 0, 0.5}, {4, 5, 6, 0, 0, 0, 0.5}}));
+  EXPECT_EQ(load("1 2 3\n4 5 6\n"), (std::vector<Values>{{1, 2, 3, 0, 0, 0, 0.5}, {4, 5, 6, 0, 0, 0, 0.5}}));
 }
 
 TEST(ParticleCsv, BadInputNamesItsPlaceAndCause) {
@@ -98,7 +98,7 @@ TEST(ParticleCsv, DamagedTextIsReadOrRefusedAndNothingElse) {
       text.replace(random() % text.size(), random() % 3, 1, alphabet[random() % alphabet.size()]);
     }
     try {
-      for (const Row& row : rows_of(sim::parse_particle_csv(text, "text"))) {
+      for (const Values& row : rows_of(sim::parse_particle_csv(text, "text"))) {
         ASSERT_TRUE(std::all_of(row.begin(), row.end(), [](double value) { return std::isfinite(value); })) << text;
       }
     } catch (const InputError&) {

@@ -81,7 +81,8 @@ bool Desktop::reaches(const std::function<bool(const CaptureFile::Row&)>& test) 
 
 void Desktop::await_frames(std::size_t count) const {
   const std::size_t wanted = capture().rows.size() + count;
-  if (!eventually([&] { return capture().rows.size() >= wanted; })) {
+  const auto arrived = [&] { return capture().rows.size() >= wanted; };
+  if (!eventually([&] { return arrived() || !program_.running(); }) || !arrived()) {
     throw std::runtime_error("the window draws no frames: " + program_.err());
   }
 }

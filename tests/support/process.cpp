@@ -68,7 +68,7 @@ void Process::signal(int number) const {
   if (!status_) kill(id_, number);
 }
 
-bool Process::running() {
+bool Process::running() const {
   if (int status = 0; !status_ && waitpid(id_, &status, WNOHANG) == id_) {
     status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
   }

@@ -33,7 +33,7 @@ class Process {
   ~Process();
 
   void signal(int number) const;
-  [[nodiscard]] bool running();
+  [[nodiscard]] bool running() const;
   Result wait();
 
   [[nodiscard]] pid_t id() const { return id_; }
@@ -44,7 +44,7 @@ class Process {
  private:
   Folder folder_;
   pid_t id_ = 0;
-  std::optional<int> status_;
+  mutable std::optional<int> status_;  ///< The system gives it only once.
 };
 
 [[nodiscard]] Words operator+(Words first, const Words& second);
