@@ -18,8 +18,8 @@ void SpritePainter::paint(const RenderTarget& target, const StarLayer& layer) co
 
 void SpritePainter::add(Size size, StarLayer layer) const {
   if (layer.particles == 0) return;
-  constexpr std::size_t longest_stride = 2048 / snapshot::bytes_per_particle;  // What every driver accepts.
-  layer.stride = std::min(layer.stride, longest_stride);
+  constexpr std::size_t widest_stride = 2048 / snapshot::bytes_per_particle;  // What every driver accepts.
+  layer.stride = std::min(layer.stride, widest_stride);
   layer.use(gl_, shader_, size);
   gl_.Viewport(0, 0, size.width, size.height);
   gl_.BindVertexArray(particles_.name());

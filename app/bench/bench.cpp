@@ -51,6 +51,7 @@ void print_row(const Row& row, bool keys) {
 
 void check_names(const std::vector<std::string>& wanted) {
   std::vector<std::string> names;
+  names.reserve(groups.size());
   for (const Group& group : groups) names.emplace_back(group.name);
   for (const std::string& name : wanted) {
     if (std::find(names.begin(), names.end(), name) == names.end()) {

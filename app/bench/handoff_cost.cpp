@@ -12,7 +12,7 @@
 namespace substep::app {
 namespace {
 
-constexpr std::size_t particles = 1'048'576;
+constexpr std::size_t snapshot_particles = 1'048'576;
 constexpr int snapshots_timed = 200;
 constexpr GLsizeiptr probe_bytes = 16;
 
@@ -33,7 +33,7 @@ void bench_handoff(Bench& bench, const Report& report) {
   const Interop& interop = bench.graphics().interop;
   const Gl& gl = bench.graphics().surface->gl();
   const auto queue = retained<cl::CommandQueue>(interop.compute().queue());
-  const sim::Simulation simulation(interop.compute(), set_up_scene({.particles = particles}));
+  const sim::Simulation simulation(interop.compute(), set_up_scene({.particles = snapshot_particles}));
   const sim::Simulation one_particle(interop.compute(), set_up_scene({.particles = 1}));
   const std::size_t bytes = simulation.solver().snapshot_bytes();
 

@@ -76,6 +76,7 @@ class ClBatchQueue final : public BatchQueue {
   void finish() override { check(clFinish(queue_()), "clFinish"); }
 
  private:
+  // NOLINTNEXTLINE(bugprone-exception-escape): the bindings would throw only on releasing an invalid event.
   struct Batch {
     cl::Event first;
     cl::Event stepped;

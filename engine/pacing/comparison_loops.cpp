@@ -22,7 +22,7 @@ class Frame {
   }
 
   void finish_each() {
-    for (double steps = 1.0; steps_left(); ++steps) {
+    for (int steps = 1; steps_left(); ++steps) {
       enqueue(1);
       dispatcher_.finish();
       if (elapsed() + elapsed() / steps > budget_) break;

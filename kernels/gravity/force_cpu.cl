@@ -10,8 +10,8 @@ INLINE real8 inverse_root8(real8 x, bool softened) {
 
 #define GATHER(p, c) (real8)(p[0].c, p[1].c, p[2].c, p[3].c, p[4].c, p[5].c, p[6].c, p[7].c)
 
-INLINE void sum_eight(global const real4* restrict bodies, global real4* restrict partial, Tile tile, uint first,
-                      real softening2, bool softened, bool measuring) {
+INLINE void sum_eight(global const real4* bodies, global real4* partial, Tile tile, uint first, real softening2,
+                      bool softened, bool measuring) {
   global const real4* targets = bodies + first;
   const real8 x = GATHER(targets, x);
   const real8 y = GATHER(targets, y);

@@ -19,8 +19,8 @@ INLINE void sum_stage(real4* sum, const real3* here, local const real4* staged, 
   }
 }
 
-INLINE void sum_tile(global const real4* restrict bodies, global real4* restrict partial, Tile tile, real softening2,
-                     local real4* staged, bool softened, bool measuring) {
+INLINE void sum_tile(global const real4* bodies, global real4* partial, Tile tile, real softening2, local real4* staged,
+                     bool softened, bool measuring) {
   const uint item = get_local_id(0);
   real3 here[BODIES];
   real4 sum[BODIES];

@@ -13,6 +13,7 @@
 #include <array>
 #include <cmath>
 #include <ostream>
+#include <utility>
 
 namespace substep::sim {
 namespace {
@@ -86,6 +87,23 @@ std::optional<Layout> as_data(const Cells& cells, char separator) {
   return layout;
 }
 
+// A spreadsheet's errors, such as #DIV/0! and #N/A, start as comments do.
+bool is_comment(const Cells& cells) {
+  const std::string_view first = cells.front();
+  if (!first.starts_with('#')) return false;
+  const bool error = first.find(' ') == std::string_view::npos && first.find_first_of("!?/") != std::string_view::npos;
+  return !((error || first.starts_with("#N") || first.starts_with("###")) && cells.size() >= 3 &&
+           NumberReader().read(cells.back()));
+}
+
+// Such as "m,m,m,km/s", under the header.
+bool is_units(const Cells& cells) {
+  return std::none_of(cells.begin(), cells.end(), [](std::string_view cell) {
+    const std::string text = lower(cell);
+    return NumberReader().read(cell) || text == "na" || text == "n/a" || text == "null";
+  });
+}
+
 class TableReader {
  public:
   explicit TableReader(std::string_view text) : text_(text), rest_(text) {}
@@ -93,11 +111,12 @@ class TableReader {
   Particles read() {
     const Layout layout = find_layout();
     Particles particles;
+    bool may_be_units = true;
     while (!rest_.empty()) {
       next_row();
-      if (trim(row_).starts_with('#') || row_ == layout.header) continue;
       split_row(row_, layout.separator, cells_);
-      if (cells_.empty()) continue;
+      if (cells_.empty() || row_ == layout.header || is_comment(cells_)) continue;
+      if (std::exchange(may_be_units, false) && is_units(cells_)) continue;
       if (particles.size() == most_particles)
         throw InputError("the limit is " + with_commas(most_particles) + " particles");
       particles.push_back(read_particle(layout));

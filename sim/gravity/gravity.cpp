@@ -23,8 +23,8 @@ std::size_t default_count(const DeviceInfo& device, const RealType& real) {
   const double clock = 1e6 * std::clamp(device.clock_mhz, 1000U, 3000U);
   const double pairs = device.compute_units * clock * pairs_per_clock(device, real) / wanted_steps_per_second;
   const auto count = std::max<std::size_t>(static_cast<std::size_t>(std::sqrt(pairs)), 1024);
-  const std::size_t half_power = std::bit_floor(count) / 2;
-  return count / half_power * half_power;
+  const std::size_t power = std::bit_floor(count);
+  return power + (count & power / 2);
 }
 
 std::unique_ptr<Solver> make_gravity(ParticleStore& store) {

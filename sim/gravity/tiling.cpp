@@ -22,8 +22,7 @@ std::uint32_t choose_chunk(const Tiling& tiling, std::uint32_t compute_units) {
   std::uint64_t least_cost = std::numeric_limits<std::uint64_t>::max();
   for (std::uint32_t chunk = longest_chunk; chunk >= 4 * Tiling::unroll; chunk -= Tiling::unroll) {
     const std::uint64_t tiles = std::uint64_t{tiling.blocks} * divide_up(tiling.sources, chunk);
-    const std::uint64_t rounds =
-        divide_up<std::uint64_t>(std::max<std::uint64_t>(tiles, tiling.tiles_per_wave), compute_units);
+    const auto rounds = divide_up<std::uint64_t>(std::max<std::uint64_t>(tiles, tiling.tiles_per_wave), compute_units);
     if (const std::uint64_t cost = rounds * (chunk + 24); cost < least_cost) {
       least_cost = cost;
       best = chunk;

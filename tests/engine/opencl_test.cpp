@@ -70,7 +70,7 @@ TEST(OpenCl, FramesNeverBlockAndFlushOnceABatch) {
   const test_driver::Counts counts = test_driver::counts();
   EXPECT_EQ(counts.blocking_calls, 0);
   EXPECT_GT(counts.flushes, 0);
-  EXPECT_GE(counts.launches - 2 * 3000, 2 * counts.flushes);  // Two marks to a batch, beside the steps' own launches.
+  EXPECT_GE(counts.launches - 6000, 2 * counts.flushes);  // Two marks to a batch, beside the steps' own launches.
 }
 
 TEST(OpenCl, AFailureInTheWorkloadReachesTheFrameThread) {

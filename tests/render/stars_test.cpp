@@ -68,7 +68,7 @@ TEST_F(Stars, AStarIsDrawnWhereItIs) {
       if (image.rgb[3 * static_cast<std::size_t>(pixel)] > 100)
         sum += glm::dvec3(pixel % size.width, pixel / size.width, 1);
     }
-    const double focal_length = static_cast<double>(render::OrbitCamera::focal_length(size.height));
+    const auto focal_length = static_cast<double>(render::OrbitCamera::focal_length(size.height));
     EXPECT_NEAR(sum.x / sum.z + 0.5, size.width / 2.0 + focal_length * 0.3, 1.0);
     EXPECT_NEAR(sum.y / sum.z + 0.5, size.height / 2.0 - focal_length * 0.1, 1.0);
   }

@@ -34,9 +34,11 @@ std::string as_utf16(const std::string& ascii) {
 TEST(ParticleCsv, ReadsTheSameHoweverItWasSaved) {
   const std::string clean = "x,y,z,vx,vy,vz,mass\n1.5,-2,3,0.25,0,1e-3,2\n4,5,6,7,8,9,0.5\n";
   const std::vector<Values> expected{{1.5, -2, 3, 0.25, 0, 1e-3, 2}, {4, 5, 6, 7, 8, 9, 0.5}};
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma)
   for (const std::string& bytes : std::vector<std::string>{
            clean,
            as_utf16(clean),
+           "x,y,z,vx,vy,vz,mass\nm,m,m,m/s,m/s,m/s,kg\n1.5,-2,3,0.25,0,1e-3,2\n#1,1,1,1,1,1,1\n4,5,6,7,8,9,0.5\n",
            "\xEF\xBB\xBFx,y,z,vx,vy,vz,mass\r\n1.5,-2,3,0.25,0,1e-3,2\r\n4,5,6,7,8,9,0.5",
            "x,y,z,vx,vy,vz,mass\r1.5,-2,3,0.25,0,1e-3,2\r4,5,6,7,8,9,0.5\r",
            "sep=;\nx;y;z;vx;vy;vz;mass\n1,5;-2;3;0,25;0;1E-03;2\n4;5;6;7;8;9;0,5\n;;;;;;\n",
@@ -49,6 +51,7 @@ TEST(ParticleCsv, ReadsTheSameHoweverItWasSaved) {
        }) {
     EXPECT_EQ(load(bytes), expected) << bytes;
   }
+  // NOLINTEND(bugprone-suspicious-missing-comma)
 }
 
 TEST(ParticleCsv, PositionsAloneAreAtRestWithAMassOfOneInAll) {
@@ -62,6 +65,7 @@ TEST(ParticleCsv, BadInputNamesItsPlaceAndCause) {
            {"x,y,mass\n1,2,3\n", "in.csv:1: no column is named z"},
            {"x,y,z,x\n1,2,3,4\n", "two columns are named x"},
            {"x,y,z\n1,2,3\n1,nan,3\n", "in.csv:3: y is 'nan'"},
+           {"x,y,z\n1,2,3\n#DIV/0!,2,3\n", "in.csv:3: x is '#DIV/0!'"},
            {"x,y,z\n1,2,3\n1,2\n", "in.csv:3: z is missing"},
            {"x,y,z\n1,2,3,4\n", "in.csv:2: this row has 4 cells"},
            {"x,y,z,mass\n1,2,3,-1\n", "cannot be negative"},
