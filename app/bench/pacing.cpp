@@ -34,7 +34,8 @@ double flat_out_rate(Bench& bench, const Job& job) {
   const Seconds length = std::min(bench.command().seconds, Seconds{4.0});
   double rate = 0.0;
   pacer.run_flat_out(std::numeric_limits<std::uint64_t>::max(), [&](const PacerStatus& status) {
-    if (status.stepping_time < length) return true;
+    // Only some steps measure the energy, so slow ones run on until those have their usual share.
+    if (status.stepping_time < (status.step < 16 ? bench.command().seconds : length)) return true;
     if (rate == 0.0) rate = steps_per_second(status);
     return false;
   });
