@@ -6,14 +6,16 @@ substep_library(
   pacing/adaptive_loop.cpp pacing/budget_controller.cpp pacing/comparison_loops.cpp pacing/cost_model.cpp
   pacing/dispatcher.cpp pacing/frame_schedule.cpp pacing/pacer.cpp pacing/scheduler.cpp pacing/settings.cpp
   pacing/step_layout.cpp pacing/step_quota.cpp pacing/submitter.cpp pacing/workload.cpp
-  telemetry/batch_timer.cpp telemetry/capture.cpp telemetry/capture_format.cpp telemetry/frame_log.cpp
-  telemetry/frame_record.cpp telemetry/frame_tally.cpp telemetry/statistics.cpp
+  recorder/command_causes.cpp recorder/command_clock.cpp recorder/recorder.cpp
+  telemetry/batch_timer.cpp telemetry/causes.cpp telemetry/frame_log.cpp telemetry/frame_record.cpp
+  telemetry/frame_tally.cpp telemetry/marks.cpp telemetry/statistics.cpp telemetry/verdict.cpp
+  writers/capture_format.cpp writers/frame_file.cpp writers/growing_file.cpp writers/trace_format.cpp
   text/text.cpp)
 add_library(Substep::engine ALIAS substep_engine)
 substep_embed(substep_engine engine_files ${PROJECT_SOURCE_DIR}/kernels/engine/mark.cl)
 target_include_directories(substep_engine PUBLIC include PRIVATE . ${SUBSTEP_CLHPP_INCLUDE_DIR})
 target_compile_features(substep_engine PUBLIC cxx_std_20)
-target_link_libraries(substep_engine PUBLIC OpenCL::OpenCL PRIVATE fmt::fmt Threads::Threads)
+target_link_libraries(substep_engine PUBLIC OpenCL::OpenCL PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 
 # The engine's private headers, for the other parts of this project.
 add_library(substep_engine_internals INTERFACE)
@@ -39,7 +41,7 @@ else()
 endif()
 
 # Substep::imgui is the timing panels.
-substep_library(substep_imgui panels/pacing_controls.cpp panels/plot.cpp panels/recent_frames.cpp panels/theme.cpp
-                panels/timings.cpp panels/widgets.cpp)
+substep_library(substep_imgui panels/frame_plots.cpp panels/lanes.cpp panels/pacing_controls.cpp panels/plot.cpp
+                panels/recent_frames.cpp panels/theme.cpp panels/timeline.cpp panels/timeline_pages.cpp panels/timings.cpp panels/widgets.cpp)
 add_library(Substep::imgui ALIAS substep_imgui)
 target_link_libraries(substep_imgui PUBLIC substep_engine PkgConfig::imgui PRIVATE substep_engine_internals)

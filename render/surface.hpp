@@ -28,7 +28,7 @@ inline constexpr Size default_size{1280, 720};
 /// The versions to ask for, in order. 4.3 adds compute shaders, and 3.3 is all that is needed.
 inline constexpr std::array<std::pair<int, int>, 2> gl_versions{{{4, 3}, {3, 3}}};
 
-enum class Key { space, period, r, c, h, escape };
+enum class Key { space, period, r, c, h, t, v, escape };
 
 /// An OpenGL core context, current on the thread that made it, and somewhere to draw. The defaults are those of a
 /// surface that nobody sees.

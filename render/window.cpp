@@ -38,6 +38,8 @@ std::optional<Key> key_for(int code) {
     case GLFW_KEY_R: return Key::r;
     case GLFW_KEY_C: return Key::c;
     case GLFW_KEY_H: return Key::h;
+    case GLFW_KEY_T: return Key::t;
+    case GLFW_KEY_V: return Key::v;
     case GLFW_KEY_ESCAPE: return Key::escape;
     default: return std::nullopt;
   }

@@ -12,7 +12,7 @@ substep_library(
   solver/particle_store.cpp solver/registry.cpp solver/solver.cpp
   sources/galaxy.cpp sources/galaxy_model.cpp sources/plummer.cpp)
 file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*/*.cl ${PROJECT_SOURCE_DIR}/assets/scenes/*.toml)
-list(FILTER files EXCLUDE REGEX "/kernels/engine/[^/]*$")
+list(FILTER files EXCLUDE REGEX "/kernels/(engine|doctor)/[^/]*$")
 substep_embed(substep_sim sim_files ${files})
 target_include_directories(substep_sim PUBLIC .)
 target_link_libraries(substep_sim PUBLIC substep_engine substep_snapshot glm::glm

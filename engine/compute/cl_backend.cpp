@@ -14,6 +14,9 @@
 namespace substep {
 namespace {
 
+constexpr Milliseconds sample_interval{47.0};  // No multiple of a usual period, so samples fall all over the frame.
+constexpr std::size_t most_samples = 32;
+
 class SteadyClock final : public HostClock {
  public:
   Instant now() override { return host_now(); }
@@ -24,7 +27,7 @@ class SteadyClock final : public HostClock {
 
 // An event on every kernel would more than double the cost of small steps, and markers have poor timestamps on several
 // drivers. So a batch is timed by empty kernels at its ends.
-class ClBatchQueue final : public BatchQueue {
+class ClBatchQueue final : public BatchQueue, private Sampler {
  public:
   explicit ClBatchQueue(cl_command_queue queue) : queue_(retained<cl::CommandQueue>(queue)) {
     if ((queue_.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
@@ -41,7 +44,9 @@ class ClBatchQueue final : public BatchQueue {
   void open() override { open_ = {.first = mark()}; }
 
   void enqueue(const StepLayout& layout, const Work& work, Workload& workload) override {
-    with_cl_errors([&] { layout.enqueue(work, workload, queue_()); });
+    const bool sampling = !work.empty() && host_now() >= next_sample_;
+    with_cl_errors([&] { layout.enqueue(work, workload, queue_(), sampling ? this : nullptr); });
+    if (sampling) next_sample_ = host_now() + sample_interval;
   }
 
   void apply(const Change& change, std::uint64_t step) override {
@@ -63,8 +68,11 @@ class ClBatchQueue final : public BatchQueue {
     DeviceTimes times{.first = command_times(batch.first),
                       .stepped = command_times(batch.stepped),
                       .last = command_times(batch.last)};
-    for (const cl::Event& event : batch.reads) {
-      if (const auto read = read_times(event)) {
+    for (const Sample& sample : batch.samples) {
+      if (sample.event() == nullptr) continue;
+      times.samples.push_back(sample.what);
+      times.samples.back().times = command_times(sample.event);
+      if (const auto read = sample.what.bytes > 0 ? read_times(sample.event) : std::nullopt) {
         times.readback_wait = std::max(times.readback_wait.value_or(Milliseconds{}), read->wait);
         times.readback = times.readback.value_or(Milliseconds{}) + read->transfer;
       }
@@ -76,17 +84,28 @@ class ClBatchQueue final : public BatchQueue {
   void finish() override { check(clFinish(queue_()), "clFinish"); }
 
  private:
-  // NOLINTNEXTLINE(bugprone-exception-escape): the bindings would throw only on releasing an invalid event.
+  // NOLINTBEGIN(bugprone-exception-escape): the bindings would throw only on releasing an invalid event.
+  struct Sample {
+    SampleTimes what;
+    cl::Event event;
+  };
   struct Batch {
     cl::Event first;
     cl::Event stepped;
     cl::Event last;
-    std::vector<cl::Event> reads;
+    std::vector<Sample> samples;  ///< Kernels now and then, and every read.
   };
+  // NOLINTEND(bugprone-exception-escape)
+
+  cl_event* event(std::string_view name, double steps) override {
+    if (open_.samples.size() >= most_samples) return nullptr;
+    open_.samples.reserve(most_samples);  // So that the address stays good.
+    return &open_.samples.emplace_back(Sample{.what = {.name = std::string(name), .steps = steps}}).event();
+  }
 
   cl::Event mark() {
     cl::Event event;
-    launch(queue_(), mark_, {}, &event);
+    launch(queue_(), mark_, {}, &event());
     return event;
   }
 
@@ -94,7 +113,8 @@ class ClBatchQueue final : public BatchQueue {
   bool enqueue_snapshot(const Snapshot& snapshot) {
     const std::vector<Readback*> readbacks = snapshot.workload->observe(queue_());
     for (Readback* readback : readbacks) {
-      if (cl_event read = readback->request(snapshot.stamp.step)) open_.reads.emplace_back(read);
+      open_.samples.push_back({.what = {.name = "readback", .bytes = readback->bytes()},
+                               .event = cl::Event(readback->request(snapshot.stamp.step))});
     }
     if (snapshot.sink == nullptr) return !readbacks.empty();
     snapshot.workload->enqueue_snapshot(queue_(), snapshot.sink->begin_write(queue_(), snapshot.slot));
@@ -106,6 +126,7 @@ class ClBatchQueue final : public BatchQueue {
   cl::Kernel mark_;
   Batch open_;
   std::deque<Batch> batches_;
+  Instant next_sample_;
 };
 
 PacerBackend make_backend(cl_command_queue queue) {

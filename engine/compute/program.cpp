@@ -14,13 +14,10 @@ cl::Program build_program(const cl::CommandQueue& queue, const std::string& sour
   return program;
 }
 
-void launch(cl_command_queue queue, const cl::Kernel& kernel, LaunchShape shape, cl::Event* event) {
+void launch(cl_command_queue queue, const cl::Kernel& kernel, LaunchShape shape, cl_event* event) {
   const std::size_t items = shape.groups * shape.group_size;
-  cl_event handle = nullptr;
-  check(clEnqueueNDRangeKernel(queue, kernel(), 1, nullptr, &items, &shape.group_size, 0, nullptr,
-                               event != nullptr ? &handle : nullptr),
+  check(clEnqueueNDRangeKernel(queue, kernel(), 1, nullptr, &items, &shape.group_size, 0, nullptr, event),
         "clEnqueueNDRangeKernel");
-  if (event != nullptr) *event = cl::Event(handle);
 }
 
 }  // namespace substep

@@ -22,6 +22,6 @@ struct LaunchShape {
 };
 
 /// Enqueues a one-dimensional launch.
-void launch(cl_command_queue queue, const cl::Kernel& kernel, LaunchShape shape, cl::Event* event = nullptr);
+void launch(cl_command_queue queue, const cl::Kernel& kernel, LaunchShape shape, cl_event* event = nullptr);
 
 }  // namespace substep

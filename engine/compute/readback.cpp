@@ -72,6 +72,10 @@ cl_event Readback::request(std::uint64_t step) {
   });
 }
 
+std::size_t Readback::bytes() const {
+  return state_->bytes;
+}
+
 std::shared_ptr<const Readback::Copy> Readback::latest() {
   const std::lock_guard lock(state_->mutex);
   with_cl_errors([&] { state_->collect(); });

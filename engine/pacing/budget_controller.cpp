@@ -57,7 +57,8 @@ void BudgetController::learn(const FrameSpan& frame, std::span<const BatchSpan> 
   if (batches.empty() || frame.grant.deadline == never) return;
   overruns_.add(std::max(batches.back().times.ended - frame.grant.deadline, Milliseconds{}));
 
-  const auto snapshot = std::find_if(batches.begin(), batches.end(), [](const BatchSpan& b) { return b.snapshot; });
+  const auto snapshot =
+      std::find_if(batches.begin(), batches.end(), [](const BatchSpan& b) { return b.snapshot.has_value(); });
   if (snapshot != batches.end()) {
     snapshot_delays_.add(std::max(snapshot->published - frame.grant.snapshot_by, Milliseconds{}));
   }

@@ -51,6 +51,11 @@ Milliseconds CostModel::predict(const Work& work) const {
   return overhead_ + settled_cost(work) * caution();
 }
 
+std::optional<Milliseconds> CostModel::usual_cost(const Work& work) const {
+  if (!knows(work)) return std::nullopt;
+  return overhead_ + settled_cost(work);
+}
+
 std::optional<Milliseconds> CostModel::step_cost() const {
   if (!knows(one_step)) return std::nullopt;
   return settled_cost(one_step);

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "pacing/step_layout.hpp"
-#include "telemetry/spans.hpp"
 
 #include <optional>
 #include <vector>
 
 namespace substep {
+
+/// How a batch's time compared with the cost model.
+enum class Surprise { none, outlier, cost_rose };
 
 /// Converts between device time and work: an overhead per batch, plus a cost per wave for each phase. Pure.
 ///
@@ -21,6 +23,8 @@ class CostModel {
   /// Whether every phase in `work` has been measured.
   [[nodiscard]] bool knows(const Work& work) const;
   [[nodiscard]] Milliseconds predict(const Work& work) const;
+  /// As predict, but with no allowance for a slow batch that has just been seen. Empty unless it knows the work.
+  [[nodiscard]] std::optional<Milliseconds> usual_cost(const Work& work) const;
   /// The cost of a whole step. Empty until every phase has been measured.
   [[nodiscard]] std::optional<Milliseconds> step_cost() const;
   /// The share of its step that lies before `cursor`, by cost.

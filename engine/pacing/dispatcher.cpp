@@ -56,7 +56,7 @@ void Dispatcher::close(bool reached_quota) {
   open_.span.enqueued = open_.host.before;
   open_.span.flushed = now();
   open_.span.steps = open_.work.steps();
-  open_.span.snapshot = open_.snapshot.has_value();
+  if (open_.snapshot) open_.span.snapshot = open_.snapshot->stamp;
   open_.span.reached_quota = reached_quota;
   open_.host.pending = open_.host.after;
   batches_.push_back(open_);
@@ -71,7 +71,7 @@ void Dispatcher::collect(std::vector<BatchSpan>& spans) {
       return;
     }
     settle(batches_.front(), *times);
-    spans.push_back(batches_.front().span);
+    spans.push_back(std::move(batches_.front().span));
     batches_.pop_front();
   }
 }
@@ -80,10 +80,13 @@ void Dispatcher::settle(Batch& batch, const DeviceTimes& times) {
   BatchSpan& span = batch.span;
   batch.host.seen = now();
   span.times = timer_.resolve(times, batch.host);
+  span.idle_wait = std::max(span.times.started - std::max(span.flushed, last_end_), Milliseconds{});
+  span.usual_simulation = model_.usual_cost(batch.work);
+  span.usual_snapshot = batch.snapshot ? snapshot_cost() : Milliseconds{};
 
   // The host clock places an end only between two looks. Too wide a gap says nothing, unless nothing else is known.
   const bool vague = span.times.host_timed && batch.host.seen - batch.host.pending > predict(batch) / 2 + longest_poll;
-  if (!vague || !model_.knows(batch.work)) span.surprise = model_.learn(batch.work, span.times.simulation());
+  if (!vague || !model_.knows(batch.work)) model_.learn(batch.work, span.times.simulation());
   if (span.depth == 1) start_lags_.add(span.times.started - span.enqueued);
 
   if (batch.snapshot) {

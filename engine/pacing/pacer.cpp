@@ -4,6 +4,7 @@
 #include "pacing/frame_schedule.hpp"
 #include "pacing/submitter.hpp"
 #include "telemetry/frame_log.hpp"
+#include "telemetry/marks.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -56,12 +57,12 @@ struct Pacer::State {
   }
 
   /// Turns the spans that have arrived into records. If the device has failed, delivers what there is and throws.
-  void deliver() {
+  void deliver(bool to_the_end = false) {
     const std::exception_ptr failure = submitter.failure();
     std::vector<BatchSpan> spans;
     const SchedulerView view = submitter.take(spans);
     log.add(spans);
-    log.settle(failure ? frames : view.settled_frames,
+    log.settle(failure ? frames : view.settled_frames, to_the_end || failure,
                [&](const FrameSpan& span, std::span<const BatchSpan> batches, const FrameRecord& record) {
                  controller.learn(span, batches);
                  schedule.learn(record.draw, options.settings);
@@ -72,7 +73,8 @@ struct Pacer::State {
 
   void run_to_idle(const Submitter::Order& first, const Submitter::Order& each = {}) {
     submitter.run_to_idle(first, each);
-    deliver();
+    drained = true;
+    deliver(true);
   }
 
   PacerBackend backend;
@@ -87,6 +89,9 @@ struct Pacer::State {
   Grant grant;
   FrameSpan frame;
   bool after_rest = true;
+  bool drained = false;
+  std::string mark;
+  Milliseconds waited{};  ///< Inside the Pacer, since the last present.
   bool ending = false;
   std::optional<Instant> stretch_begun;
   Seconds earlier_stretches{};
@@ -108,17 +113,20 @@ bool Pacer::wait() {
     s.open_grant(s.frames);
   }
   s.stage = State::Stage::due;
+  const Instant called = s.now();
   // The comparison loops are there to show their stalls, so nothing cuts those short.
   const Instant give_up = s.grant.settings.loop == Loop::adaptive ? s.now() + patience : never;
   const bool ready = s.ending || !s.grant.awaited() || s.submitter.await(s.frames, give_up);
   s.submitter.sleep_until(s.schedule.due());
+  s.waited += s.now() - called;
   return ready;
 }
 
 void Pacer::begin_frame() {
   State& s = *state_;
   if (s.stage != State::Stage::due) wait();
-  s.frame = FrameSpan{};
+  const Milliseconds outside = s.now() - s.frame.presented - std::exchange(s.waited, {});
+  s.frame = {.drained = std::exchange(s.drained, false), .outside = outside, .mark = std::exchange(s.mark, {})};
   s.frame.grant = s.grant;
   s.frame.grant.frame = s.frames;
   s.frame.after_rest = std::exchange(s.after_rest, false);
@@ -144,6 +152,7 @@ void Pacer::drawn(const DrawReport& report) {
   // it.
   const bool contested = report.swap_follows && !settings.vsync && settings.drawing == DrawingDevice::same_gpu;
   s.open_grant(s.frames + 1, contested ? std::min(swap_head_start, s.schedule.period(settings) / 20) : Milliseconds{});
+  if (!s.options.submit_thread) s.frame.pumped = s.now() - s.frame.drawn;
 }
 
 void Pacer::end_frame() {
@@ -151,11 +160,13 @@ void Pacer::end_frame() {
   drawn();
   if (s.stage != State::Stage::presenting) return;
   s.frame.presented = s.now();
+  s.frame.stalled = s.submitter.take_stalls();
   s.schedule.presented(s.frame.presented, s.options.settings);
   s.log.add(s.frame);
   ++s.frames;
   s.stage = State::Stage::between_frames;
   if (!s.ending && s.grant.frame < s.frames) s.open_grant(s.frames);
+  s.waited = s.now() - s.frame.presented;
 }
 
 void Pacer::last_frame() {
@@ -173,7 +184,11 @@ const PacingSettings& Pacer::settings() const {
 
 void Pacer::configure(const PacingSettings& settings) {
   settings.validate();
-  state_->options.settings = settings;
+  mark(describe_change(std::exchange(state_->options.settings, settings), settings));
+}
+
+void Pacer::mark(std::string_view change) {
+  add_mark(state_->mark, change);
 }
 
 void Pacer::step_once() {

@@ -39,10 +39,10 @@ bool StepLayout::state_intact(const Cursor& cursor) const {
   return std::all_of(phases_.begin(), phases_.begin() + begun, [](const Phase& phase) { return phase.scratch_only; });
 }
 
-void StepLayout::enqueue(const Work& work, Workload& workload, cl_command_queue queue) const {
+void StepLayout::enqueue(const Work& work, Workload& workload, cl_command_queue queue, Sampler* sampler) const {
   for (Cursor at = work.from; at != work.to;) {
     if (at.at_boundary() && at.step < work.to.step) {
-      workload.enqueue_steps(queue, {.first = at.step, .count = work.to.step - at.step});
+      workload.enqueue_steps(queue, {.first = at.step, .count = work.to.step - at.step, .sampler = sampler});
       at.step = work.to.step;
       continue;
     }
@@ -51,7 +51,8 @@ void StepLayout::enqueue(const Work& work, Workload& workload, cl_command_queue 
     const std::uint64_t end_wave = ends_here ? work.to.wave : waves(at.phase);
     const std::uint64_t first = at.wave * phase.tiles_per_wave;
     const std::uint64_t end = std::min(phase.tiles, end_wave * phase.tiles_per_wave);
-    workload.enqueue(queue, {.step = at.step, .phase = at.phase, .first_tile = first, .tiles = end - first});
+    workload.enqueue(
+        queue, {.step = at.step, .phase = at.phase, .first_tile = first, .tiles = end - first, .sampler = sampler});
     at = advance(at, end_wave - at.wave);
   }
 }

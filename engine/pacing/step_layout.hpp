@@ -46,7 +46,7 @@ class StepLayout {
   [[nodiscard]] bool state_intact(const Cursor& cursor) const;
 
   /// Hands `work` to `workload` as slices and runs of whole steps.
-  void enqueue(const Work& work, Workload& workload, cl_command_queue queue) const;
+  void enqueue(const Work& work, Workload& workload, cl_command_queue queue, Sampler* sampler = nullptr) const;
 
  private:
   std::vector<Phase> phases_;

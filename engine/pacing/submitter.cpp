@@ -7,6 +7,9 @@ namespace substep {
 namespace {
 
 constexpr std::size_t most_spans = 16'384;
+constexpr Milliseconds watch_tick{5.0};
+constexpr Milliseconds watch_length{150.0};
+constexpr Milliseconds shortest_stall{2.0};
 
 template <typename Predicate>
 void wait_until(std::condition_variable& signal, std::unique_lock<std::mutex>& lock, Instant moment, Predicate done) {
@@ -52,9 +55,9 @@ Instant Submitter::pump() {
 
   const SchedulerView view = scheduler_.view();
   const std::lock_guard lock(mailbox_mutex_);
-  for (const BatchSpan& span : spans) {
+  for (BatchSpan& span : spans) {
     if (spans_.size() < most_spans) {
-      spans_.push_back(span);
+      spans_.push_back(std::move(span));
     } else {
       ++dropped_spans_;
     }
@@ -68,11 +71,18 @@ Instant Submitter::pump() {
 }
 
 void Submitter::run_thread() {
+  Instant last_order;
   for (Instant next = never;;) {
     {
       std::unique_lock lock(mailbox_mutex_);
-      wait_until(order_sent_, lock, next, [this] { return stopping_ || !orders_.empty(); });
+      // While frames keep coming, the thread wakes even with nothing to do. If it wakes late, the host was stalled.
+      const Instant asleep = host_now();
+      const Instant alarm =
+          std::min(std::max(next, asleep), asleep - last_order < watch_length ? asleep + watch_tick : never);
+      wait_until(order_sent_, lock, alarm, [this] { return stopping_ || !orders_.empty(); });
       if (stopping_) return;
+      if (!orders_.empty()) last_order = host_now();
+      if (const Milliseconds overslept = host_now() - alarm; overslept > shortest_stall) stalled_ += overslept;
     }
     const std::lock_guard lock(scheduler_mutex_);
     next = pump();
@@ -135,6 +145,11 @@ SchedulerView Submitter::take(std::vector<BatchSpan>& spans) {
   const std::lock_guard lock(mailbox_mutex_);
   spans = std::exchange(spans_, {});
   return view_;
+}
+
+Milliseconds Submitter::take_stalls() {
+  const std::lock_guard lock(mailbox_mutex_);
+  return std::exchange(stalled_, {});
 }
 
 std::exception_ptr Submitter::failure() const {

@@ -33,6 +33,8 @@ class Submitter {
   [[nodiscard]] SchedulerView view() const;
   /// The view, and the spans that have arrived up to it.
   [[nodiscard]] SchedulerView take(std::vector<BatchSpan>& spans);
+  /// How long the submit thread has overslept since the last call.
+  [[nodiscard]] Milliseconds take_stalls();
   /// What stopped the scheduler, if anything has.
   [[nodiscard]] std::exception_ptr failure() const;
 
@@ -51,6 +53,7 @@ class Submitter {
   std::vector<BatchSpan> spans_;
   SchedulerView view_;
   std::uint64_t dropped_spans_ = 0;
+  Milliseconds stalled_{};
   std::exception_ptr failure_;
   bool stopping_ = false;
 

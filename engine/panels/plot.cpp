@@ -17,7 +17,8 @@ std::optional<std::size_t> draw(const Plot& plot) {
 
   const auto y_of = [&](double value) { return end.y - size.y * static_cast<float>(std::min(value / plot.top, 1.0)); };
   const auto x_of = [&](std::size_t index) {
-    return std::round(end.x - size.x * static_cast<float>(plot.bars.size() - index) / Plot::capacity);
+    return std::round(end.x -
+                      size.x * static_cast<float>(plot.bars.size() - index) / static_cast<float>(plot.capacity));
   };
   const float edge = std::max(em(0.12F), 1.0F);
   const float mouse = ImGui::IsItemHovered() ? ImGui::GetIO().MousePos.x : start.x - 1;
@@ -27,8 +28,12 @@ std::optional<std::size_t> draw(const Plot& plot) {
     const ImVec2 corner{x_of(index), std::min(std::round(y_of(bar.value)), end.y - edge)};
     const float right = x_of(index + 1);
     if (mouse >= corner.x && mouse < right) hovered = index;
-    list.AddRectFilled(corner, {right, end.y}, palette::with_alpha(bar.colour, hovered == index ? 200 : 56));
+    list.AddRectFilled(corner, {right, end.y},
+                       palette::with_alpha(bar.colour, hovered == index || plot.selected == index ? 220 : 56));
+    if (bar.flagged)
+      list.AddRectFilled({corner.x, end.y - em(0.4F)}, {std::max(right, corner.x + edge), end.y}, palette::warning);
     list.AddRectFilled(corner, {right, corner.y + edge}, bar.colour);
+    if (bar.tick) list.AddRectFilled({corner.x, y_of(*bar.tick) - 1}, {right, y_of(*bar.tick)}, palette::text);
   }
 
   if (plot.mark) {

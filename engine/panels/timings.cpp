@@ -1,6 +1,6 @@
 #include <substep/panels.hpp>
 
-#include "panels/plot.hpp"
+#include "panels/frame_plots.hpp"
 #include "panels/recent_frames.hpp"
 #include "panels/widgets.hpp"
 #include "text/text.hpp"
@@ -14,7 +14,7 @@
 namespace substep::panels {
 namespace {
 
-using History = std::deque<FrameRecord>;
+using Clicked = std::optional<std::uint64_t>;
 
 constexpr std::string_view unknown = "\xE2\x80\x93";
 
@@ -54,47 +54,24 @@ void headlines(const PacerStatus& status, const RecentFrames& recent) {
          {"steps/s", "Simulation steps finished on the device each second."});
 }
 
-template <typename MakeBar>
-std::vector<Bar> bars_of(const History& history, MakeBar make_bar) {
-  std::vector<Bar> bars;
-  const auto count = static_cast<std::ptrdiff_t>(std::min(history.size(), Plot::capacity));
-  std::transform(history.end() - count, history.end(), std::back_inserter(bars), make_bar);
-  return bars;
-}
-
-double tallest(const std::vector<Bar>& bars) {
-  double value = 0.0;
-  for (const Bar& bar : bars) value = std::max(value, bar.value);
-  return value;
-}
-
-void draw_with_details(const Plot& plot, const History& history) {
-  const std::optional<std::size_t> hovered = draw(plot);
-  if (!hovered) return;
-  const FrameRecord& record = history[history.size() - plot.bars.size() + *hovered];
-  tooltip(fmt::format("Frame {}: {}, {} steps{}{}", with_commas(record.frame),
-                      in_ms(record.frame_time ? std::optional(record.frame_time->count()) : std::nullopt),
-                      with_commas(record.steps), record.late() ? "\nLate: " : "", name(record.cause)));
-}
-
-void frame_times(const History& history, const RecentFrames& recent) {
-  const std::vector<Bar> bars = bars_of(history, [](const FrameRecord& record) {
-    return Bar{.value = record.frame_time.value_or(Milliseconds{}).count(),
-               .colour = record.late() ? palette::bad : palette::good};
-  });
+Clicked frame_times(const History& history, const RecentFrames& recent) {
+  const std::vector<Bar> bars = bars_of(history, Plot().capacity, frame_time_bar);
   const auto late = std::count_if(bars.begin(), bars.end(), [](const Bar& bar) { return bar.colour == palette::bad; });
   readout({"Frame time", "From one present to the next. A frame over 1.2 times the target is late, and drawn in red."},
           fmt::format("{}, {} late", in_ms(recent.mean(&FrameRecord::frame_time)), late),
           late > 0 ? palette::warning : palette::text);
-  const double period = history.back().period.count();
-  const double top = period * std::clamp(std::ceil(tallest(bars) / period), 2.0, 6.0);
-  draw_with_details({.bars = bars,
-                     .top = top,
-                     .top_label = brief(top) + " ms",
-                     .mark = period,
-                     .mark_label = "target " + brief(period) + " ms",
-                     .height = em(4.2F)},
-                    history);
+  return draw_frames(frame_time_plot(bars, history.back().period, em(4.2F)), history);
+}
+
+void last_late_frame(const History& history) {
+  const auto late =
+      std::find_if(history.rbegin(), history.rend(), [](const FrameRecord& record) { return record.late(); });
+  if (late == history.rend()) {
+    readout({"Last late frame", "The cause of the most recent late frame. Click a bar above to open any frame."},
+            "none");
+  } else {
+    readout({"Last late frame", describe(*late)}, name(late->cause), palette::warning);
+  }
 }
 
 void limit(Limit current) {
@@ -117,19 +94,20 @@ void achieved_speed(const PacingSettings& settings, const PacerStatus& status, c
           fmt::format("{:.0f}%", 100.0 * ratio), behind ? palette::warning : palette::text);
 }
 
-void steps(const PacerStatus& status, const History& history, const RecentFrames& recent) {
+Clicked steps(const PacerStatus& status, const History& history, const RecentFrames& recent) {
   readout(
       {"Steps per frame", "Steps finished between one frame and the next. Below 1, a step is sliced across frames."},
       brief(steps_per_frame(status, recent)));
-  const std::vector<Bar> bars =
-      bars_of(history, [](const FrameRecord& record) { return Bar{.value = static_cast<double>(record.steps)}; });
+  const std::vector<Bar> bars = bars_of(history, Plot().capacity, [](const FrameRecord& record) {
+    return Bar{.value = static_cast<double>(record.steps)};
+  });
   const double unit = std::pow(10.0, std::floor(std::log10(std::max(tallest(bars), 1.0))));
   const double top = std::max(unit * std::ceil(1.6 * tallest(bars) / unit), 2.0);
-  draw_with_details({.bars = bars,
-                     .top = top,
-                     .top_label = with_commas(static_cast<std::uint64_t>(top)) + " steps",
-                     .height = em(3.2F)},
-                    history);
+  const Clicked clicked = draw_frames({.bars = bars,
+                                       .top = top,
+                                       .top_label = with_commas(static_cast<std::uint64_t>(top)) + " steps",
+                                       .height = em(3.2F)},
+                                      history);
   limit(recent.limit());
 
   const std::optional<double> cost = status.step_cost ? std::optional(status.step_cost->count()) : std::nullopt;
@@ -141,6 +119,7 @@ void steps(const PacerStatus& status, const History& history, const RecentFrames
     meter({"This step", "How much of the current step is done. It runs in slices, a few in each frame."},
           fmt::format("{:.0f}%", 100.0 * status.step_progress), status.step_progress, palette::accent);
   }
+  return clicked;
 }
 
 void breakdown(const History& history, const RecentFrames& recent) {
@@ -182,21 +161,23 @@ void pipeline(const PacerStatus& status, const RecentFrames& recent) {
 
 }  // namespace
 
-void timings(const PacingSettings& settings, const PacerStatus& status, const History& history) {
+Clicked timings(const PacingSettings& settings, const PacerStatus& status, const History& history) {
   if (history.empty()) {
     text("Waiting for the first frame", palette::muted);
-    return;
+    return std::nullopt;
   }
   const RecentFrames recent(history);
   headlines(status, recent);
   ImGui::Spacing();
-  frame_times(history, recent);
-  steps(status, history, recent);
+  const Clicked in_times = frame_times(history, recent);
+  last_late_frame(history);
+  const Clicked in_steps = steps(status, history, recent);
   achieved_speed(settings, status, recent);
   heading("Each frame");
   breakdown(history, recent);
   heading("Pipeline");
   pipeline(status, recent);
+  return in_times ? in_times : in_steps;
 }
 
 }  // namespace substep::panels

@@ -27,6 +27,24 @@ bool plausible(const DeviceTimes& device, const HostBracket& host) {
   return life <= 1.05 * (host.seen - host.before) + slack && life >= 0.25 * (host.pending - host.after) - slack;
 }
 
+// A sample that lies outside its batch is left out.
+std::vector<CommandRecord> samples_of(const DeviceTimes& device) {
+  std::vector<CommandRecord> samples;
+  const auto since = [&](std::uint64_t time) { return between(device.first.queued, time); };
+  for (const auto& [name, steps, bytes, times] : device.samples) {
+    if (times.started < device.first.started || times.ended < times.started || times.ended > device.last.ended)
+      continue;
+    const std::uint64_t queued = std::min(std::max(times.queued, device.first.queued), times.started);
+    samples.push_back({.kind = CommandRecord::Kind::sample,
+                       .name = name,
+                       .times = {since(queued), since(std::clamp(times.submitted, queued, times.started)),
+                                 since(times.started), since(times.ended)},
+                       .bytes = bytes,
+                       .steps = steps});
+  }
+  return samples;
+}
+
 }  // namespace
 
 Instant BatchTimer::on_host(std::uint64_t timestamp) const {
@@ -65,18 +83,26 @@ BatchTimes BatchTimer::resolve(const DeviceTimes& device, const HostBracket& hos
   BatchTimes times;
   if (usable && !distrusted_) {
     align(enqueue);
-    times = {.queued = on_host(device.first.queued),
-             .started = on_host(device.first.started),
-             .stepped = on_host(device.stepped.ended),
-             .ended = on_host(device.last.ended),
-             .readback_wait = device.readback_wait,
-             .readback = device.readback};
+    times = {
+        .queued = on_host(device.first.queued),
+        .submitted = on_host(std::min(std::max(device.first.submitted, device.first.queued), device.first.started)),
+        .started = on_host(device.first.started),
+        .stepped = on_host(device.stepped.ended),
+        .ended = on_host(device.last.ended),
+        .readback_wait = device.readback_wait,
+        .readback = device.readback,
+        .samples = samples_of(device)};
   } else {
     // Too short a time would make the next batch too long, so a batch never counts for less than the gap between looks.
     const Milliseconds gap = host.seen - host.pending;
     const Instant ended = std::max(host.pending + gap / 2, last_end_);
     const Instant started = std::min(std::max(host.before, last_end_), ended - gap);
-    times = {.queued = host.before, .started = started, .stepped = ended, .ended = ended, .host_timed = true};
+    times = {.queued = host.before,
+             .submitted = host.before,
+             .started = started,
+             .stepped = ended,
+             .ended = ended,
+             .host_timed = true};
   }
   last_end_ = times.ended;
   return times;

@@ -1,5 +1,6 @@
 #include "telemetry/frame_log.hpp"
 
+#include "telemetry/causes.hpp"
 #include "telemetry/frame_record.hpp"
 
 #include <algorithm>
@@ -7,7 +8,7 @@
 namespace substep {
 namespace {
 
-constexpr std::size_t history_length = 600;
+constexpr std::size_t longest_hindsight = 2;  // In frames.
 constexpr std::size_t most_unsettled = 4096;  // Frames behind a batch that never ends are settled without it.
 
 }  // namespace
@@ -16,21 +17,31 @@ void FrameLog::start(Instant origin) {
   if (!origin_) origin_ = origin;
 }
 
-void FrameLog::settle(std::uint64_t settled_frames, const Reader& reader) {
+void FrameLog::settle(std::uint64_t settled_frames, bool at_once, const Reader& reader) {
   while (!frames_.empty() && (frames_.front().grant.frame < settled_frames || frames_.size() > most_unsettled)) {
-    const FrameSpan frame = frames_.front();
-    frames_.pop_front();
-    const auto end = std::find_if(batches_.begin(), batches_.end(),
-                                  [&](const BatchSpan& batch) { return batch.frame > frame.grant.frame; });
-    const std::vector<BatchSpan> batches(batches_.begin(), end);
-    batches_.erase(batches_.begin(), end);
+    const FrameSpan& frame = frames_.front();
+    const auto begin = batches_.begin() + static_cast<std::ptrdiff_t>(settled_batches_);
+    const auto end =
+        std::find_if(begin, batches_.end(), [&](const BatchSpan& batch) { return batch.frame > frame.grant.frame; });
+    FrameRecord record = make_record(frame, {begin, end}, previous_, origin_.value_or(frame.begun));
+    if (record.late()) {
+      if (frame.grant.frame + 1 >= settled_frames && !at_once && frames_.size() <= longest_hindsight) return;
+      explain({.frame = frame,
+               .previous = *previous_,
+               .around = batches_,
+               .batches = {begin, end},
+               .usual_draw = draws_.percentile(0.5),
+               .usual_present = presents_.percentile(0.5)},
+              record);
+    }
+    draws_.add(record.draw);
+    presents_.add(record.present);
 
-    const FrameRecord record = make_record(frame, batches, previous_, origin_.value_or(frame.begun));
+    settled_batches_ = static_cast<std::size_t>(end - begin);
+    batches_.erase(batches_.begin(), begin);
     previous_ = frame;
-    tally_.add(record);
-    history_.push_back(record);
-    if (history_.size() > history_length) history_.pop_front();
-    reader(frame, batches, record);
+    frames_.pop_front();
+    reader(*previous_, std::span(batches_).first(settled_batches_), history_.add(std::move(record)));
   }
 }
 

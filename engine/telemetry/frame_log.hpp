@@ -1,7 +1,8 @@
 #pragma once
 
-#include "telemetry/frame_tally.hpp"
+#include "telemetry/frame_history.hpp"
 #include "telemetry/spans.hpp"
+#include "telemetry/statistics.hpp"
 
 #include <deque>
 #include <functional>
@@ -20,18 +21,22 @@ class FrameLog {
   void add(const FrameSpan& frame) { frames_.push_back(frame); }
   void add(std::span<const BatchSpan> batches) { batches_.insert(batches_.end(), batches.begin(), batches.end()); }
   /// Makes the records of the frames below `settled_frames`, and passes each to `reader`.
-  void settle(std::uint64_t settled_frames, const Reader& reader);
+  /// A late frame waits a little for the batches after it, which tell a lone delay from a lasting one, unless
+  /// `at_once`.
+  void settle(std::uint64_t settled_frames, bool at_once, const Reader& reader);
 
-  [[nodiscard]] const std::deque<FrameRecord>& history() const { return history_; }
-  [[nodiscard]] PacingSummary summary() const { return tally_.summary(); }
+  [[nodiscard]] const std::deque<FrameRecord>& history() const { return history_.records(); }
+  [[nodiscard]] PacingSummary summary() const { return history_.summary(); }
 
  private:
   std::optional<Instant> origin_;
   std::deque<FrameSpan> frames_;
   std::vector<BatchSpan> batches_;
   std::optional<FrameSpan> previous_;
-  std::deque<FrameRecord> history_;
-  FrameTally tally_;
+  std::size_t settled_batches_ = 0;  ///< The first of `batches_` are those of `previous_`.
+  RecentTimes draws_{15};
+  RecentTimes presents_{15};
+  FrameHistory history_;
 };
 
 }  // namespace substep

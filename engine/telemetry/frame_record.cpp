@@ -16,6 +16,7 @@ void add_batch(FrameRecord& record, const BatchSpan& batch) {
   record.in_flight = std::max(record.in_flight, batch.depth);
   record.enqueue += batch.flushed - batch.enqueued;
   record.simulation += times.simulation();
+  accumulate(record.estimate, batch.usual_simulation);
   record.host_timed = record.host_timed || times.host_timed;
   if (times.host_timed) return;
 
@@ -25,6 +26,33 @@ void add_batch(FrameRecord& record, const BatchSpan& batch) {
   if (batch.snapshot) {
     const Milliseconds on_device = times.ended - times.stepped - times.readback.value_or(Milliseconds{});
     accumulate(record.handoff, std::max(on_device, Milliseconds{}) + (batch.published - batch.seen));
+  }
+}
+
+void add_commands(std::vector<CommandRecord>& commands, const BatchSpan& batch, Instant origin) {
+  const BatchTimes& times = batch.times;
+  const Seconds queued = times.queued - origin;
+  const CommandRecord command{
+      .kind = CommandRecord::Kind::steps,
+      .name = batch.steps > 0 ? "steps" : "slice",
+      .call = CommandRecord::Call{batch.enqueued - origin, batch.flushed - origin},
+      .times = {queued, times.submitted - origin, times.started - origin, times.stepped - origin},
+      .host_timed = times.host_timed,
+      .steps = static_cast<double>(batch.steps),
+      .estimate = batch.usual_simulation};
+  commands.push_back(command);
+  if (batch.snapshot) {
+    commands.push_back({.kind = CommandRecord::Kind::snapshot,
+                        .name = "snapshot",
+                        .times = {queued, command.times.submitted, command.times.ended, times.ended - origin},
+                        .host_timed = times.host_timed,
+                        .bytes = batch.snapshot->bytes,
+                        .snapshot_step = batch.snapshot->step,
+                        .estimate = batch.usual_snapshot});
+  }
+  for (const CommandRecord& sample : times.samples) {
+    CommandRecord::Times& at = commands.emplace_back(sample).times;
+    at = {queued + at.queued, queued + at.submitted, queued + at.started, queued + at.ended};
   }
 }
 
@@ -48,43 +76,6 @@ Limit find_limit(const Grant& grant, std::span<const BatchSpan> batches, std::ui
   return grant.squeezed ? Limit::drawing : Limit::budget;
 }
 
-// Why the device was still busy when the frame needed it.
-Cause blame_steps(const FrameSpan& frame, std::span<const BatchSpan> batches, const FrameRecord& record,
-                  Milliseconds excess) {
-  if (frame.grant.settings.loop == Loop::wall_clock) return Cause::backlog;
-  if (frame.grant.awaited()) return Cause::step_cost;
-  const auto any = [&](auto test) { return std::any_of(batches.begin(), batches.end(), test); };
-  if (any([&](const BatchSpan& b) { return b.surprise != Surprise::none && b.flushed - b.enqueued > excess; })) {
-    return Cause::blocking_call;
-  }
-  if (any([&](const BatchSpan& b) { return b.depth == 1 && b.times.started - b.flushed > excess / 2; })) {
-    return Cause::start_lag;
-  }
-  if (any([](const BatchSpan& b) { return b.surprise == Surprise::cost_rose; })) return Cause::step_cost;
-  if (any([](const BatchSpan& b) { return b.surprise == Surprise::outlier; })) return Cause::driver_outlier;
-  return record.handoff > excess / 2 ? Cause::handoff : Cause::unknown;
-}
-
-// Blames the part of the frame that grew the most, if it accounts for at least half of the excess.
-Cause find_cause(const FrameSpan& frame, std::span<const BatchSpan> batches, const FrameSpan& previous,
-                 const FrameRecord& record) {
-  const Milliseconds excess = *record.frame_time - record.period;
-  if (record.draw > 0.8 * record.period && record.draw > excess / 2) return Cause::drawing;
-
-  const Cause steps = blame_steps(frame, batches, record, excess);
-  const Milliseconds late_start = frame.begun - std::max(frame.due, previous.presented);
-  const std::array<std::pair<Milliseconds, Cause>, 5> parts{{
-      {late_start, frame.grant.awaited() ? steps : Cause::host_descheduled},
-      {record.draw_wait, steps},
-      {frame.upload, Cause::handoff},
-      {record.draw - (previous.drawn - previous.begun), Cause::drawing},
-      {record.present - (record.present > record.period ? Milliseconds{} : previous.presented - previous.drawn),
-       Cause::present},
-  }};
-  const auto& [time, cause] = *std::max_element(parts.begin(), parts.end());
-  return time > excess / 2 ? cause : Cause::unknown;
-}
-
 bool newer(const std::optional<SnapshotStamp>& shown, const std::optional<FrameSpan>& previous) {
   if (!shown) return false;
   if (!previous || !previous->shown) return true;
@@ -98,13 +89,6 @@ std::string_view name(Limit limit) {
   return names.at(static_cast<std::size_t>(limit));
 }
 
-std::string_view name(Cause cause) {
-  constexpr std::array<std::string_view, 11> names{
-      "",         "backlog", "start-lag", "driver-outlier",   "blocking-call", "step-cost",
-      "hand-off", "drawing", "present",   "host-descheduled", "unknown"};
-  return names.at(static_cast<std::size_t>(cause));
-}
-
 FrameRecord make_record(const FrameSpan& frame, std::span<const BatchSpan> batches,
                         const std::optional<FrameSpan>& previous, Instant origin) {
   FrameRecord record;
@@ -114,7 +98,13 @@ FrameRecord make_record(const FrameSpan& frame, std::span<const BatchSpan> batch
   if (previous && !frame.after_rest) record.frame_time = frame.presented - previous->presented;
   if (frame.grant.budget != forever) record.budget = frame.grant.budget;
 
-  for (const BatchSpan& batch : batches) add_batch(record, batch);
+  for (const BatchSpan& batch : batches) {
+    add_batch(record, batch);
+    add_commands(record.commands, batch, origin);
+  }
+  record.begun = frame.begun - origin;
+  record.submitted = frame.submitted - origin;
+  record.mark = frame.mark;
   if (record.handoff) *record.handoff += frame.upload;
   record.draw_wait = draw_wait(frame, batches);
   record.draw = std::max(frame.drawn - frame.begun - record.draw_wait - frame.upload, Milliseconds{});
@@ -126,7 +116,6 @@ FrameRecord make_record(const FrameSpan& frame, std::span<const BatchSpan> batch
     record.latency = frame.presented - *frame.shown->enqueued;
   }
   record.limit = find_limit(frame.grant, batches, record.steps);
-  if (record.late()) record.cause = find_cause(frame, batches, *previous, record);
   return record;
 }
 

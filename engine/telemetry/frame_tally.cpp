@@ -7,8 +7,6 @@
 namespace substep {
 namespace {
 
-constexpr Seconds warm_up{1.0};
-constexpr Seconds shortest_warm_run{1.25};
 constexpr std::size_t most_samples = 1'000'000;
 
 }  // namespace
@@ -25,9 +23,9 @@ void FrameTally::Series::add(Milliseconds time) {
 }
 
 std::optional<Percentiles> FrameTally::Series::percentiles() const {
-  if (samples_.empty()) return std::nullopt;
-  return Percentiles{
-      .p50 = Milliseconds{percentile(samples_, 0.5)}, .p99 = Milliseconds{percentile(samples_, 0.99)}, .max = max_};
+  std::optional<Percentiles> result = percentiles_of(samples_);
+  if (result) result->max = max_;
+  return result;
 }
 
 std::optional<Hertz> FrameTally::Series::rate() const {

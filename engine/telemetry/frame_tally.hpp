@@ -10,6 +10,9 @@ namespace substep {
 /// Sums frame records up in bounded memory. Percentiles are exact up to a million frames, and sampled beyond.
 class FrameTally {
  public:
+  static constexpr Seconds warm_up{1.0};
+  static constexpr Seconds shortest_warm_run{1.25};
+
   void add(const FrameRecord& record);
   [[nodiscard]] PacingSummary summary() const;
 

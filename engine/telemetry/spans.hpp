@@ -4,6 +4,7 @@
 
 #include "pacing/grant.hpp"
 
+#include <substep/telemetry.hpp>
 #include <substep/workload.hpp>
 
 #include <cstdint>
@@ -19,6 +20,14 @@ struct CommandTimes {
   std::uint64_t ended = 0;
 };
 
+/// One command within a batch.
+struct SampleTimes {
+  std::string name;
+  double steps = 0.0;
+  std::uint64_t bytes = 0;
+  CommandTimes times;
+};
+
 /// The timestamps of the commands that mark a batch.
 struct DeviceTimes {
   CommandTimes first;
@@ -26,11 +35,13 @@ struct DeviceTimes {
   CommandTimes last;     ///< After the snapshot; the same as `stepped` without one.
   std::optional<Milliseconds> readback_wait;
   std::optional<Milliseconds> readback;
+  std::vector<SampleTimes> samples;
 };
 
 /// A batch's times on the host's clock.
 struct BatchTimes {
   Instant queued;
+  Instant submitted;
   Instant started;
   Instant stepped;
   Instant ended;
@@ -38,29 +49,37 @@ struct BatchTimes {
   std::optional<Milliseconds> readback;
   bool host_timed = false;  ///< From polling: `started` is a guess, and `stepped` equals `ended`.
 
+  std::vector<CommandRecord> samples;  ///< Their times are from `queued`.
+
   [[nodiscard]] Milliseconds simulation() const { return stepped - started; }
 };
-
-/// How a batch's time compared with the cost model.
-enum class Surprise { none, outlier, cost_rose };
 
 struct BatchSpan {
   std::uint64_t frame = 0;
   std::uint64_t steps = 0;
   std::uint64_t depth = 0;  ///< Batches in flight, with this one, when it was enqueued.
-  bool snapshot = false;
+  std::optional<SnapshotStamp> snapshot;
   bool reached_quota = false;
   Instant enqueued;
   Instant flushed;
   Instant seen;       ///< When the host saw that it had finished.
   Instant published;  ///< When its snapshot, if any, was ready to draw.
   BatchTimes times;
-  Surprise surprise = Surprise::none;
+  Milliseconds idle_wait{};  ///< How long it waited, flushed, on an idle device.
+
+  // What was expected of it, from the batches before. Empty or 0 until there have been some.
+  std::optional<Milliseconds> usual_simulation;
+  Milliseconds usual_snapshot{};
 };
 
 struct FrameSpan {
   Grant grant;  ///< For the steps that led up to this frame.
   bool after_rest = false;
+  bool drained = false;    ///< The caller waited for the device since the frame before.
+  Milliseconds outside{};  ///< The caller's own time since the frame before.
+  Milliseconds stalled{};  ///< How long the submit thread overslept since the frame before.
+  Milliseconds pumped{};   ///< Enqueueing before the swap, where there is no submit thread.
+  std::string mark;
   Instant due;
   Instant begun;
   Instant submitted;

@@ -14,6 +14,12 @@ double percentile(std::vector<double> values, double fraction) {
   return *lower + (rank - static_cast<double>(below)) * (*std::min_element(lower + 1, values.end()) - *lower);
 }
 
+std::optional<Percentiles> percentiles_of(const std::vector<double>& times) {
+  if (times.empty()) return std::nullopt;
+  const auto at = [&](double fraction) { return Milliseconds{percentile(times, fraction)}; };
+  return Percentiles{.p50 = at(0.5), .p99 = at(0.99), .max = at(1.0)};
+}
+
 void RecentTimes::add(Milliseconds time) {
   if (full()) {
     sorted_.erase(std::lower_bound(sorted_.begin(), sorted_.end(), arrivals_.front()));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <substep/units.hpp>
+#include <substep/telemetry.hpp>
 
 #include <cstddef>
 #include <vector>
@@ -9,6 +9,9 @@ namespace substep {
 
 /// The percentile at `fraction` (0 to 1), interpolated between ranks as R's type 7 and PresentMon do. 0 if empty.
 [[nodiscard]] double percentile(std::vector<double> values, double fraction);
+
+/// Of times in milliseconds. Empty if there are none.
+[[nodiscard]] std::optional<Percentiles> percentiles_of(const std::vector<double>& times);
 
 /// The last few of a series of times.
 class RecentTimes {

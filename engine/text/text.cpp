@@ -9,10 +9,10 @@
 namespace substep {
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view space = " \t\r\n";
-  const std::size_t first = text.find_first_not_of(space);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(space) - first + 1);
+  const auto is_space = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 std::string lower(std::string_view text) {
@@ -23,12 +23,16 @@ std::string lower(std::string_view text) {
   return result;
 }
 
+std::string printable(std::string_view text) {
+  std::string result(text);
+  const auto is_control = [](unsigned char c) { return c < ' ' || c == 0x7F; };
+  std::replace_if(result.begin(), result.end(), is_control, '?');
+  return result;
+}
+
 std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 48;
-  std::string result(text.substr(0, longest));
-  std::replace_if(
-      result.begin(), result.end(), [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
-  return text.size() > longest ? result + "..." : result;
+  return printable(text.substr(0, longest)).append(text.size() > longest ? "..." : "");
 }
 
 std::optional<double> parse_number(std::string_view text) {

@@ -11,6 +11,8 @@ namespace substep {
 [[nodiscard]] std::string_view trim(std::string_view text);
 /// With ASCII letters in lower case, whatever the locale.
 [[nodiscard]] std::string lower(std::string_view text);
+/// With control characters, which a terminal would obey, replaced.
+[[nodiscard]] std::string printable(std::string_view text);
 /// Users' text, made fit to quote in a message: short, and with no control characters.
 [[nodiscard]] std::string excerpt(std::string_view text);
 /// The number that the whole of `text` spells, with a decimal point whatever the locale. It may be NaN or infinite.

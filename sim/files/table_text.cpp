@@ -15,6 +15,8 @@ constexpr std::string_view no_break_space = "\xC2\xA0";
 constexpr std::size_t longest_quoted_row = 4096;
 
 std::string_view tidy(std::string_view cell) {
+  const auto ordinary = [](char c) { return c > '\'' && c < 0x7F; };
+  if (cell.empty() || (ordinary(cell.front()) && ordinary(cell.back()))) return cell;
   cell = trim(cell);
   for (const char quote : {'"', '\''}) {
     if (cell.size() >= 2 && cell.front() == quote && cell.back() == quote) cell = trim(cell.substr(1, cell.size() - 2));
@@ -38,11 +40,12 @@ bool is_grouped(std::string_view digits, char mark) {
 
 std::string_view take_row(std::string_view& text) {
   std::size_t end = text.find('\n');
+  const bool has_quote = text.substr(0, end).find('"') != std::string_view::npos;
   const auto quotes = [&](std::size_t until) {
     const std::string_view row = text.substr(0, until);
     return std::count(row.begin(), row.end(), '"');
   };
-  if (quotes(end) % 2 != 0 && end != std::string_view::npos) {
+  if (has_quote && quotes(end) % 2 != 0 && end != std::string_view::npos) {
     // A stray quote, as in 5", must not swallow the rows after it: only one that opens a cell spans lines.
     const std::size_t opening = text.rfind('"', end);
     const bool opens_cell = opening == 0 || std::string_view(",;\t|").find(text[opening - 1]) != std::string_view::npos;
@@ -58,9 +61,11 @@ std::string_view take_row(std::string_view& text) {
 
 void split_row(std::string_view row, char separator, std::vector<std::string_view>& cells) {
   cells.clear();
+  const bool simple = separator != white_space && row.find('"') == std::string_view::npos;
   bool quoted = false;
   std::size_t start = 0;
   for (std::size_t at = 0; at <= row.size(); ++at) {
+    if (simple) at = std::min(row.find(separator, at), row.size());
     if (at < row.size()) {
       if (row[at] == '"' && (quoted || at == start || row[at - 1] == '"' || row[at - 1] == ' ')) quoted = !quoted;
       const bool splits = row[at] == separator || (separator == white_space && row[at] == '\t');
@@ -73,8 +78,8 @@ void split_row(std::string_view row, char separator, std::vector<std::string_vie
 }
 
 std::optional<double> NumberReader::read(std::string_view cell) {
-  const std::size_t last_mark = cell.find_last_of(".,");
-  const char mark = last_mark == std::string_view::npos ? '\0' : cell[last_mark];
+  const auto last_mark = std::find_if(cell.rbegin(), cell.rend(), [](char c) { return c == '.' || c == ','; });
+  const char mark = last_mark == cell.rend() ? '\0' : *last_mark;
   std::optional<double> value = parse_number(cell);
   if (!value) {
     std::string plain(cell);

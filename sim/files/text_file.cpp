@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <optional>
 #include <system_error>
 
 namespace substep::sim {
@@ -43,24 +44,39 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
   return text;
 }
 
-void normalise(std::string& text) {
-  while (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  if (text.ends_with('\x1A')) text.pop_back();  // DOS's end-of-file mark.
-  if (text.find('\n') == std::string::npos) {
-    std::replace(text.begin(), text.end(), '\r', '\n');
-    return;
+/// Turns a file's bytes into clean text, a block at a time.
+class Decoder {
+ public:
+  explicit Decoder(Encoding encoding) : encoding_(encoding) {}
+
+  std::string decode(std::string_view bytes) {
+    std::string text =
+        encoding_ == Encoding::utf8 ? std::string(bytes) : from_utf16(bytes, encoding_ == Encoding::utf16_big);
+    while (at_start_ && text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+    at_start_ = false;
+    if (text.ends_with('\x1A')) text.pop_back();  // DOS's end-of-file mark.
+    if (!after_return_ && text.find('\r') == std::string::npos) return text;
+
+    // Any run of returns, with or without a line feed after it, is one line end.
+    std::size_t length = 0;
+    for (const char c : text) {
+      if (!after_return_ || (c != '\r' && c != '\n')) text[length++] = c == '\r' ? '\n' : c;
+      after_return_ = c == '\r';
+    }
+    text.resize(length);
+    return text;
   }
-  std::size_t length = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const bool before_line_end = text[at] == '\r' && (text[at + 1] == '\n' || text[at + 1] == '\r');
-    if (!before_line_end) text[length++] = text[at] == '\r' ? '\n' : text[at];
-  }
-  text.resize(length);
-}
+
+ private:
+  Encoding encoding_;
+  bool at_start_ = true;
+  bool after_return_ = false;
+};
 
 }  // namespace
 
-std::string read_text_file(const std::filesystem::path& path, std::uint64_t most_bytes) {
+void read_text_blocks(const std::filesystem::path& path, std::uint64_t most_bytes,
+                      const std::function<void(std::string_view)>& take) {
   const auto refuse = [&](const std::string& reason) {
     throw InputError(fmt::format("cannot read {}: {}", path.string(), reason));
   };
@@ -71,20 +87,23 @@ std::string read_text_file(const std::filesystem::path& path, std::uint64_t most
   std::ifstream file(path, std::ios::binary);
   if (!file) refuse(std::generic_category().message(errno));
 
-  std::string text;
   std::string block(std::size_t{1} << 16U, '\0');
-  Encoding encoding = Encoding::utf8;
-  while (file.read(block.data(), static_cast<std::streamsize>(block.size())).gcount() > 0) {
+  std::optional<Decoder> decoder;
+  for (std::uint64_t total = 0; file.read(block.data(), static_cast<std::streamsize>(block.size())).gcount() > 0;) {
     const std::string_view bytes(block.data(), static_cast<std::size_t>(file.gcount()));
-    if (text.empty()) encoding = detect(bytes);
-    if (encoding == Encoding::binary) refuse("it is not a text file (save a spreadsheet as CSV first)");
-    if (text.size() + bytes.size() > most_bytes) refuse(too_large);
-    text += bytes;
+    if (!decoder && detect(bytes) == Encoding::binary)
+      refuse("it is not a text file (save a spreadsheet as CSV first)");
+    if (!decoder) decoder.emplace(detect(bytes));
+    total += bytes.size();
+    if (total > most_bytes) refuse(too_large);
+    take(decoder->decode(bytes));
   }
   if (file.bad()) refuse(std::generic_category().message(errno));
+}
 
-  if (encoding != Encoding::utf8) text = from_utf16(text, encoding == Encoding::utf16_big);
-  normalise(text);
+std::string read_text_file(const std::filesystem::path& path, std::uint64_t most_bytes) {
+  std::string text;
+  read_text_blocks(path, most_bytes, [&](std::string_view block) { text += block; });
   return text;
 }
 

@@ -28,11 +28,11 @@ class FusedGravity final : public Solver {
     set_arguments(sample_, particles.position(), particles.velocity(), conservation_.samples());
   }
 
-  void enqueue(cl_command_queue queue, const Slice& /*slice*/) override { run(queue, 1); }
+  void enqueue(cl_command_queue queue, const Slice& slice) override { run(queue, 1, slice.sampler); }
 
   void enqueue_steps(cl_command_queue queue, StepRange steps) override {
     for (std::uint64_t done = 0; done < steps.count; done += most_steps_per_launch) {
-      run(queue, std::min(steps.count - done, most_steps_per_launch));
+      run(queue, std::min(steps.count - done, most_steps_per_launch), steps.sampler);
     }
   }
 
@@ -55,15 +55,15 @@ class FusedGravity final : public Solver {
     real.set_argument(sample_, 3, {softening * softening});
 
     cl_command_queue queue = store().queue()();
-    run(queue, 0);  // Some drivers compile a kernel at its first launch.
+    run(queue, 0, nullptr);  // Some drivers compile a kernel at its first launch.
     conservation_.restart(constant);
     launch(queue, sample_, store().covering(store().count()));
     conservation_.enqueue_baseline();
   }
 
-  void run(cl_command_queue queue, std::uint64_t steps) {
+  void run(cl_command_queue queue, std::uint64_t steps, Sampler* sampler) {
     run_.setArg(5, static_cast<cl_uint>(steps));
-    launch(queue, run_, shape_);
+    launch(queue, run_, shape_, sample(sampler, "fused steps", static_cast<double>(steps)));
   }
 
   LaunchShape shape_;

@@ -20,6 +20,10 @@ cl::Program build(const ParticleStore& store, const Tiling& tiling) {
                   tiling.block / tiling.group, Tiling::unroll));
 }
 
+double share(std::uint64_t part, std::uint64_t whole) {
+  return static_cast<double>(part) / static_cast<double>(whole);
+}
+
 class TiledGravity final : public Solver {
  public:
   explicit TiledGravity(ParticleStore& particles)
@@ -55,7 +59,8 @@ class TiledGravity final : public Solver {
     }
     integrate_.setArg(8, static_cast<cl_uint>(slice.first_tile * bodies_.group_size));
     integrate_.setArg(9, static_cast<cl_uint>(measuring));
-    launch(queue, integrate_, {.groups = slice.tiles, .group_size = bodies_.group_size});
+    launch(queue, integrate_, {.groups = slice.tiles, .group_size = bodies_.group_size},
+           sample(slice.sampler, "integrate", share(slice.tiles, bodies_.groups)));
     if (measuring && slice.first_tile + slice.tiles == bodies_.groups) {
       if (slice.step == baseline_step_) conservation_.enqueue_baseline();
       unsummed_ = true;
@@ -110,7 +115,9 @@ class TiledGravity final : public Solver {
     for (std::uint64_t tile = slice.first_tile; tile < end; tile += tiling_.tiles_per_launch()) {
       kernel.setArg(
           4, cl_uint2{{static_cast<cl_uint>(tile % tiling_.blocks), static_cast<cl_uint>(tile / tiling_.blocks)}});
-      launch(queue, kernel, {.groups = std::min(end - tile, tiling_.tiles_per_launch()), .group_size = tiling_.group});
+      const std::uint64_t tiles = std::min(end - tile, tiling_.tiles_per_launch());
+      launch(queue, kernel, {.groups = tiles, .group_size = tiling_.group},
+             sample(slice.sampler, &kernel == &measure_ ? "forces + energy" : "forces", share(tiles, tiling_.tiles())));
     }
   }
 

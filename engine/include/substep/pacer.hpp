@@ -91,6 +91,8 @@ class Pacer {
   [[nodiscard]] const PacingSettings& settings() const;
   /// Takes effect from the next frame. Throws InputError, and changes nothing, if a value is unusable.
   void configure(const PacingSettings& settings);
+  /// Notes a change, such as "dt 0.01", in the next frame's record. configure() notes its own.
+  void mark(std::string_view change);
   /// Runs one more step while paused.
   void step_once();
   /// Runs `change` between two steps, where the workload's own calls run.

@@ -17,6 +17,27 @@ void apply_theme(float scale);
                                                             const std::deque<FrameRecord>& history);
 
 /// Frame times against the target, steps per frame and what limits them, and where each frame's time went.
-void timings(const PacingSettings& settings, const PacerStatus& status, const std::deque<FrameRecord>& history);
+/// Returns the frame that was clicked in a plot, for Timeline::open.
+std::optional<std::uint64_t> timings(const PacingSettings& settings, const PacerStatus& status,
+                                     const std::deque<FrameRecord>& history);
+
+/// The host's calls, the OpenCL queues and OpenGL in lanes on one clock, with the cause of each late frame, the times
+/// of single kernels, a histogram, and the controller's estimates. It shows a Pacer's history or a Recorder's.
+class Timeline {
+ public:
+  Timeline();
+  Timeline(const Timeline&) = delete;
+  Timeline& operator=(const Timeline&) = delete;
+  ~Timeline();
+
+  /// Needs a window about 36 ems wide or more, with ImGuiWindowFlags_NoScrollWithMouse.
+  void draw(const std::deque<FrameRecord>& history);
+  /// Pauses the view on one frame.
+  void open(const std::deque<FrameRecord>& history, std::uint64_t frame);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
 
 }  // namespace substep::panels

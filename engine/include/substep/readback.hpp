@@ -32,6 +32,7 @@ class Readback {
   /// Returns the read's event, which the caller releases, or null if too many reads are in flight to start another.
   [[nodiscard]] cl_event request(std::uint64_t step);
 
+  [[nodiscard]] std::size_t bytes() const;
   /// Null until the first read has finished.
   [[nodiscard]] std::shared_ptr<const Copy> latest();
 

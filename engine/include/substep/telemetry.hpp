@@ -3,12 +3,9 @@
 #include <substep/units.hpp>
 
 #include <cstdint>
-#include <filesystem>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 namespace substep {
@@ -32,6 +29,44 @@ enum class Cause {
   unknown
 };
 [[nodiscard]] std::string_view name(Cause cause);
+/// What to try, in a sentence.
+[[nodiscard]] std::string_view advice(Cause cause);
+
+/// An OpenCL command, or a batch of them. Times are on the host's clock, from the same origin as its frame's.
+struct CommandRecord {
+  enum class Kind {
+    steps,     ///< A Pacer's batch, up to the end of its steps.
+    snapshot,  ///< The rest of that batch.
+    sample,    ///< One of the commands within a batch.
+    recorded,  ///< One that was given to a Recorder.
+  };
+  /// The host's time inside the calls that enqueued it.
+  struct Call {
+    Seconds begun{};
+    Seconds returned{};
+  };
+  /// OpenCL's four timestamps.
+  struct Times {
+    Seconds queued{};
+    Seconds submitted{};
+    Seconds started{};
+    Seconds ended{};
+  };
+
+  Kind kind = Kind::recorded;
+  std::string name;
+  std::size_t queue = 0;  ///< Queues are numbered in the order that they are first seen.
+  std::optional<Call> call;
+  Times times;
+  /// The driver's timestamps were missing, or contradicted the host's clock. `times` is then only what the host saw.
+  bool host_timed = false;
+  std::uint64_t bytes = 0;
+  double steps = 0.0;                          ///< The steps that it finished; for a sample, how much of a step it did.
+  std::optional<std::uint64_t> snapshot_step;  ///< The step that a snapshot shows.
+  std::optional<Milliseconds> estimate;        ///< What the controller expected it to take.
+
+  [[nodiscard]] Milliseconds duration() const { return times.ended - times.started; }
+};
 
 /// One frame: the steps that ran after the previous present, then its own drawing. Unknown values are empty.
 struct FrameRecord {
@@ -59,6 +94,14 @@ struct FrameRecord {
   bool host_timed = false;              ///< The driver's timestamps were unusable, so times are from the host clock.
   Limit limit = Limit::budget;
   Cause cause = Cause::none;
+  std::string why;   ///< For a late frame, a sentence with the numbers behind `cause`.
+  std::string mark;  ///< What was changed since the frame before.
+
+  std::optional<Milliseconds> estimate;  ///< What the controller expected `simulation` to be.
+  Seconds begun{};                       ///< When the frame began...
+  Seconds submitted{};                   ///< ...and when its drawing was flushed to the device.
+  bool paced = true;                     ///< False from a Recorder, which knows nothing of steps, budgets or drawing.
+  std::vector<CommandRecord> commands;
 
   [[nodiscard]] bool late() const { return frame_time && *frame_time > 1.2 * period; }
 };
@@ -80,33 +123,6 @@ struct PacingSummary {
   std::optional<Hertz> low_1_percent;  ///< One over the 99th percentile of frame time.
   std::optional<Percentiles> frame_time;
   std::optional<Percentiles> latency;
-};
-
-/// Writes frame records to a capture CSV, on a thread of its own.
-class Capture {
- public:
-  static constexpr int format_version = 1;
-  using Properties = std::vector<std::pair<std::string, std::string>>;
-
-  /// Creates or replaces `path`, with `properties` as its `# key: value` lines. Throws InputError if it cannot.
-  Capture(const std::filesystem::path& path, const Properties& properties);
-  Capture(const Capture&) = delete;
-  Capture& operator=(const Capture&) = delete;
-  ~Capture();
-
-  /// Never blocks on the disk. If the disk falls too far behind, rows are dropped, counted and reported.
-  void add(const FrameRecord& record);
-  /// Writes what is left and closes the file.
-  void close();
-
-  [[nodiscard]] const std::filesystem::path& path() const;
-  [[nodiscard]] std::uint64_t frames() const;
-  /// Why the file is incomplete, if it is.
-  [[nodiscard]] std::optional<std::string> problem() const;
-
- private:
-  struct State;
-  std::unique_ptr<State> state_;
 };
 
 }  // namespace substep

@@ -8,6 +8,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace substep {
@@ -25,18 +26,37 @@ struct Phase {
   bool scratch_only = false;
 };
 
+/// Times single commands, in the few batches that are sampled. An event on every command would cost too much.
+class Sampler {
+ public:
+  Sampler() = default;
+  Sampler(const Sampler&) = delete;
+  Sampler& operator=(const Sampler&) = delete;
+  virtual ~Sampler() = default;
+
+  [[nodiscard]] virtual cl_event* event(std::string_view name, double steps) = 0;
+};
+
+/// The `event` argument for an enqueue that does `steps` steps' worth of the kernel `name`. Usually null.
+/// The Pacer releases the event, and shows the kernel's time in the timeline, the trace and the capture.
+[[nodiscard]] inline cl_event* sample(Sampler* sampler, std::string_view name, double steps = 1.0) {
+  return sampler != nullptr ? sampler->event(name, steps) : nullptr;
+}
+
 /// A run of tiles from one phase of one step.
 struct Slice {
   std::uint64_t step = 0;  ///< Counted from 0.
   std::size_t phase = 0;
   std::uint64_t first_tile = 0;
   std::uint64_t tiles = 1;
+  Sampler* sampler = nullptr;  ///< For sample().
 };
 
 /// A run of whole steps.
 struct StepRange {
   std::uint64_t first = 0;
   std::uint64_t count = 0;
+  Sampler* sampler = nullptr;  ///< For sample().
 };
 
 /// The OpenCL work that a Pacer runs. Calls arrive one at a time, on the submit thread if there is one.
