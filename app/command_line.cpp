@@ -147,6 +147,7 @@ void add_run(CLI::App& command, RunCommand& run) {
   view.text("--size", "WxH", "In pixels (default: 1280x720)",
             [&run](const std::string& text) { run.size = parse_size(text); });
   view.flag("--no-overlay", "Start with the panels hidden", run.overlay, false);
+  view.flag("--timeline", "Start with the timeline open", run.timeline);
   view.count({.key = "--frames", .help = "Stop after this many frames", .unit = "N", .min = 1}, run.frames);
   view.number({.key = "--seconds", .help = "Stop after this long", .unit = "S", .min = 0.001, .max = 1e9},
               [&run](double seconds) { run.seconds = Seconds{seconds}; });
@@ -154,6 +155,10 @@ void add_run(CLI::App& command, RunCommand& run) {
 
   Options output(command, "Output");
   output.text("--capture", "FILE.csv", "Record every frame's timings", run.capture);
+  output.text("--trace", "FILE.json", "Record every command, for Perfetto", run.trace);
+  output.number(
+      {.key = "--capture-seconds", .help = "End each recording after this long", .unit = "S", .min = 0.001, .max = 1e9},
+      [&run](double seconds) { run.capture_seconds = Seconds{seconds}; });
   output.text("--screenshot", "FILE.png", "Save the last frame", run.screenshot);
   add_json(output, run.json);
 }
@@ -166,7 +171,7 @@ void add_simulate(CLI::App& command, SimulateCommand& simulate) {
 }
 
 void add_bench(CLI::App& command, BenchCommand& bench) {
-  command.add_option("GROUP", bench.groups, "all-pairs, handoff, pacing, loops or cost-jump (default: all)")
+  command.add_option("GROUP", bench.groups, "all-pairs, handoff, pacing, loops, cost-jump or overhead (default: all)")
       ->type_name("");
   Options options(command, "Options");
   add_device(options, bench.device);
@@ -175,6 +180,48 @@ void add_bench(CLI::App& command, BenchCommand& bench) {
       [&bench](double seconds) { bench.seconds = Seconds{seconds}; });
   options.flag("--window", "Draw in a window, and not offscreen", bench.window);
   add_json(options, bench.json);
+}
+
+void add_report(CLI::App& command, ReportCommand& report) {
+  command
+      .add_option("CAPTURE", report.captures,
+                  "From Substep, PresentMon or MangoHud; a second is compared with the first")
+      ->type_name("")
+      ->expected(1, 2)
+      ->required();
+  Options options(command, "Options");
+  options.text("--html", "FILE", "Write a page with plots", report.html);
+  options.number({.key = "--fail-above",
+                  .help = "Exit with 1 if the second capture is this much worse",
+                  .unit = "PERCENT",
+                  .max = 1e6},
+                 [&report](double percent) { report.fail_above_percent = percent; });
+  command.add_option("--export", report.export_to, "Write the frames in another tool's format")
+      ->type_name("presentmon|mangohud FILE")
+      ->expected(2)
+      ->allow_extra_args(false)
+      ->group("Options");
+  options.number(
+      {.key = "--fps", .help = "The target rate, for files that give none", .unit = "HZ", .min = 0.1, .max = 10'000},
+      [&report](double rate) { report.rate = Hertz{rate}; });
+  add_json(options, report.json);
+}
+
+void add_doctor(CLI::App& command, DoctorCommand& doctor) {
+  Options options(command, "Options");
+  options.text("PROBLEM", "", "backlog, start-lag, tiny-copy, flush, readback or driver (default: all)",
+               doctor.problem);
+  add_device(options, doctor.device);
+  options.count(
+      {.key = "--bytes", .help = "The size of what is read, copied or shared", .unit = "N", .min = 1, .max = 1U << 30U},
+      doctor.bytes);
+  options.number({.key = "--seconds",
+                  .help = "About how long each experiment runs (default: 2)",
+                  .unit = "S",
+                  .min = 0.05,
+                  .max = 600},
+                 [&doctor](double seconds) { doctor.seconds = Seconds{seconds}; });
+  add_json(options, doctor.json);
 }
 
 void refuse_leftovers(const CLI::App& command) {
@@ -200,14 +247,17 @@ std::optional<Command> parse_command_line(std::vector<std::string> arguments) {
   app.allow_extras();
   app.require_subcommand(0, 1);
 
-  std::array<Command, std::variant_size_v<Command>> commands{RunCommand{}, SimulateCommand{}, BenchCommand{},
-                                                             DevicesCommand{}, ScenesCommand{}};
+  std::array<Command, std::variant_size_v<Command>> commands{RunCommand{},     SimulateCommand{}, BenchCommand{},
+                                                             DevicesCommand{}, ScenesCommand{},   ReportCommand{},
+                                                             DoctorCommand{}};
   const std::array<CLI::App*, commands.size()> parsers{
       app.add_subcommand("run", "Run a scene, drawing it as it goes"),
       app.add_subcommand("simulate", "Run a scene flat out, with no drawing"),
       app.add_subcommand("bench", "Measure every published figure, beside its baseline"),
       app.add_subcommand("devices", "List the OpenCL devices"),
-      app.add_subcommand("scenes", "List the built-in scenes, or one scene's parameters")};
+      app.add_subcommand("scenes", "List the built-in scenes, or one scene's parameters"),
+      app.add_subcommand("report", "Summarise a capture, or compare two"),
+      app.add_subcommand("doctor", "Look for the five usual timing problems on this driver")};
   add_run(*parsers[0], std::get<RunCommand>(commands[0]));
   add_simulate(*parsers[1], std::get<SimulateCommand>(commands[1]));
   add_bench(*parsers[2], std::get<BenchCommand>(commands[2]));
@@ -216,6 +266,9 @@ std::optional<Command> parse_command_line(std::vector<std::string> arguments) {
   Options scenes(*parsers[4], "Options");
   scenes.text("SCENE", "", "A name, or a .toml file", std::get<ScenesCommand>(commands[4]).scene);
   add_json(scenes, std::get<ScenesCommand>(commands[4]).json);
+
+  add_report(*parsers[5], std::get<ReportCommand>(commands[5]));
+  add_doctor(*parsers[6], std::get<DoctorCommand>(commands[6]));
 
   const std::string first = arguments.empty() ? "" : arguments.front();
   const bool named = std::any_of(parsers.begin(), parsers.end(), [&](CLI::App* p) { return p->get_name() == first; });

@@ -6,7 +6,8 @@
 
 namespace substep::app {
 
-using Command = std::variant<RunCommand, SimulateCommand, BenchCommand, DevicesCommand, ScenesCommand>;
+using Command = std::variant<RunCommand, SimulateCommand, BenchCommand, DevicesCommand, ScenesCommand, ReportCommand,
+                             DoctorCommand>;
 
 /// Empty if the help or the version was asked for, and has been printed. Throws InputError.
 [[nodiscard]] std::optional<Command> parse_command_line(std::vector<std::string> arguments);

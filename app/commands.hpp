@@ -39,6 +39,9 @@ struct RunCommand {
   std::optional<Seconds> seconds;
   std::optional<std::uint64_t> steps;
   std::optional<std::string> capture;
+  std::optional<std::string> trace;
+  std::optional<Seconds> capture_seconds;
+  bool timeline = false;
   std::optional<std::string> screenshot;
   bool json = false;
 };
@@ -57,6 +60,23 @@ struct BenchCommand {
   bool json = false;
 };
 
+struct ReportCommand {
+  std::vector<std::string> captures;  ///< One, or two to compare.
+  std::optional<Hertz> rate;          ///< The target, for files that give none.
+  std::optional<std::string> html;
+  std::optional<double> fail_above_percent;
+  std::vector<std::string> export_to;  ///< Empty, or a format and a file.
+  bool json = false;
+};
+
+struct DoctorCommand {
+  std::optional<std::string> problem;
+  std::optional<std::string> device;
+  std::optional<std::uint64_t> bytes;
+  Seconds seconds{2.0};  ///< Roughly, for each experiment.
+  bool json = false;
+};
+
 struct DevicesCommand {
   bool json = false;
 };
@@ -69,6 +89,8 @@ struct ScenesCommand {
 void execute(const RunCommand& command);
 void execute(const SimulateCommand& command);
 void execute(const BenchCommand& command);
+void execute(const ReportCommand& command);
+void execute(const DoctorCommand& command);
 void execute(const DevicesCommand& command);
 void execute(const ScenesCommand& command);
 

@@ -11,7 +11,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 namespace substep::app {
 namespace {
@@ -21,33 +20,12 @@ struct Group {
   void (*measure)(Bench&, const Report&);
 };
 
-constexpr std::array<Group, 5> groups{{{"all-pairs", bench_all_pairs},
+constexpr std::array<Group, 6> groups{{{"all-pairs", bench_all_pairs},
                                        {"handoff", bench_handoff},
                                        {"pacing", bench_pacing},
                                        {"loops", bench_loops},
-                                       {"cost-jump", bench_cost_jump}}};
-
-std::string as_text(const Cell& cell) {
-  if (const auto* text = std::get_if<std::string>(&cell.value)) return *text;
-  const double number = std::get<double>(cell.value);
-  if (std::isnan(number)) return "-";
-  if (number == std::floor(number) && number >= 0.0) return with_commas(static_cast<std::uint64_t>(number));
-  return std::abs(number) < 1e-3 ? fmt::format("{:.1e}", number) : brief(number);
-}
-
-// The first cell names the row.
-void print_row(const Row& row, bool keys) {
-  for (const Cell& cell : row) {
-    const std::string text = keys ? cell.key : as_text(cell);
-    if (&cell == &row.front()) {
-      fmt::print("  {:<16}", text);
-    } else {
-      fmt::print("  {:>{}}", text, std::max<std::size_t>(cell.key.size(), 9));
-    }
-  }
-  fmt::print("\n");
-  std::fflush(stdout);
-}
+                                       {"cost-jump", bench_cost_jump},
+                                       {"overhead", bench_overhead}}};
 
 void check_names(const std::vector<std::string>& wanted) {
   std::vector<std::string> names;
@@ -92,8 +70,7 @@ void execute(const BenchCommand& command) {
       if (interrupted()) throw Error("interrupted");
       if (!command.json && rows.empty()) print_row(row, true);
       if (!command.json) print_row(row, false);
-      Json& cells = rows.emplace_back(Json::object());
-      for (const Cell& cell : row) std::visit([&](const auto& value) { cells[cell.key] = value; }, cell.value);
+      rows.push_back(to_json(row));
     });
     json[group.name] = rows;
   }

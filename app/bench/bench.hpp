@@ -1,18 +1,12 @@
 #pragma once
 
 #include "commands.hpp"
+#include "common/table.hpp"
 #include "run/graphics.hpp"
 
 #include <functional>
-#include <variant>
 
 namespace substep::app {
-
-struct Cell {
-  std::string key;
-  std::variant<double, std::string> value;
-};
-using Row = std::vector<Cell>;
 
 /// What the groups of a benchmark share.
 class Bench {
@@ -39,5 +33,6 @@ void bench_handoff(Bench& bench, const Report& report);
 void bench_pacing(Bench& bench, const Report& report);
 void bench_loops(Bench& bench, const Report& report);
 void bench_cost_jump(Bench& bench, const Report& report);
+void bench_overhead(Bench& bench, const Report& report);
 
 }  // namespace substep::app

@@ -3,13 +3,19 @@
 #include "bench/bench.hpp"
 #include "common/scene_setup.hpp"
 #include "run/demo.hpp"
+#include "telemetry/statistics.hpp"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <random>
 
 namespace substep::app {
 namespace {
+
+using Counts = std::vector<std::uint64_t>;
 
 struct Job {
   std::string scene = "galaxy";
@@ -127,7 +133,6 @@ void bench_pacing(Bench& bench, const Report& report) {
 }
 
 void bench_loops(Bench& bench, const Report& report) {
-  using Counts = std::vector<std::uint64_t>;
   for (const std::uint64_t particles : on_gpu(bench) ? Counts{4096, 65'536, 262'144} : Counts{4096}) {
     Job job{.particles = particles};
     const double flat_out = flat_out_rate(bench, job);
@@ -137,6 +142,42 @@ void bench_loops(Bench& bench, const Report& report) {
       row.front() = {"loop", std::string(name(loop))};
       report(row);
     }
+  }
+}
+
+// Runs with and without take turns, so that a drifting clock weighs on both alike.
+void bench_overhead(Bench& bench, const Report& report) {
+  constexpr int turns = 3;
+  const std::filesystem::path stem =
+      std::filesystem::temp_directory_path() / fmt::format("substep-{:08x}", std::random_device()());
+  const auto rate = [&](std::uint64_t particles, bool instrumented) {
+    RunCommand command = bench.run_command();
+    *command.seconds /= turns;
+    command.overlay = instrumented;
+    if (instrumented) {
+      command.capture = stem.string() + ".csv";
+      command.trace = stem.string() + ".json";
+    }
+    Demo demo(bench.graphics(), scene_of({.particles = particles}), command);
+    demo.run();
+    for (const auto& path : {command.capture, command.trace}) {
+      if (path) std::filesystem::remove(*path);
+    }
+    return demo.outcome().steps_per_second;
+  };
+  for (const std::uint64_t particles : on_gpu(bench) ? Counts{4096, 65'536} : Counts{4096}) {
+    std::vector<double> bare;
+    std::vector<double> costs;
+    for (int turn = 0; turn < turns; ++turn) {
+      bare.push_back(rate(particles, false));
+      costs.push_back(100.0 * (1.0 - rate(particles, true) / bare.back()));
+    }
+    report({{"scene", "galaxy"},
+            {"particles", static_cast<double>(particles)},
+            {"bare_steps_per_s", percentile(bare, 0.5)},
+            {"cost_percent", percentile(costs, 0.5)},
+            {"least_cost_percent", percentile(costs, 0.0)},
+            {"most_cost_percent", percentile(costs, 1.0)}});
   }
 }
 

@@ -24,6 +24,10 @@ void catch_interrupts() {
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, on_signal);
 }
 
+void survive_failed_writes() {
+  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
+}
+
 bool interrupted() {
   return first_signal != 0;
 }

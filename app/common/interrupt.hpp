@@ -6,4 +6,7 @@ namespace substep::app {
 void catch_interrupts();
 [[nodiscard]] bool interrupted();
 
+/// Turns a closed pipe or a limit on file size into a failed write, where the system would end the process.
+void survive_failed_writes();
+
 }  // namespace substep::app

@@ -32,6 +32,23 @@ sim::Scene set_up_scene(const SceneOptions& options) {
   return scene;
 }
 
+void check_outputs(const std::vector<Path>& outputs, std::vector<Path> others) {
+  std::error_code ignored;
+  const auto full = [&](const std::string& path) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+  };
+  for (const Path& output : outputs) {
+    if (!output) continue;
+    sim::check_writable(*output);
+    for (const Path& other : others) {
+      if (other && full(*other) == full(*output) && !std::filesystem::is_other(*output, ignored)) {
+        throw InputError(fmt::format("{} is named by two options, and one would overwrite the other", *output));
+      }
+    }
+    others.push_back(output);
+  }
+}
+
 void say(const std::string& message) {
   fmt::print(stderr, "substep: {}\n", message);
 }

@@ -11,4 +11,8 @@ namespace substep::app {
 /// Tells the user something, on standard error.
 void say(const std::string& message);
 
+using Path = std::optional<std::string>;
+/// Throws InputError unless every output can be written, and is neither another output nor one of `others`.
+void check_outputs(const std::vector<Path>& outputs, std::vector<Path> others);
+
 }  // namespace substep::app

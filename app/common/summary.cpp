@@ -30,21 +30,12 @@ Json to_json(const Outcome& outcome, const std::optional<DrawnOutcome>& drawn) {
   for (const sim::Diagnostic& diagnostic : outcome.diagnostics) json[diagnostic.key] = diagnostic.value;
   if (!drawn) return json;
 
-  const PacingSummary& pacing = drawn->pacing;
+  json.update(app::to_json(drawn->pacing));
   json.update(Json{{"handoff", drawn->handoff},
                    {"renderer", drawn->renderer},
                    {"loop", name(drawn->settings.loop)},
                    {"pacing", name(drawn->settings.pacing)},
                    {"target_fps", drawn->settings.target_rate().value},
-                   {"frames", pacing.frames},
-                   {"fresh_frames", pacing.fresh_frames},
-                   {"judged_frames", pacing.judged_frames},
-                   {"late_frames", pacing.late_frames},
-                   {"stale_frames", pacing.stale_frames},
-                   {"fps", to_json(pacing.rate)},
-                   {"low_1_percent_fps", to_json(pacing.low_1_percent)},
-                   {"frame_ms", to_json(pacing.frame_time)},
-                   {"latency_ms", to_json(pacing.latency)},
                    {"particles_drawn", drawn->particles_drawn},
                    {"clock", drawn->host_timed ? "host" : "device"},
                    {"host_cpu_percent", 100.0 * drawn->host_cpu_share}});
@@ -56,9 +47,7 @@ void print_line(std::string_view label, const std::string& value) {
 }
 
 void print_times(std::string_view label, const std::optional<Percentiles>& times) {
-  if (!times) return;
-  print_line(label, fmt::format("{:.2f} ms median, {:.2f} ms p99, {:.2f} ms longest", times->p50.count(),
-                                times->p99.count(), times->max.count()));
+  if (times) print_line(label, describe(*times));
 }
 
 void print_text(const Outcome& outcome, const std::optional<DrawnOutcome>& drawn) {
@@ -86,6 +75,23 @@ void print_text(const Outcome& outcome, const std::optional<DrawnOutcome>& drawn
 }
 
 }  // namespace
+
+Json to_json(const PacingSummary& pacing) {
+  return {{"frames", pacing.frames},
+          {"fresh_frames", pacing.fresh_frames},
+          {"judged_frames", pacing.judged_frames},
+          {"late_frames", pacing.late_frames},
+          {"stale_frames", pacing.stale_frames},
+          {"fps", to_json(pacing.rate)},
+          {"low_1_percent_fps", to_json(pacing.low_1_percent)},
+          {"frame_ms", to_json(pacing.frame_time)},
+          {"latency_ms", to_json(pacing.latency)}};
+}
+
+std::string describe(const Percentiles& times) {
+  return fmt::format("{:.2f} ms median, {:.2f} ms p99, {:.2f} ms longest", times.p50.count(), times.p99.count(),
+                     times.max.count());
+}
 
 Outcome outcome_of(const sim::Simulation& simulation, const DeviceInfo& device, const PacerStatus& status) {
   const double seconds = status.stepping_time.count();

@@ -38,6 +38,9 @@ struct DrawnOutcome {
 [[nodiscard]] Outcome outcome_of(const sim::Simulation& simulation, const DeviceInfo& device,
                                  const PacerStatus& status);
 
+[[nodiscard]] Json to_json(const PacingSummary& pacing);
+[[nodiscard]] std::string describe(const Percentiles& times);
+
 void print_summary(const Outcome& outcome, const std::optional<DrawnOutcome>& drawn, bool as_json);
 void print_json(const Json& value);
 

@@ -47,13 +47,31 @@ void transport(const OverlayView& view, Requests& requests) {
   requests.toggle_pause = pressed == 0U;
   requests.step = pressed == 1U;
   requests.reset = pressed == 2U;
+}
 
-  const std::string label = view.capture != nullptr
-                                ? fmt::format("Stop recording: {} frames###record", with_commas(view.capture->frames()))
-                                : "Record a capture###record";
-  requests.toggle_recording =
-      button({label, "Write every frame's timings to a CSV file in the current folder. Key: C."},
-             ImGui::GetContentRegionAvail().x, view.capture != nullptr ? palette::bad : 0);
+void recording(const OverlayView& view, Requests& requests) {
+  const float third = (ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3;
+  const std::optional<Seconds> elapsed = view.recording.elapsed();
+  const std::optional<Seconds> length = view.recording.length();
+  const std::string label = elapsed ? fmt::format("Stop, {:.0f} s###record", elapsed->count()) : "Record###record";
+  const std::string help = fmt::format(
+      "Write every frame's timings to a CSV file in the current folder, {}. Right-click for a length. Key: C.",
+      length ? fmt::format("for {:g} s", length->count()) : "until you stop it");
+  requests.toggle_recording = button({label, help}, third, elapsed ? palette::bad : 0);
+  if (ImGui::BeginPopupContextItem("length")) {
+    if (ImGui::Selectable("Until stopped", !length)) requests.recording_length.emplace();
+    for (const Seconds choice : {Seconds{5}, Seconds{10}, Seconds{30}, Seconds{60}}) {
+      if (ImGui::Selectable(fmt::format("For {:g} s", choice.count()).c_str(), length == choice))
+        requests.recording_length = choice;
+    }
+    ImGui::EndPopup();
+  }
+  ImGui::SameLine();
+  requests.save_recent =
+      button({"Last 30 s", "Save the last 30 seconds as a capture and a trace, after a hitch. Key: V."}, third);
+  ImGui::SameLine();
+  requests.toggle_timeline = button({"Timeline", "Show every command of the last frames on one clock. Key: T."}, third,
+                                    view.timeline_open ? palette::accent : 0);
 }
 
 void handoff_menu(const OverlayView& view, Requests& requests) {
@@ -125,6 +143,7 @@ Requests draw_controls(const OverlayView& view) {
   tooltip("Drag the scene to orbit, and scroll to zoom. H hides the panels; Escape quits.");
   scene_menus(view, requests);
   transport(view, requests);
+  recording(view, requests);
   pacing(view, requests);
   physics(view, requests);
   heading("Look");

@@ -38,6 +38,7 @@ Demo::Demo(Graphics& graphics, const sim::Scene& scene, RunCommand command, Demo
       stars_(surface_.gl(), {.plain = interop_.software_gl()}),
       gui_(surface_),
       camera_(camera_for(scene)),
+      recording_(notices_, command_.capture_seconds),
       world_(interop_, scene, interop_.choose(command_.handoff), pacer_options(scene), hooks_.wrapper) {
   const PacingSettings& settings = world_.pacer().settings();
   if (command_.rate && std::abs(settings.target_rate().value / command_.rate->value - 1.0) > 0.005) {
@@ -66,7 +67,7 @@ PacerOptions Demo::pacer_options(const sim::Scene& scene) {
 }
 
 void Demo::run() {
-  if (command_.capture) recorder_.start(command_.capture, world_, interop_, surface_.size());
+  if (command_.capture || command_.trace) recording_.start({command_.capture, command_.trace}, properties());
   started_ = last_drawn_ = last_activity_ = host_now();
   const Seconds cpu_before = process_cpu_time();
   for (bool running = true; running;) {
@@ -157,8 +158,10 @@ Requests Demo::draw(const std::optional<Handoff::View>& view) {
                             .interop = interop_,
                             .status = world_.pacer().status(),
                             .diagnostics = diagnostics_,
-                            .capture = recorder_.capture(),
-                            .vsync = surface_.refresh_rate() ? std::optional(command_.vsync) : std::nullopt});
+                            .recording = recording_,
+                            .timeline_open = command_.timeline,
+                            .vsync = surface_.refresh_rate() ? std::optional(command_.vsync) : std::nullopt},
+                           timeline_);
   }
   if (command_.overlay || surface_.window() != nullptr) draw_notices(notices_.current(), command_.overlay);
   gui_.end_frame();
@@ -200,6 +203,8 @@ void Demo::add_keys(Requests& requests) {
       case render::Key::r: requests.reset = true; break;
       case render::Key::c: requests.toggle_recording = !requests.toggle_recording; break;
       case render::Key::h: command_.overlay = !command_.overlay; break;
+      case render::Key::t: requests.toggle_timeline = !requests.toggle_timeline; break;
+      case render::Key::v: requests.save_recent = true; break;
       case render::Key::escape: quitting_ = true; break;
     }
   }
@@ -218,9 +223,10 @@ void Demo::carry_out(const Requests& requests) {
   } else if (adjustment) {
     pacer.post(world_.simulation().adjust(adjustment->key, adjustment->value));
   }
+  if (requests.adjustment) pacer.mark(fmt::format("{} {:g}", requests.adjustment->key, requests.adjustment->value));
   if (requests.reset) world_.reset();
   if (requests.handoff) world_.switch_handoff(*requests.handoff, notices_);
-  if (requests.toggle_recording) toggle_recording();
+  record(requests);
   if (requests.scene) world_.load(sim::load_scene(*requests.scene));
   if (requests.particles) {
     sim::Scene scene = world_.simulation().scene();
@@ -236,20 +242,17 @@ void Demo::carry_out(const Requests& requests) {
   pacer.configure(settings);
 }
 
-void Demo::toggle_recording() {
-  try {
-    if (recorder_.capture() != nullptr) {
-      notices_.announce(recorder_.stop());
-    } else {
-      recorder_.start(std::nullopt, world_, interop_, surface_.size());
-    }
-  } catch (const Error& error) {
-    notices_.announce(error.what());
-  }
+void Demo::record(const Requests& requests) {
+  if (requests.recording_length) recording_.set_length(*requests.recording_length);
+  if (requests.toggle_recording) recording_.toggle(properties());
+  if (requests.save_recent) recording_.save_recent(properties());
+  if (requests.open_frame) timeline_.open(world_.pacer().history(), *requests.open_frame);
+  command_.timeline = requests.open_frame || command_.timeline != requests.toggle_timeline;
+  recording_.follow();
 }
 
 void Demo::on_record(const FrameRecord& record) {
-  recorder_.add(record);
+  recording_.add(record);
   governor_.observe(record.draw, record.period, world_.simulation().count());
   if (hooks_.on_frame) hooks_.on_frame(record);
 }
@@ -264,7 +267,6 @@ void Demo::follow_conditions() {
   const PacerStatus status = world_.pacer().status();
   const Hertz target = world_.pacer().settings().target_rate();
   const std::size_t stride = governor_.detail().stride;
-  const Capture* capture = recorder_.capture();
   notices_.set_condition(
       "rate", status.paced_rate.value > 0.99 * target.value
                   ? ""
@@ -274,7 +276,6 @@ void Demo::follow_conditions() {
                          stride == 1 ? "" : fmt::format("drawing 1 particle in {}, to keep the frame rate", stride));
   notices_.set_condition("clock",
                          status.host_timed ? "the driver's timestamps are unusable; pacing on the host clock" : "");
-  notices_.set_condition("capture", capture != nullptr ? capture->problem().value_or("") : "");
   notices_.set_condition("loading", world_.loading() ? "preparing the scene" : "");
 }
 

@@ -4,7 +4,7 @@
 #include "gui.hpp"
 #include "run/graphics.hpp"
 #include "run/overlay.hpp"
-#include "run/recorder.hpp"
+#include "run/recording.hpp"
 #include "star_renderer.hpp"
 
 namespace substep::app {
@@ -28,7 +28,7 @@ class Demo {
   [[nodiscard]] Outcome outcome() const;
   [[nodiscard]] DrawnOutcome drawn_outcome() const;
   [[nodiscard]] const World& world() const { return world_; }
-  [[nodiscard]] Recorder& recorder() { return recorder_; }
+  [[nodiscard]] Recording& recording() { return recording_; }
 
  private:
   [[nodiscard]] PacerOptions pacer_options(const sim::Scene& scene);
@@ -40,7 +40,8 @@ class Demo {
   void steer_camera();
   void add_keys(Requests& requests);
   void carry_out(const Requests& requests);
-  void toggle_recording();
+  void record(const Requests& requests);
+  [[nodiscard]] Properties properties() const { return describe_run(world_, interop_, surface_.size()); }
   void on_record(const FrameRecord& record);
   void follow_conditions();
 
@@ -53,7 +54,8 @@ class Demo {
   render::OrbitCamera camera_;
   render::DetailGovernor governor_;
   Notices notices_;
-  Recorder recorder_;
+  Recording recording_;
+  panels::Timeline timeline_;
   World world_;
 
   std::vector<render::Key> keys_;

@@ -30,6 +30,17 @@ void panel(const char* title, float left, Contents contents) {
   ImGui::End();
 }
 
+// Between the other two where there is room, and otherwise over them.
+void timeline_panel(panels::Timeline& timeline, const std::deque<FrameRecord>& history) {
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  const float between = screen.x - 2 * em(panel_width) - 4 * em(margin);
+  const float width = std::max(between >= em(36) ? between : screen.x - 2 * em(margin), em(4));
+  ImGui::SetNextWindowPos({screen.x / 2, screen.y - em(margin)}, ImGuiCond_Always, {0.5F, 1.0F});
+  ImGui::SetNextWindowSizeConstraints({width, 0}, {width, std::max(screen.y - 2 * em(margin), em(4))});
+  if (ImGui::Begin("Timeline", nullptr, fixed_window | ImGuiWindowFlags_NoScrollWithMouse)) timeline.draw(history);
+  ImGui::End();
+}
+
 void devices(const Interop& interop) {
   const DeviceInfo& device = interop.compute().device();
   panels::heading("Devices");
@@ -41,15 +52,16 @@ void devices(const Interop& interop) {
 
 }  // namespace
 
-Requests draw_panels(const OverlayView& view) {
+Requests draw_panels(const OverlayView& view, panels::Timeline& timeline) {
   Requests requests;
   panel("Controls", em(margin), [&] { requests = draw_controls(view); });
   const float right =
       std::max(ImGui::GetIO().DisplaySize.x - em(panel_width) - em(margin), em(panel_width + 2 * margin));
   panel("Timings", right, [&] {
-    panels::timings(view.world.pacer().settings(), view.status, view.world.pacer().history());
+    requests.open_frame = panels::timings(view.world.pacer().settings(), view.status, view.world.pacer().history());
     devices(view.interop);
   });
+  if (view.timeline_open) timeline_panel(timeline, view.world.pacer().history());
   return requests;
 }
 
@@ -57,7 +69,7 @@ void draw_notices(const std::vector<std::string>& notices, bool between_panels) 
   if (notices.empty()) return;
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const float room = screen.x - (between_panels ? 2 * em(panel_width + 3 * margin) : em(4));
-  ImGui::SetNextWindowPos({screen.x / 2, screen.y - em(margin)}, ImGuiCond_Always, {0.5F, 1.0F});
+  ImGui::SetNextWindowPos({screen.x / 2, em(margin)}, ImGuiCond_Always, {0.5F, 0.0F});
   if (ImGui::Begin("Notices", nullptr,
                    fixed_window | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoFocusOnAppearing)) {
     ImGui::PushTextWrapPos(std::max(room, em(12)));

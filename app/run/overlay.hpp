@@ -1,6 +1,8 @@
 #pragma once
 
-#include "run/world.hpp"
+#include "run/recording.hpp"
+
+#include <substep/panels.hpp>
 
 namespace substep::app {
 
@@ -10,8 +12,9 @@ struct OverlayView {
   const Interop& interop;
   const PacerStatus& status;
   const std::vector<sim::Diagnostic>& diagnostics;
-  const Capture* capture = nullptr;  ///< Null unless recording.
-  std::optional<bool> vsync;         ///< Empty where the display has none.
+  const Recording& recording;
+  bool timeline_open = false;
+  std::optional<bool> vsync;  ///< Empty where the display has none.
 };
 
 /// What the user has asked for in one frame, through the panels or the keys.
@@ -31,11 +34,15 @@ struct Requests {
   bool step = false;
   bool reset = false;
   bool toggle_recording = false;
+  bool save_recent = false;
+  std::optional<std::optional<Seconds>> recording_length;  ///< The inner one is empty for no limit.
+  bool toggle_timeline = false;
+  std::optional<std::uint64_t> open_frame;
 };
 
-/// The controls at the left and the timings at the right.
-[[nodiscard]] Requests draw_panels(const OverlayView& view);
-/// Along the bottom.
+/// The controls at the left, the timings at the right, and between them the timeline if it is open.
+[[nodiscard]] Requests draw_panels(const OverlayView& view, panels::Timeline& timeline);
+/// Along the top.
 void draw_notices(const std::vector<std::string>& notices, bool between_panels);
 
 /// The contents of the left panel.

@@ -1,3 +1,4 @@
+#include "common/interrupt.hpp"
 #include "common/scene_setup.hpp"
 #include "files/output_file.hpp"
 #include "files/particle_csv.hpp"
@@ -12,25 +13,6 @@ namespace substep::app {
 namespace {
 
 constexpr Seconds default_offscreen_length{5.0};
-
-// Two outputs, or an output and an input, in one file would lose one of them. Only --save may replace --load.
-void check_outputs(const RunCommand& command) {
-  const auto same = [](const std::optional<std::string>& a, const std::optional<std::string>& b) {
-    std::error_code ignored;
-    const auto full = [&](const std::string& path) {
-      return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
-    };
-    return a && b && full(*a) == full(*b) && !std::filesystem::is_other(*a, ignored);
-  };
-  for (const auto* output : {&command.capture, &command.screenshot}) {
-    if (!*output) continue;
-    sim::check_writable(**output);
-    if (same(*output, command.scene.load) || same(*output, command.scene.save) ||
-        same(command.capture, command.screenshot)) {
-      throw InputError(fmt::format("{} is named by two options, and one would overwrite the other", **output));
-    }
-  }
-}
 
 void explain_handoff(const Interop& interop) {
   const HandoffPath chosen = interop.choose(std::nullopt);
@@ -56,7 +38,6 @@ void finish(Demo& demo, const RunCommand& command, const render::Surface& surfac
     sim::save_particle_csv(*command.scene.save, demo.world().simulation().particles(outcome.steps));
     return "saved the particles to " + *command.scene.save;
   });
-  attempt(demo.recorder().capture() != nullptr, [&] { return demo.recorder().stop(); });
   attempt(command.screenshot.has_value(), [&] {
     if (surface.size().empty()) throw Error("there is no screenshot, since the window is minimised");
     demo.redraw();
@@ -64,6 +45,10 @@ void finish(Demo& demo, const RunCommand& command, const render::Surface& surfac
                     [&](std::ostream& out) { render::write_png(out, render::read_pixels(surface)); });
     return "saved a screenshot to " + *command.screenshot;
   });
+  if (!demo.recording().finish()) {
+    if (failure) say(*failure);
+    failure = "a recording is incomplete";
+  }
   print_summary(outcome, demo.drawn_outcome(), command.json);
   if (failure) throw Error(*failure);
 }
@@ -72,7 +57,10 @@ void finish(Demo& demo, const RunCommand& command, const render::Surface& surfac
 
 void execute(const RunCommand& command) {
   const sim::Scene scene = set_up_scene(command.scene);
-  check_outputs(command);
+  // Only --save may replace --load.
+  check_outputs({command.capture, command.trace, command.screenshot},
+                {command.scene.load, command.scene.save, command.scene.scene});
+  survive_failed_writes();
   RunCommand limited = command;
   if (command.offscreen && !command.frames && !command.seconds && !command.steps)
     limited.seconds = default_offscreen_length;
@@ -83,7 +71,7 @@ void execute(const RunCommand& command) {
   try {
     demo.run();
   } catch (const std::exception&) {
-    if (demo.recorder().capture() != nullptr) say(demo.recorder().stop());  // It holds every frame up to the failure.
+    demo.recording().finish();  // It holds every frame up to the failure.
     throw;
   }
   finish(demo, command, *graphics.surface);

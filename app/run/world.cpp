@@ -2,6 +2,8 @@
 
 #include <substep/error.hpp>
 
+#include <fmt/core.h>
+
 namespace substep::app {
 
 World::World(const Interop& interop, const sim::Scene& scene, HandoffPath path, PacerOptions options, Wrapper wrapper)
@@ -18,6 +20,7 @@ Workload& World::workload(const sim::Simulation& simulation) const {
 void World::reset() {
   pacer_.drain();
   simulation_->reset();
+  pacer_.mark("reset");
   pacer_.restart(workload(*simulation_), handoff_.get());
 }
 
@@ -31,6 +34,7 @@ void World::switch_handoff(HandoffPath path, Notices& notices) {
     return;
   }
   pacer_.redirect(handoff.get());
+  pacer_.mark(fmt::format("hand-off {}", name(path)));
   handoff_ = std::move(handoff);
 }
 
@@ -54,6 +58,7 @@ bool World::finish_loading(Notices& notices) {
     return false;
   }
   pacer_.restart(workload(*simulation), handoff.get());
+  pacer_.mark(fmt::format("scene {} with {} particles", simulation->scene().name, simulation->count()));
   simulation_ = std::move(simulation);
   handoff_ = std::move(handoff);
   return true;

@@ -1,0 +1,62 @@
+// A loop that enqueues for one frame's time and then reads, beside the Pacer on the same kernel.
+
+#include "doctor/clinic.hpp"
+#include "telemetry/verdict.hpp"
+
+#include <substep/pacer.hpp>
+#include <substep/readback.hpp>
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace substep::app {
+
+Finding examine_backlog(const Clinic& clinic) {
+  const Milliseconds period = Hertz{}.period();
+  Load load = clinic.load(Milliseconds{2.5});
+  std::vector<std::byte> bytes(clinic.bytes().value_or(4));
+  const cl::Buffer source = clinic.buffer(bytes.size());
+
+  const double most_steps = std::max(std::floor(clinic.time() / load.length()), 1.0);
+  double steps = 0.0;
+  const Instant begun = host_now();
+  for (; host_now() - begun < period && steps < most_steps; ++steps) load.run();
+  const Milliseconds enqueueing = host_now() - begun;
+  const Milliseconds read =
+      time_of([&] { clinic.queue().enqueueReadBuffer(source, CL_TRUE, 0, bytes.size(), bytes.data()); });
+
+  Readback readback(clinic.queue()(), source(), bytes.size());
+  load.read_with_each_snapshot(readback);
+  Pacer pacer(clinic.queue()(), load, nullptr, {});
+  Milliseconds longest_read{};
+  for (int frame = 0; frame < std::max(clinic.time() / 2 / period, 5.0); ++frame) {
+    pacer.begin_frame();
+    longest_read = std::max(longest_read, time_of([&] { return readback.latest(); }));
+    pacer.end_frame();
+  }
+  pacer.rest();
+  const PacingSummary paced = pacer.summary();
+
+  const bool seen = read > 2 * period;
+  return {
+      .status = Finding::reproduced_if(seen),
+      .tables = {{"loops",
+                  {{{"way", "enqueue for 1/60 s, then read"},
+                    {"step_ms", load.length().count()},
+                    {"steps_per_frame", steps},
+                    {"read_ms", read.count()},
+                    {"frame_ms", (enqueueing + read).count()}},
+                   {{"way", "Substep's Pacer"},
+                    {"step_ms", load.length().count()},
+                    {"steps_per_frame", static_cast<double>(pacer.status().step) / static_cast<double>(paced.frames)},
+                    {"read_ms", longest_read.count()},
+                    {"frame_ms", paced.frame_time->p50.count()}}}}},
+      .verdict = fmt::format("{} of enqueueing queued {} steps{}, and the read then took {}.", plain_ms(enqueueing),
+                             steps, steps == most_steps ? " (all that --seconds allows)" : "", plain_ms(read)),
+      .advice = seen ? "The loop timed enqueueing, not execution. Count finished device time, and keep about two "
+                       "batches in the queue."
+                     : ""};
+}
+
+}  // namespace substep::app

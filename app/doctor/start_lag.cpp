@@ -1,0 +1,188 @@
+// A kernel that paints an OpenGL texture in every frame, with each command's three intervals, beside a hand-off of as
+// many bytes under the Pacer.
+
+#include "doctor/clinic.hpp"
+#include "render_target.hpp"
+#include "telemetry/statistics.hpp"
+#include "telemetry/verdict.hpp"
+
+#include <substep/pacer.hpp>
+#include <substep/recorder.hpp>
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace substep::app {
+namespace {
+
+constexpr std::size_t most_turns = 100;
+
+std::size_t pixels_in(render::Size size) {
+  return static_cast<std::size_t>(size.width) * static_cast<std::size_t>(size.height);
+}
+
+/// The usual way: the host waits for each side in turn. Where the texture cannot be shared, it is copied.
+class NaiveFrame {
+ public:
+  NaiveFrame(const Clinic& clinic, render::Size size)
+      : queue_(clinic.queue()),
+        gl_(clinic.graphics()->surface->gl()),
+        texture_(gl_, size, GL_RGBA8, GL_NEAREST),
+        pixels_(pixels_in(size)),
+        shared_(try_to_share(clinic)),
+        mapped_(clinic.buffer(shared_ ? sizeof(cl_uint) : pixels_ * sizeof(cl_uint))),
+        paint_(clinic.program(), shared_ ? "paint_image" : "paint_bytes") {
+    paint_.setArg(0, sizeof(cl_mem), shared_ ? &(*shared_)() : &mapped_());
+    paint_.setArg(1, static_cast<cl_uint>(pixels_));
+  }
+
+  [[nodiscard]] bool shared() const { return shared_.has_value(); }
+
+  void run(Recorder& recorder) {
+    paint_.setArg(2, ++shade_);
+    if (shared_) {
+      gl_.Finish();
+      check(clEnqueueAcquireGLObjects(queue_(), 1, &(*shared_)(), 0, nullptr, recorder.event("acquire")),
+            "clEnqueueAcquireGLObjects");
+    }
+    launch_over(queue_, paint_, pixels_, recorder.event("kernel"));
+    if (shared_) {
+      check(clEnqueueReleaseGLObjects(queue_(), 1, &(*shared_)(), 0, nullptr, recorder.event("release")),
+            "clEnqueueReleaseGLObjects");
+    }
+    cl_int status = CL_SUCCESS;
+    void* bytes = clEnqueueMapBuffer(queue_(), mapped_(), CL_TRUE, CL_MAP_READ, 0, mapped_.getInfo<CL_MEM_SIZE>(), 0,
+                                     nullptr, recorder.event("map"), &status);
+    check(status, "clEnqueueMapBuffer");
+    const render::Size size = texture_.size();
+    gl_.BindTexture(GL_TEXTURE_2D, texture_.texture());
+    if (!shared_) gl_.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, bytes);
+    queue_.enqueueUnmapMemObject(mapped_, bytes);
+    queue_.finish();
+
+    std::array<std::uint8_t, 4> corner{};
+    gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, texture_.framebuffer());
+    gl_.ReadPixels(size.width - 1, size.height - 1, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, corner.data());
+    if (corner[0] != shade_ % 256) throw Error("the texture does not show what the kernel wrote");
+    recorder.end_frame();
+  }
+
+ private:
+  [[nodiscard]] std::optional<cl::ImageGL> try_to_share(const Clinic& clinic) const {
+    const auto verdicts = clinic.graphics()->interop.verdicts();
+    if (verdicts[static_cast<std::size_t>(HandoffPath::gl_sharing)].obstacle) return std::nullopt;
+    try {
+      gl_.Finish();
+      return cl::ImageGL(queue_.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_WRITE_ONLY, GL_TEXTURE_2D, 0, texture_.texture());
+    } catch (const cl::Error&) {
+      return std::nullopt;  // The driver shares buffers, and not textures.
+    }
+  }
+
+  cl::CommandQueue queue_;
+  const Gl& gl_;
+  render::RenderTarget texture_;
+  std::size_t pixels_;
+  std::optional<cl::ImageGL> shared_;
+  cl::Buffer mapped_;
+  cl::Kernel paint_;
+  cl_uint shade_ = 0;
+};
+
+/// The median over the frames, after the first. NaN if none has a value.
+template <typename Value>
+double median_of(const std::deque<FrameRecord>& frames, Value value) {
+  std::vector<double> values;
+  for (auto frame = frames.begin() + 1; frame != frames.end(); ++frame) {
+    if (const std::optional<Milliseconds> time = value(*frame)) values.push_back(time->count());
+  }
+  return values.empty() ? std::nan("") : percentile(values, 0.5);
+}
+
+// The time that the frame thread spends on a snapshot of the same size, and the hand-off's cost on the device.
+Row paced_cells(const Clinic& clinic, std::size_t bytes, Milliseconds time) {
+  const Interop& interop = clinic.graphics()->interop;
+  Load load = clinic.load(Milliseconds{0.1}, bytes);
+  const std::unique_ptr<Handoff> handoff = interop.make_handoff(interop.choose(std::nullopt), bytes);
+  Pacer pacer(clinic.queue()(), load, handoff.get(), {.settings = {.steps_per_frame = 1}});
+  for (int frame = 0; frame < std::max(time / Hertz{}.period(), 8.0); ++frame) {
+    pacer.begin_frame();
+    static_cast<void>(handoff->acquire());
+    clinic.graphics()->surface->gl().Finish();
+    pacer.end_frame();
+  }
+  pacer.rest();
+  return {{"substep_path", std::string(name(handoff->path()))},
+          {"substep_frame_thread_ms", median_of(pacer.history(), [](const FrameRecord& r) { return r.draw; })},
+          {"substep_handoff_ms", median_of(pacer.history(), [](const FrameRecord& r) { return r.handoff; })}};
+}
+
+std::vector<render::Size> sizes_for(std::optional<std::size_t> bytes) {
+  if (!bytes) return {{1280, 720}, {1920, 1080}, {2560, 1440}, {3840, 2160}};
+  const int side = static_cast<int>(std::ceil(std::sqrt(static_cast<double>(*bytes) / 4)));
+  return {{side, side}};
+}
+
+}  // namespace
+
+Finding examine_start_lag(const Clinic& clinic) {
+  if (clinic.graphics() == nullptr) {
+    return {.status = Finding::Status::skipped, .verdict = fmt::format("it needs OpenGL ({}).", clinic.no_graphics())};
+  }
+  std::vector<Row> commands;
+  std::vector<Row> frames;
+  Finding finding;
+  for (const render::Size size : sizes_for(clinic.bytes())) {
+    const std::string label = fmt::format("{}x{}", size.width, size.height);
+    NaiveFrame naive(clinic, size);
+    Recorder recorder;
+    const Instant begun = host_now();
+    for (std::size_t turn = 0; turn < 4 || (turn < most_turns && host_now() - begun < clinic.time() / 4); ++turn)
+      naive.run(recorder);
+    recorder.close();
+
+    const std::deque<FrameRecord>& history = recorder.history();
+    double kernel_ms = 0.0;
+    for (std::size_t index = 0; index < history.back().commands.size(); ++index) {
+      using Times = CommandRecord::Times;
+      const auto interval = [&](Seconds Times::*from, Seconds Times::*to) {
+        return median_of(history, [&](const FrameRecord& frame) {
+          const CommandRecord& command = frame.commands.at(index);
+          return command.host_timed ? std::nullopt
+                                    : std::optional<Milliseconds>(command.times.*to - command.times.*from);
+        });
+      };
+      const std::string& name = history.back().commands[index].name;
+      if (name == "kernel") kernel_ms = std::fmax(interval(&Times::started, &Times::ended), 0.0);
+      commands.push_back({{"size", label},
+                          {"command", name},
+                          {"call_ms", median_of(history,
+                                                [&](const FrameRecord& r) {
+                                                  return r.commands[index].call->returned -
+                                                         r.commands[index].call->begun;
+                                                })},
+                          {"queued_to_submit_ms", interval(&Times::queued, &Times::submitted)},
+                          {"submit_to_start_ms", interval(&Times::submitted, &Times::started)},
+                          {"run_ms", interval(&Times::started, &Times::ended)}});
+    }
+    const double frame_ms = median_of(history, [](const FrameRecord& r) { return r.frame_time; });
+    Row& row = frames.emplace_back(
+        Row{{"size", label}, {"naive_way", naive.shared() ? "shared" : "copied"}, {"naive_frame_ms", frame_ms}});
+    for (Cell& cell : paced_cells(clinic, 4 * pixels_in(size), clinic.time() / 4)) row.push_back(std::move(cell));
+
+    // The last size is the largest, and decides.
+    const bool seen = frame_ms - kernel_ms > 2.0;
+    finding.status = Finding::reproduced_if(seen);
+    finding.verdict = fmt::format("at {} a kernel of {} costs the frame {}, with the texture {}.", label,
+                                  plain_ms(Milliseconds{kernel_ms}), plain_ms(Milliseconds{frame_ms}),
+                                  naive.shared() ? "shared" : "copied, since it cannot be shared");
+    finding.advice = seen ? "The rest is waiting and copying. Draw the last finished picture while the next is made, "
+                            "pass as few bytes as you can, and use the cheapest hand-off that works."
+                          : "";
+  }
+  finding.tables = {{"commands", commands}, {"frames", frames}};
+  return finding;
+}
+
+}  // namespace substep::app

@@ -1,0 +1,67 @@
+#include "commands.hpp"
+#include "common/scene_setup.hpp"
+#include "files/output_file.hpp"
+#include "report/figures.hpp"
+
+#include <substep/error.hpp>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace substep::app {
+namespace {
+
+void check_options(const ReportCommand& command) {
+  if (command.fail_above_percent && command.captures.size() < 2)
+    throw InputError("--fail-above needs two captures to compare");
+  if (!command.export_to.empty()) {
+    check_export_format(command.export_to.front());
+    if (command.captures.size() > 1) throw InputError("--export takes one capture");
+  }
+  check_outputs({command.html, command.export_to.empty() ? Path() : command.export_to.back()},
+                {command.captures.begin(), command.captures.end()});
+}
+
+Json json_report(const std::vector<Figures>& captures, const std::optional<Comparison>& comparison) {
+  Json json = captures.front().json();
+  if (!comparison) return json;
+  json["other"] = captures.back().json();
+  json["comparison"] = Json::object();
+  for (const Row& row : comparison->rows())
+    json["comparison"][as_text(row.front())] = to_json(Row(row.begin() + 1, row.end()));
+  json["warnings"] = comparison->warnings;
+  return json;
+}
+
+}  // namespace
+
+void execute(const ReportCommand& command) {
+  check_options(command);
+  std::vector<Figures> captures;
+  captures.reserve(command.captures.size());
+  for (const std::string& path : command.captures) captures.emplace_back(read_frame_table(path, command.rate));
+  std::optional<Comparison> comparison;
+  if (captures.size() > 1) comparison.emplace(captures.front(), captures.back());
+  if (command.fail_above_percent && comparison->measures.empty())
+    throw InputError("the captures have no figure in common");
+
+  if (command.json) {
+    print_json(json_report(captures, comparison));
+  } else {
+    print_report(captures, comparison);
+  }
+  if (command.html) {
+    sim::write_file(*command.html, [&](std::ostream& out) { out << html_report(captures, comparison); });
+    say("saved the report to " + *command.html);
+  }
+  if (!command.export_to.empty()) {
+    export_frames(captures.front().table, command.export_to.front(), command.export_to.back());
+    say("exported the frames to " + command.export_to.back());
+  }
+  if (!comparison) return;
+  for (const std::string& warning : comparison->warnings) say("warning: " + warning);
+  const std::string failures = comparison->failures(command.fail_above_percent.value_or(HUGE_VAL));
+  if (!failures.empty()) throw Error(fmt::format("more than {:g}% worse: {}", *command.fail_above_percent, failures));
+}
+
+}  // namespace substep::app

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "run/world.hpp"
+#include "surface.hpp"
+
+#include <substep/capture.hpp>
+
+#include <list>
+
+namespace substep::app {
+
+/// The devices, drivers, scene and settings, as they are now.
+[[nodiscard]] Properties describe_run(const World& world, const Interop& interop, render::Size size);
+
+/// The captures and traces of a run, and the recent frames that can still be saved. It says what it has saved where.
+class Recording {
+ public:
+  struct Paths {
+    std::optional<std::string> capture;
+    std::optional<std::string> trace;
+  };
+
+  Recording(Notices& notices, std::optional<Seconds> length) : notices_(notices), length_(length) {}
+
+  /// Throws InputError if a file cannot be opened.
+  void start(const Paths& paths, const Properties& properties);
+  // These two make files in the current folder, named by the time.
+  void toggle(const Properties& properties);
+  void save_recent(Properties properties);
+  void set_length(std::optional<Seconds> length) { length_ = length; }
+
+  void add(const FrameRecord& record);
+  /// Reports on the files that are open or being closed. Never waits.
+  void follow();
+  /// Closes everything. Returns whether every file is complete.
+  bool finish();
+
+  /// Empty unless recording.
+  [[nodiscard]] std::optional<Seconds> elapsed() const;
+  [[nodiscard]] std::optional<Seconds> length() const { return length_; }
+
+ private:
+  using Files = std::list<FrameFile>;
+
+  void stop();
+  void report(std::future<Files> closing);
+
+  Notices& notices_;
+  std::optional<Seconds> length_;
+  Files files_;
+  std::optional<Seconds> first_frame_;
+  Seconds last_frame_{};
+  std::deque<std::future<Files>> closing_;
+  std::deque<std::shared_ptr<const FrameRecord>> recent_;
+  std::string last_stem_;
+  int copies_ = 0;
+  bool complete_ = true;
+
+  [[nodiscard]] std::string unused_stem();
+};
+
+}  // namespace substep::app
