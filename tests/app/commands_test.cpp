@@ -113,6 +113,11 @@ TEST(Commands, BadArgumentsAreOneClearMessage) {
            {{"--capture", "a", "--save", "./a"}, "named by two options"},
            {{"simulate"}, "--steps"},
            {{"simulate", "--steps", "1000000000", "--save", folder / "absent/a.csv"}, "cannot write"},
+           {{"doctor", "baclog"}, "did you mean 'backlog'"},
+           {{"report"}, "CAPTURE"},
+           {{"report", "a.csv", "--fail-above", "5"}, "needs two captures"},
+           {{"report", "a.csv", "--export", "excel", "b.csv"}, "presentmon or mangohud"},
+           {{"report", "a.csv", "--html", "a.csv"}, "named by two options"},
            {{"bench", "pacnig"}, "did you mean 'pacing'"},
        }) {
     SCOPED_TRACE(arguments[0]);
@@ -160,6 +165,31 @@ TEST(Commands, CtrlCEndsARunWithItsCaptureWhole) {
   process.signal(SIGINT);
   const auto json = process.wait().json();
   EXPECT_EQ(CaptureFile(process.folder() / "a.csv").rows.size(), json["frames"]);
+}
+
+TEST(Commands, AfterAKillTheCaptureAndTheTraceOpen) {
+  Process process(substep_with(small_run + Words{"--seconds", "600", "--capture", "a.csv", "--trace", "a.json"}));
+  ASSERT_TRUE(eventually([&] { return CaptureFile(process.folder() / "a.csv").rows.size() > 20; }));
+  process.signal(SIGKILL);
+  process.wait();
+  EXPECT_GT(run_substep({"report", process.folder() / "a.csv", "--json"}).json()["frames"], 20);
+  EXPECT_GT(nlohmann::json::parse(read_file(process.folder() / "a.json"))["traceEvents"].size(), 20U);
+}
+
+TEST(Commands, ATimedCaptureEndsBeforeTheRunDoes) {
+  Process process(substep_with(
+      small_run + Words{"--frames", "40", "--fps", "40", "--capture", "a.csv", "--capture-seconds", "0.3"}));
+  EXPECT_EQ(process.wait().status, 0);
+  const CaptureFile capture(process.folder() / "a.csv");
+  EXPECT_LE(capture.rows.size(), 14U);
+  EXPECT_GE(capture.largest("time_s"), 0.3);
+}
+
+TEST(Commands, AFullDiskIsReportedAndTheRunGoesOn) {
+  const Result result = run_substep(small_run + Words{"--frames", "10", "--capture", "/dev/full", "--json"});
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.err, HasSubstr("No space left on device; the run goes on"));
+  EXPECT_EQ(nlohmann::json::parse(result.out)["frames"], 10);
 }
 
 TEST(Commands, SlowDrawingIsThinnedAndSaysSo) {

@@ -112,7 +112,7 @@ TEST_F(Faults, ALostDeviceEndsWithAMessageAndAWholeCapture) {
   const Result result = run_drawn("lost_after_flushes=25", {"--steps", "100000", "--steps-per-frame", "1"});
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.err, HasSubstr("the device was lost"));
-  EXPECT_THAT(result.err, HasSubstr("saved a capture"));
+  EXPECT_THAT(result.err, HasSubstr("frames to"));
   const CaptureFile capture(folder / "a.csv");
   ASSERT_GE(capture.rows.size(), 5U);
   EXPECT_EQ(capture.rows.back().at("frame"), std::to_string(capture.rows.size() - 1));

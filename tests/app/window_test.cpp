@@ -3,6 +3,7 @@
 #include "support/desktop.hpp"
 
 #include <gmock/gmock.h>
+#include <stb_image.h>
 
 #include <csignal>
 #include <thread>
@@ -18,13 +19,14 @@ constexpr Point scene_menu{160, 68};
 constexpr Point particles_menu{160, 96};
 constexpr Point pause_button{64, 124};
 constexpr Point step_button{149, 124};
-constexpr Point record_button{149, 152};
+constexpr Point record_button{64, 152};
 constexpr Point budget_right{215, 235};
 constexpr Point budget_left{120, 235};
 constexpr Point auto_button{252, 235};
 constexpr Point cap_middle{200, 291};
 constexpr Point cap_left{90, 291};
 constexpr Point loop_menu{160, 319};
+constexpr Point frame_time_plot{1252, 140};  // Its newest bar, in a window 1280 wide.
 
 Point item_of(Point menu, int index) {
   return {menu.x, menu.y + 31 + 20 * index};
@@ -38,6 +40,16 @@ double number(const Row& row, const char* column) {
 
 auto limited_by(const char* limit) {
   return [limit](const Row& row) { return row.at("limit") == limit; };
+}
+
+std::array<int, 3> pixel_at(const std::string& png, Point at) {
+  int width = 0;
+  int height = 0;
+  const std::unique_ptr<stbi_uc, void (*)(void*)> image(stbi_load(png.c_str(), &width, &height, nullptr, 3),
+                                                        stbi_image_free);
+  if (!image) throw std::runtime_error("cannot read " + png);
+  const stbi_uc* pixel = image.get() + std::ptrdiff_t{3} * (at.y * width + at.x);
+  return {pixel[0], pixel[1], pixel[2]};
 }
 
 bool stepping(const Row& row) {
@@ -61,7 +73,7 @@ TEST(Window, ASliderIsDraggedAndACaptureRecorded) {
   Desktop desktop(small_window);
   desktop.move(record_button);
   desktop.xdotool({"click", "1"});  // Ends the capture that the command line began.
-  ASSERT_TRUE(says(desktop, "saved a capture"));
+  ASSERT_TRUE(says(desktop, "frames to run.csv"));
   desktop.xdotool({"click", "1"});
   ASSERT_TRUE(eventually([&] {
     const CaptureFile newest = desktop.capture();
@@ -80,7 +92,33 @@ TEST(Window, ASliderIsDraggedAndACaptureRecorded) {
   desktop.drag(cap_middle, cap_left);
   EXPECT_TRUE(desktop.reaches([](const Row& row) { return row.at("limit") == "cap" && row.at("steps") == "1"; }));
   const auto summary = desktop.quit();
+  EXPECT_THAT(desktop.capture().rows, testing::Contains(testing::Contains(testing::Pair("mark", "budget auto"))));
   EXPECT_EQ(number(desktop.capture().rows.back(), "frame") + 1, summary["frames"]);
+}
+
+TEST(Window, AHitchIsOpenedInTheTimelineAndSavedAfterwards) {
+  Desktop desktop({"--size", "1280x720", "--particles", "1024", "--fps", "5", "--screenshot", "last.png"});
+  desktop.program().signal(SIGSTOP);
+  ASSERT_TRUE(stops_drawing(desktop));
+  desktop.program().signal(SIGCONT);
+  ASSERT_TRUE(desktop.reaches([](const Row& row) { return number(row, "frame_ms") > 900; }));
+  desktop.click(frame_time_plot);
+  for (const int page : {623, 760, 900, 484}) desktop.click({page, 370});
+  desktop.move({700, 545});
+  desktop.xdotool({"click", "--repeat", "5", "4"});
+  desktop.drag({700, 545}, {500, 545});
+  desktop.key("v");
+  ASSERT_TRUE(eventually([&] { return desktop.program().err().find(".json") != std::string::npos; }));
+  desktop.quit();
+
+  const CaptureFile saved = desktop.capture();
+  const auto hitch =
+      std::find_if(saved.rows.begin(), saved.rows.end(), [](const Row& row) { return number(row, "frame_ms") > 900; });
+  ASSERT_NE(hitch, saved.rows.end());
+  EXPECT_EQ(hitch->at("cause"), "host-descheduled");
+  // The timeline's pause button is lit, since a click on a frame holds the view.
+  const auto [red, green, blue] = pixel_at(desktop.program().folder() / "last.png", {320, 370});
+  EXPECT_GT(blue, red + 30);
 }
 
 TEST(Window, PausesStepsResetsAndIdles) {

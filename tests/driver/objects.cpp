@@ -60,7 +60,8 @@ cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void* 
 void wrap_for_objects(Table& table) {
   below = table;
   wrap_creators<&Table::clCreateContext, &Table::clCreateCommandQueue, &Table::clCreateProgramWithSource,
-                &Table::clCreateKernel, &Table::clCreateFromGLBuffer, &Table::clCreateBufferWithProperties>(table);
+                &Table::clCreateKernel, &Table::clCreateFromGLBuffer, &Table::clCreateFromGLTexture,
+                &Table::clCreateBufferWithProperties>(table);
   wrap_references<1, &Table::clRetainContext, &Table::clRetainCommandQueue, &Table::clRetainMemObject,
                   &Table::clRetainProgram, &Table::clRetainKernel, &Table::clRetainEvent>(table);
   wrap_references<-1, &Table::clReleaseContext, &Table::clReleaseCommandQueue, &Table::clReleaseMemObject,
@@ -72,7 +73,9 @@ void wrap_for_objects(Table& table) {
   table.clCreateBuffer = create_buffer;
   table.clEnqueueMapBuffer = [](auto... arguments) {
     void* mapping = below.clEnqueueMapBuffer(arguments...);
+    const cl_event* event = std::get<sizeof...(arguments) - 2>(std::tie(arguments...));
     if (mapping != nullptr) count(&Counts::open_maps);
+    if (mapping != nullptr && event != nullptr) count(&Counts::live_objects);
     return mapping;
   };
   table.clEnqueueUnmapMemObject = [](auto... arguments) {

@@ -130,6 +130,12 @@ void wrap_for_sharing(cl_icd_dispatch& table) {
   below = table;
   table.clCreateContext = create_context;
   table.clCreateFromGLBuffer = create_from_gl_buffer;
+  table.clCreateFromGLTexture = [](cl_context context, cl_mem_flags flags, cl_GLenum target, cl_GLint level,
+                                   cl_GLuint texture, cl_int* status) {
+    if (faults().sharing != Sharing::absent)
+      return cl_mem(refuse(status, CL_INVALID_OPERATION));  // Only buffers are emulated.
+    return below.clCreateFromGLTexture(context, flags, target, level, texture, status);
+  };
   table.clEnqueueAcquireGLObjects = acquire;
   table.clEnqueueReleaseGLObjects = release;
   table.clSetKernelArg = set_argument;

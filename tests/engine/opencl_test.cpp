@@ -73,6 +73,29 @@ TEST(OpenCl, FramesNeverBlockAndFlushOnceABatch) {
   EXPECT_GE(counts.launches - 6000, 2 * counts.flushes);  // Two marks to a batch, beside the steps' own launches.
 }
 
+TEST(OpenCl, SomeKernelsAreSampledWithinTheirBatches) {
+  const Compute compute(default_device());
+  CounterGrid grid(compute.queue());
+  Pacer pacer(compute.queue(), grid, nullptr, {.settings = {.rate = {100}, .steps_per_frame = 50, .last_step = 2000}});
+  run_to_last_step(pacer, grid);
+  pacer.rest();
+
+  std::map<std::string, int> samples;
+  for (const FrameRecord& record : pacer.history()) {
+    const CommandRecord* batch = nullptr;
+    for (const CommandRecord& command : record.commands) {
+      if (command.kind == CommandRecord::Kind::steps) batch = &command;
+      if (command.kind != CommandRecord::Kind::sample) continue;
+      ++samples[command.name];
+      ASSERT_NE(batch, nullptr);
+      EXPECT_GE(command.times.started, batch->times.started - 1us);
+      EXPECT_EQ(command.times.ended <= batch->times.ended, command.name != "readback");
+    }
+  }
+  EXPECT_GT(samples["keep"], 2);
+  EXPECT_LT(samples["add"], 500);
+}
+
 TEST(OpenCl, AFailureInTheWorkloadReachesTheFrameThread) {
   struct Broken : Workload {
     void enqueue(cl_command_queue /*queue*/, const Slice& slice) override {

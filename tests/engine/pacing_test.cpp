@@ -126,7 +126,7 @@ TEST(Pacing, RealtimeDropsItsDebt) {
 TEST(Pacing, AStoppedProcessDoesNotCatchUp) {
   VirtualMachine machine({.step_cost = 0.1ms}, {.pacing = Pacing::realtime, .speed = 3.0});
   machine.run(30);
-  machine.freeze(30s);
+  machine.hardware().oversleep = 30s;
   const std::vector<FrameRecord> frames = machine.run(30);
   for (const FrameRecord& record : frames) {
     EXPECT_GE(*record.frame_time, 0.95 * period_60);

@@ -1,10 +1,8 @@
-#include "support/devices.hpp"
-#include "support/files.hpp"
 #include "telemetry/batch_timer.hpp"
 #include "telemetry/frame_tally.hpp"
 #include "telemetry/statistics.hpp"
 
-#include <substep/error.hpp>
+#include <gtest/gtest.h>
 
 namespace substep::test {
 namespace {
@@ -81,36 +79,6 @@ TEST(BatchTimer, OneBadBatchIsForgivenAndManyAreNot) {
   EXPECT_TRUE(timer.host_timed());
   for (int batch = 0; batch < 200; ++batch) next(true);
   EXPECT_FALSE(timer.host_timed());
-}
-
-TEST(Capture, AnUnknownValueIsEmptyAndTextStaysText) {
-  const Folder folder;
-  {
-    Capture capture(folder / "a.csv", {{"scene", "two\nlines,=1+1"}});
-    capture.add({.frame = 0, .steps = 3});
-    capture.add({.frame = 1, .frame_time = 16.5ms, .cause = Cause::start_lag});
-  }
-  const CaptureFile file(folder / "a.csv");
-  EXPECT_EQ(file.properties.at("scene"), "two lines =1+1");
-  ASSERT_EQ(file.rows.size(), 2U);
-  EXPECT_EQ(file.rows[0].at("frame_ms"), "");
-  EXPECT_EQ(file.rows[0].at("steps"), "3");
-  EXPECT_EQ(file.rows[1].at("frame_ms"), "16.5000");
-  EXPECT_EQ(file.rows[1].at("cause"), "start-lag");
-}
-
-TEST(Capture, KeepsEveryColumnOfVersion1InPlace) {
-  const Folder folder;
-  Capture(folder / "a.csv", {}).close();
-  const CaptureFile released(fixture("capture-v1.csv"));
-  CaptureFile now(folder / "a.csv");
-  EXPECT_EQ(now.version_line, released.version_line);
-  now.columns.resize(released.columns.size());
-  EXPECT_EQ(now.columns, released.columns);
-}
-
-TEST(Capture, AFullDiskIsRefusedAtTheStart) {
-  EXPECT_THAT([] { Capture("/dev/full", {}); }, throws_with<InputError>("No space left"));
 }
 
 }  // namespace

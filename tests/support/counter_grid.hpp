@@ -40,7 +40,8 @@ class CounterGrid final : public Workload {
     const bool adding = slice.phase == 0;
     set_arguments(add_, adding ? grid_ : scratch_, adding ? scratch_ : grid_,
                   static_cast<cl_uint>(slice.first_tile * row), static_cast<cl_uint>(adding));
-    launch(queue, add_, {.groups = slice.tiles, .group_size = row});
+    launch(queue, add_, {.groups = slice.tiles, .group_size = row},
+           sample(slice.sampler, adding ? "add" : "keep", static_cast<double>(slice.tiles * row) / cells));
   }
 
   [[nodiscard]] std::size_t snapshot_bytes() const override { return bytes; }

@@ -10,6 +10,7 @@ namespace {
 
 constexpr Milliseconds mark_cost{0.004};
 constexpr Milliseconds outlier{8.0};
+constexpr Milliseconds block{20.0};
 constexpr std::size_t slots = 3;
 
 }  // namespace
@@ -19,7 +20,7 @@ class VirtualMachine::Device final : public HostClock, public BatchQueue, public
   explicit Device(Hardware model) : hardware(std::move(model)) {}
 
   Instant now() override { return time; }
-  void sleep_until(Instant moment) override { time = std::max(time, moment); }
+  void sleep_until(Instant moment) override { time = std::max(time, moment) + std::exchange(hardware.oversleep, {}); }
 
   [[nodiscard]] std::vector<Phase> phases() const override {
     if (hardware.tiles == 1) return {{.name = "step"}};
@@ -56,11 +57,13 @@ class VirtualMachine::Device final : public HostClock, public BatchQueue, public
 
   void close(const std::optional<Snapshot>& snapshot) override {
     time += hardware.enqueue / 2;
+    ++batches_;
+    if (hardware.blocking_every > 0 && batches_ % hardware.blocking_every == 0) time += block;
     if (snapshot) {
       EXPECT_EQ(snapshot->stamp.step, step);
     }
     Milliseconds cost = 2 * mark_cost + cost_ * std::max(1.0 + hardware.noise * normal_(random_), 0.2);
-    if (hardware.outlier_every > 0 && ++batches_ % hardware.outlier_every == 0) cost += outlier;
+    if (hardware.outlier_every > 0 && batches_ % hardware.outlier_every == 0) cost += outlier;
     const Instant stepped = std::max(*open_start_ + cost, time);
     busy_until = stepped + (snapshot ? hardware.snapshot : Milliseconds{});
     longest_batch = std::max(longest_batch, cost);
@@ -149,6 +152,7 @@ void VirtualMachine::frame() {
     const Milliseconds period = device.hardware.refresh->period() * pacer_->settings().swap_interval();
     pump_until(Instant(period * std::ceil(drawn.time_since_epoch() / period)));
   }
+  pump_until(device.time + device.hardware.swap);
   pacer_->end_frame();
 }
 

@@ -22,7 +22,10 @@ struct Hardware {
   Milliseconds start_lag{0.02};
   Milliseconds enqueue{0.02};  ///< Host time to send a batch.
   std::optional<Hertz> refresh;
-  int outlier_every = 0;  ///< One batch in this many takes 8 ms longer.
+  int outlier_every = 0;   ///< One batch in this many takes 8 ms longer.
+  int blocking_every = 0;  ///< The enqueue of one batch in this many blocks for 20 ms.
+  Milliseconds swap{};
+  Milliseconds oversleep{};  ///< Added to the next sleep, once.
   /// Turns true nanoseconds into what the driver reports.
   std::function<std::uint64_t(std::uint64_t)> timestamp = [](std::uint64_t time) { return time; };
 };
@@ -37,7 +40,7 @@ class VirtualMachine {
 
   /// Runs frames, calling `before` ahead of each. Returns the records that arrived meanwhile.
   std::vector<FrameRecord> run(std::size_t frames, const std::function<void(std::size_t)>& before = {});
-  /// Lets time pass with the process stopped.
+  /// Lets time pass between two frames.
   void freeze(Milliseconds time);
   /// Starts a new generation, with the layout that hardware() now gives.
   void restart();
