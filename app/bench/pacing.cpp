@@ -147,7 +147,7 @@ void bench_loops(Bench& bench, const Report& report) {
 
 // Runs with and without take turns, so that a drifting clock weighs on both alike.
 void bench_overhead(Bench& bench, const Report& report) {
-  constexpr int turns = 3;
+  constexpr int turns = 7;
   const std::filesystem::path stem =
       std::filesystem::temp_directory_path() / fmt::format("substep-{:08x}", std::random_device()());
   const auto rate = [&](std::uint64_t particles, bool instrumented) {

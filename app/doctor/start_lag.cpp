@@ -1,17 +1,19 @@
 // A kernel that paints an OpenGL texture in every frame, with each command's three intervals, beside a hand-off of as
 // many bytes under the Pacer.
 
+#include "compute/events.hpp"
 #include "doctor/clinic.hpp"
 #include "render_target.hpp"
 #include "telemetry/statistics.hpp"
 #include "telemetry/verdict.hpp"
+#include "text/text.hpp"
 
 #include <substep/pacer.hpp>
-#include <substep/recorder.hpp>
 
 #include <fmt/core.h>
 
 #include <cmath>
+#include <set>
 
 namespace substep::app {
 namespace {
@@ -21,6 +23,29 @@ constexpr std::size_t most_turns = 100;
 std::size_t pixels_in(render::Size size) {
   return static_cast<std::size_t>(size.width) * static_cast<std::size_t>(size.height);
 }
+
+double median_or_nan(const std::vector<double>& values) {
+  return values.empty() ? std::nan("") : percentile(values, 0.5);
+}
+
+/// One of a frame's commands, with its times in every frame so far.
+struct TimedCommand {
+  const char* name = "";
+  cl::Event event;
+  std::vector<double> calls;
+  std::array<std::vector<double>, 3> intervals;
+
+  // As the driver gives them, wherever it gives both ends.
+  void add_intervals() {
+    const CommandTimes times = command_times(event);
+    const std::array stamps{times.queued, times.submitted, times.started, times.ended};
+    for (std::size_t index = 0; index < intervals.size(); ++index) {
+      if (stamps.at(index) == 0 || stamps.at(index + 1) == 0) continue;
+      intervals.at(index).push_back(
+          static_cast<double>(static_cast<std::int64_t>(stamps.at(index + 1) - stamps.at(index))) / 1e6);
+    }
+  }
+};
 
 /// The usual way: the host waits for each side in turn. Where the texture cannot be shared, it is copied.
 class NaiveFrame {
@@ -39,22 +64,33 @@ class NaiveFrame {
 
   [[nodiscard]] bool shared() const { return shared_.has_value(); }
 
-  void run(Recorder& recorder) {
+  [[nodiscard]] const std::vector<TimedCommand>& commands() const { return commands_; }
+
+  void run() {
+    next_ = 0;
     paint_.setArg(2, ++shade_);
     if (shared_) {
       gl_.Finish();
-      check(clEnqueueAcquireGLObjects(queue_(), 1, &(*shared_)(), 0, nullptr, recorder.event("acquire")),
-            "clEnqueueAcquireGLObjects");
+      enqueue("acquire", [&](cl_event* event) {
+        return clEnqueueAcquireGLObjects(queue_(), 1, &(*shared_)(), 0, nullptr, event);
+      });
     }
-    launch_over(queue_, paint_, pixels_, recorder.event("kernel"));
+    enqueue("kernel", [&](cl_event* event) {
+      launch_over(queue_, paint_, pixels_, event);
+      return CL_SUCCESS;
+    });
     if (shared_) {
-      check(clEnqueueReleaseGLObjects(queue_(), 1, &(*shared_)(), 0, nullptr, recorder.event("release")),
-            "clEnqueueReleaseGLObjects");
+      enqueue("release", [&](cl_event* event) {
+        return clEnqueueReleaseGLObjects(queue_(), 1, &(*shared_)(), 0, nullptr, event);
+      });
     }
-    cl_int status = CL_SUCCESS;
-    void* bytes = clEnqueueMapBuffer(queue_(), mapped_(), CL_TRUE, CL_MAP_READ, 0, mapped_.getInfo<CL_MEM_SIZE>(), 0,
-                                     nullptr, recorder.event("map"), &status);
-    check(status, "clEnqueueMapBuffer");
+    void* bytes = nullptr;
+    enqueue("map", [&](cl_event* event) {
+      cl_int status = CL_SUCCESS;
+      bytes = clEnqueueMapBuffer(queue_(), mapped_(), CL_TRUE, CL_MAP_READ, 0, mapped_.getInfo<CL_MEM_SIZE>(), 0,
+                                 nullptr, event, &status);
+      return status;
+    });
     const render::Size size = texture_.size();
     gl_.BindTexture(GL_TEXTURE_2D, texture_.texture());
     if (!shared_) gl_.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, bytes);
@@ -65,10 +101,18 @@ class NaiveFrame {
     gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, texture_.framebuffer());
     gl_.ReadPixels(size.width - 1, size.height - 1, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, corner.data());
     if (corner[0] != shade_ % 256) throw Error("the texture does not show what the kernel wrote");
-    recorder.end_frame();
+    for (TimedCommand& command : commands_) command.add_intervals();
   }
 
  private:
+  template <typename Call>
+  void enqueue(const char* name, Call call) {
+    if (next_ == commands_.size()) commands_.push_back({.name = name});
+    TimedCommand& command = commands_[next_++];
+    command.event = cl::Event();
+    command.calls.push_back(time_of([&] { check(call(&command.event()), fmt::format("the {}", name)); }).count());
+  }
+
   [[nodiscard]] std::optional<cl::ImageGL> try_to_share(const Clinic& clinic) const {
     const auto verdicts = clinic.graphics()->interop.verdicts();
     if (verdicts[static_cast<std::size_t>(HandoffPath::gl_sharing)].obstacle) return std::nullopt;
@@ -88,6 +132,8 @@ class NaiveFrame {
   cl::Buffer mapped_;
   cl::Kernel paint_;
   cl_uint shade_ = 0;
+  std::vector<TimedCommand> commands_;
+  std::size_t next_ = 0;
 };
 
 /// The median over the frames, after the first. NaN if none has a value.
@@ -97,7 +143,7 @@ double median_of(const std::deque<FrameRecord>& frames, Value value) {
   for (auto frame = frames.begin() + 1; frame != frames.end(); ++frame) {
     if (const std::optional<Milliseconds> time = value(*frame)) values.push_back(time->count());
   }
-  return values.empty() ? std::nan("") : percentile(values, 0.5);
+  return median_or_nan(values);
 }
 
 // The time that the frame thread spends on a snapshot of the same size, and the hand-off's cost on the device.
@@ -132,41 +178,29 @@ Finding examine_start_lag(const Clinic& clinic) {
   }
   std::vector<Row> commands;
   std::vector<Row> frames;
+  std::set<std::string> untimed;
   Finding finding;
   for (const render::Size size : sizes_for(clinic.bytes())) {
     const std::string label = fmt::format("{}x{}", size.width, size.height);
     NaiveFrame naive(clinic, size);
-    Recorder recorder;
-    const Instant begun = host_now();
-    for (std::size_t turn = 0; turn < 4 || (turn < most_turns && host_now() - begun < clinic.time() / 4); ++turn)
-      naive.run(recorder);
-    recorder.close();
-
-    const std::deque<FrameRecord>& history = recorder.history();
-    double kernel_ms = 0.0;
-    for (std::size_t index = 0; index < history.back().commands.size(); ++index) {
-      using Times = CommandRecord::Times;
-      const auto interval = [&](Seconds Times::*from, Seconds Times::*to) {
-        return median_of(history, [&](const FrameRecord& frame) {
-          const CommandRecord& command = frame.commands.at(index);
-          return command.host_timed ? std::nullopt
-                                    : std::optional<Milliseconds>(command.times.*to - command.times.*from);
-        });
-      };
-      const std::string& name = history.back().commands[index].name;
-      if (name == "kernel") kernel_ms = std::fmax(interval(&Times::started, &Times::ended), 0.0);
-      commands.push_back({{"size", label},
-                          {"command", name},
-                          {"call_ms", median_of(history,
-                                                [&](const FrameRecord& r) {
-                                                  return r.commands[index].call->returned -
-                                                         r.commands[index].call->begun;
-                                                })},
-                          {"queued_to_submit_ms", interval(&Times::queued, &Times::submitted)},
-                          {"submit_to_start_ms", interval(&Times::submitted, &Times::started)},
-                          {"run_ms", interval(&Times::started, &Times::ended)}});
+    std::vector<double> turns;
+    for (const Instant begun = host_now();
+         turns.size() < 5 || (turns.size() < most_turns && host_now() - begun < clinic.time() / 4);) {
+      turns.push_back(time_of([&] { naive.run(); }).count());
     }
-    const double frame_ms = median_of(history, [](const FrameRecord& r) { return r.frame_time; });
+    const double frame_ms = median_or_nan(turns);
+    double kernel_ms = 0.0;
+    for (const TimedCommand& command : naive.commands()) {
+      const double run_ms = median_or_nan(command.intervals[2]);
+      if (std::string_view(command.name) == "kernel" && run_ms > 0.0 && run_ms < frame_ms) kernel_ms = run_ms;
+      commands.push_back({{"size", label},
+                          {"command", command.name},
+                          {"call_ms", median_or_nan(command.calls)},
+                          {"queued_to_submit_ms", median_or_nan(command.intervals[0])},
+                          {"submit_to_start_ms", median_or_nan(command.intervals[1])},
+                          {"run_ms", run_ms}});
+      if (std::isnan(run_ms)) untimed.insert(command.name);
+    }
     Row& row = frames.emplace_back(
         Row{{"size", label}, {"naive_way", naive.shared() ? "shared" : "copied"}, {"naive_frame_ms", frame_ms}});
     for (Cell& cell : paced_cells(clinic, 4 * pixels_in(size), clinic.time() / 4)) row.push_back(std::move(cell));
@@ -181,6 +215,7 @@ Finding examine_start_lag(const Clinic& clinic) {
                             "pass as few bytes as you can, and use the cheapest hand-off that works."
                           : "";
   }
+  if (!untimed.empty()) finding.verdict += fmt::format(" The driver gives no timestamps for: {}.", join(untimed));
   finding.tables = {{"commands", commands}, {"frames", frames}};
   return finding;
 }

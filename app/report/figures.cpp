@@ -19,12 +19,16 @@ std::optional<Milliseconds> known_ms(double value) {
 }
 
 // From the end of one step to the end of a later one, so that a long step that is partly outside does not count.
+// Nor does a frame whose device time holds a stall.
 std::optional<Milliseconds> cost_per_step(const FrameTable& table, double from_s) {
   double steps = 0.0;
   double time = 0.0;
   std::optional<double> since_last_step;
   for (const TableFrame& frame : table.frames) {
     if (std::isnan(frame.sim_ms) || std::isnan(frame.steps)) continue;
+    const Cause cause = frame.cause;
+    if (cause == Cause::host_descheduled || cause == Cause::driver_outlier || cause == Cause::blocking_call)
+      since_last_step.reset();
     if (since_last_step) *since_last_step += static_cast<double>(frame.sim_ms);
     if (frame.steps == 0.0) continue;
     if (since_last_step && frame.time_s > from_s) {

@@ -91,12 +91,15 @@ const std::array<Dialect, 4>& dialects() {
 // "Frame ms" names the same column as frame_ms.
 std::string column_name(std::string_view cell) {
   std::string name = lower(cell);
-  std::replace(name.begin(), name.end(), ' ', '_');
+  std::erase_if(name, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
   return name;
 }
 
 // "upload: n=2 bytes=64 run=0.5 | blur: n=1 run=2"
-void add_commands(std::vector<CommandTotals>& all, std::string_view text) {
+void add_commands(std::vector<CommandTotals>& all, std::string cell) {
+  for (std::size_t at = 0; (at = cell.find("\xC2\xA0", at)) != std::string::npos;)
+    cell.replace(at, 2, 1, ' ');  // No-break.
+  std::string_view text = cell;
   if (text.starts_with('\'')) text.remove_prefix(1);
   while (!text.empty()) {
     std::string_view entry = text.substr(0, text.find('|'));
@@ -146,6 +149,7 @@ class CaptureReader {
   FrameTable finish() {
     if (table_.tool.empty()) throw InputError(not_a_capture);
     if (table_.tool != "substep") choose_stream();
+    if (timeless_rows_ > 0) table_.notes.push_back(fmt::format("rows with no time were left out: {}", timeless_rows_));
     if (table_.frames.empty()) throw InputError("there is a header, but no frames");
     const auto earlier = [](const TableFrame& a, const TableFrame& b) { return a.time_s < b.time_s; };
     if (!std::is_sorted(table_.frames.begin(), table_.frames.end(), earlier)) {
@@ -190,12 +194,12 @@ class CaptureReader {
     for (const Dialect& dialect : dialects()) {
       columns_ = {};
       for (const auto& [name, column] : dialect.columns) {
-        const auto found = std::find(names.begin(), names.end(), name);
+        const auto found = std::find(names.begin(), names.end(), column_name(name));
         if (found != names.end()) columns_.at(column) = static_cast<std::size_t>(found - names.begin());
       }
       if (!columns_.at(dialect.columns[0].second) || !columns_[frame_ms]) continue;
       table_.tool = dialect.tool;
-      names_ = std::move(names);
+      names_.assign(cells_.begin(), cells_.end());
       header_ = row;
       separator_ = separator;
       separators_ = names_.size() - 1;
@@ -216,8 +220,8 @@ class CaptureReader {
     if (text.empty() || text == "NA") return std::nan("");
     const std::optional<double> value = numbers_.read(text);
     if (value && *value >= 0.0 && *value < 1e30) return *value;
-    throw InputError(
-        fmt::format("{} is '{}', which is not a number from 0 up", names_[*columns_.at(column)], excerpt(text)));
+    throw InputError(fmt::format("{} is '{}', which is not a number from 0 up", excerpt(names_[*columns_.at(column)]),
+                                 excerpt(text)));
   }
 
   float small_number(Column column) { return static_cast<float>(number(column)); }
@@ -256,10 +260,13 @@ class CaptureReader {
                      .latency_ms = small_number(latency_ms),
                      .cause = cause(),
                      .host_timed = cell(clock_name) == "host"};
+    if (std::isnan(columns_[time_s] ? frame.time_s : frame.frame_ms)) {  // Such as a row of totals.
+      ++timeless_rows_;
+      return;
+    }
     if (std::isnan(frame.target_ms)) frame.target_ms = default_target();
     if (std::isnan(frame.time_s)) {
-      frame.time_s =
-          (table_.frames.empty() ? 0.0 : table_.frames.back().time_s) + std::fmax(frame.frame_ms, 0.0) / 1000.0;
+      frame.time_s = (table_.frames.empty() ? 0.0 : table_.frames.back().time_s) + frame.frame_ms / 1000.0;
     }
     if (const double shown = number(shown_step); !std::isnan(shown)) {
       frame.fresh = std::exchange(last_shown_, shown) != shown;
@@ -268,7 +275,7 @@ class CaptureReader {
     if (const std::string_view mark = cell(mark_text); !mark.empty() && table_.marks.size() < most_marks) {
       table_.marks.push_back({.time_s = frame.time_s, .text = std::string(mark)});
     }
-    add_commands(table_.commands, cell(commands_text));
+    add_commands(table_.commands, std::string(cell(commands_text)));
     keep_if_long(frame, cell(why_text));
     table_.frames.push_back(frame);
   }
@@ -277,7 +284,7 @@ class CaptureReader {
     const double time = number(frame_ms);
     if (std::isnan(time)) return;
     // MangoHud logged microseconds up to 0.6.8. Its own rate tells which.
-    if (units_.size() < 101 && columns_[fps] && number(fps) * time > 0.0) units_.push_back(number(fps) * time);
+    if (units_.size() < 101 && time > 0.0 && number(fps) > 0.0) units_.push_back(number(fps) * time);
     if (const double now = number(elapsed); !std::isnan(now))
       elapsed_ = {std::min(elapsed_.first, now), std::max(elapsed_.second, now)};
 
@@ -321,6 +328,7 @@ class CaptureReader {
   FrameTable table_;
   std::size_t line_ = 0;
   std::size_t rows_ = 0;
+  std::size_t timeless_rows_ = 0;
   std::string header_;
   std::vector<std::string> names_;
   char separator_ = ',';

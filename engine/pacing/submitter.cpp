@@ -77,12 +77,12 @@ void Submitter::run_thread() {
       std::unique_lock lock(mailbox_mutex_);
       // While frames keep coming, the thread wakes even with nothing to do. If it wakes late, the host was stalled.
       const Instant asleep = host_now();
-      const Instant alarm =
-          std::min(std::max(next, asleep), asleep - last_order < watch_length ? asleep + watch_tick : never);
-      wait_until(order_sent_, lock, alarm, [this] { return stopping_ || !orders_.empty(); });
+      alarm_ = std::min(std::max(next, asleep), asleep - last_order < watch_length ? asleep + watch_tick : never);
+      wait_until(order_sent_, lock, alarm_, [this] { return stopping_ || !orders_.empty(); });
       if (stopping_) return;
       if (!orders_.empty()) last_order = host_now();
-      if (const Milliseconds overslept = host_now() - alarm; overslept > shortest_stall) stalled_ += overslept;
+      count_stall();
+      alarm_ = never;
     }
     const std::lock_guard lock(scheduler_mutex_);
     next = pump();
@@ -147,8 +147,14 @@ SchedulerView Submitter::take(std::vector<BatchSpan>& spans) {
   return view_;
 }
 
+void Submitter::count_stall() {
+  const Instant now = host_now();
+  if (now - alarm_ > shortest_stall) stalled_ += now - std::exchange(alarm_, now);
+}
+
 Milliseconds Submitter::take_stalls() {
   const std::lock_guard lock(mailbox_mutex_);
+  count_stall();  // After a stall, this thread may be the first to run again.
   return std::exchange(stalled_, {});
 }
 

@@ -41,6 +41,8 @@ class Submitter {
  private:
   Instant pump();
   void run_thread();
+  /// Needs `mailbox_mutex_`.
+  void count_stall();
 
   PacerBackend backend_;
   std::mutex scheduler_mutex_;  ///< Held for a whole pump. Taken before `mailbox_mutex_`.
@@ -53,6 +55,7 @@ class Submitter {
   std::vector<BatchSpan> spans_;
   SchedulerView view_;
   std::uint64_t dropped_spans_ = 0;
+  Instant alarm_ = never;  ///< When the submit thread should wake, while it sleeps.
   Milliseconds stalled_{};
   std::exception_ptr failure_;
   bool stopping_ = false;

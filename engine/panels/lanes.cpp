@@ -28,7 +28,7 @@ constexpr Term gl_lane{"OpenGL", "Drawing, from when the device was free for it 
 std::string describe_command(const CommandRecord& command) {
   const CommandRecord::Times& times = command.times;
   std::string lines = command.name;
-  if (command.kind == Kind::steps && command.steps > 0.0) lines += fmt::format(": {}", brief(command.steps));
+  if (command.kind == Kind::steps && command.steps > 0.0) lines += fmt::format(": {:.0f}", command.steps);
   if (command.snapshot_step) lines += fmt::format(" of step {}", with_commas(*command.snapshot_step));
   if (command.bytes > 0) lines += fmt::format(", {} bytes", with_commas(command.bytes));
   if (command.call) lines += fmt::format("\nCall: {}", in_units(command.call->returned - command.call->begun));

@@ -102,6 +102,13 @@ TEST(Report, ARowThatIsCutShortIsLeftOut) {
   EXPECT_THAT(json["notes"][0], HasSubstr("cut short"));
 }
 
+TEST(Report, ARowOfTotalsIsNotAFrame) {
+  const Folder folder;
+  const auto json = report_of(folder.write("a.csv", MadeRun().text() + "Total,,4051,1600\n"));
+  EXPECT_EQ(json["frames"], 200);
+  EXPECT_THAT(json["notes"][0], HasSubstr("no time"));
+}
+
 TEST(Report, BadInputNamesItsLineAndCause) {
   const Folder folder;
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
