@@ -18,14 +18,12 @@ target_link_libraries(substep_tests PRIVATE substep_sim substep_render Substep::
                                             substep_test_driver GTest::gmock nlohmann_json::nlohmann_json PkgConfig::stb)
 add_dependencies(substep_tests substep)
 if(SUBSTEP_SANITIZE)
-  target_sources(substep PRIVATE sanitize/keep_libraries.cpp)
-  target_sources(substep_tests PRIVATE sanitize/keep_libraries.cpp)
-  set_source_files_properties(sanitize/keep_libraries.cpp TARGET_DIRECTORY substep substep_tests
+  target_sources(substep PRIVATE sanitize/options.cpp)
+  target_sources(substep_tests PRIVATE sanitize/options.cpp)
+  set_source_files_properties(sanitize/options.cpp TARGET_DIRECTORY substep substep_tests
                               PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
-gtest_discover_tests(
-  substep_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
-  PROPERTIES TIMEOUT 300 ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/sanitize/leaks.supp:print_suppressions=0)
+gtest_discover_tests(substep_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 
 # Oclgrind reports to its log and lets the program go on, so its reports are what fails these.
 find_program(SUBSTEP_OCLGRIND oclgrind)

@@ -8,8 +8,6 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
 namespace substep::app {
 
 Finding examine_backlog(const Clinic& clinic) {
@@ -18,8 +16,8 @@ Finding examine_backlog(const Clinic& clinic) {
   std::vector<std::byte> bytes(clinic.bytes().value_or(4));
   const cl::Buffer source = clinic.buffer(bytes.size());
 
-  const double most_steps = std::max(std::floor(clinic.time() / load.length()), 1.0);
-  double steps = 0.0;
+  const int most_steps = std::max(static_cast<int>(clinic.time() / load.length()), 1);
+  int steps = 0;
   const Instant begun = host_now();
   for (; host_now() - begun < period && steps < most_steps; ++steps) load.run();
   const Milliseconds enqueueing = host_now() - begun;
@@ -44,7 +42,7 @@ Finding examine_backlog(const Clinic& clinic) {
       .tables = {{"loops",
                   {{{"way", "enqueue for 1/60 s, then read"},
                     {"step_ms", load.length().count()},
-                    {"steps_per_frame", steps},
+                    {"steps_per_frame", static_cast<double>(steps)},
                     {"read_ms", read.count()},
                     {"frame_ms", (enqueueing + read).count()}},
                    {{"way", "Substep's Pacer"},

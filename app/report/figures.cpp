@@ -40,6 +40,19 @@ std::optional<Milliseconds> cost_per_step(const FrameTable& table, double from_s
   return steps > 0.0 ? known_ms(time / steps) : std::nullopt;
 }
 
+std::vector<std::pair<Cause, std::uint64_t>> count_causes(const FrameTable& table, double from_s) {
+  std::array<std::uint64_t, cause_count> by_cause{};
+  for (const TableFrame& frame : table.frames) {
+    if (frame.time_s > from_s) ++by_cause.at(static_cast<std::size_t>(frame.cause));
+  }
+  std::vector<std::pair<Cause, std::uint64_t>> causes;
+  for (std::size_t index = 1; index < cause_count; ++index) {
+    if (by_cause.at(index) > 0) causes.emplace_back(static_cast<Cause>(index), by_cause.at(index));
+  }
+  std::stable_sort(causes.begin(), causes.end(), [](const auto& a, const auto& b) { return a.second > b.second; });
+  return causes;
+}
+
 }  // namespace
 
 Figures::Figures(FrameTable frames) : table(std::move(frames)) {
@@ -53,18 +66,16 @@ Figures::Figures(FrameTable frames) : table(std::move(frames)) {
 
   std::vector<double> times;
   std::vector<double> latencies;
-  std::array<std::uint64_t, cause_count> by_cause{};
   bool has_target = false;
   for (const TableFrame& frame : table.frames) {
     ++pacing.frames;
-    pacing.fresh_frames += frame.fresh ? 1 : 0;
-    host_timed_frames += frame.host_timed ? 1 : 0;
+    pacing.fresh_frames += static_cast<std::uint64_t>(frame.fresh);
+    host_timed_frames += static_cast<std::uint64_t>(frame.host_timed);
     if (!std::isnan(frame.steps)) steps = steps.value_or(0.0) + frame.steps;
     if (judged_from_s > 0.0 && frame.time_s <= judged_from_s) continue;
     ++pacing.judged_frames;
     pacing.stale_frames += frame.fresh ? 0 : 1;
     pacing.late_frames += frame.late() ? 1U : 0U;
-    ++by_cause.at(static_cast<std::size_t>(frame.cause));
     has_target = has_target || !std::isnan(frame.target_ms) || frame.late();
     if (!std::isnan(frame.frame_ms)) times.push_back(frame.frame_ms);
     if (!std::isnan(frame.latency_ms)) latencies.push_back(static_cast<double>(frame.latency_ms));
@@ -79,10 +90,7 @@ Figures::Figures(FrameTable frames) : table(std::move(frames)) {
     late_percent = 100.0 * static_cast<double>(pacing.late_frames) / static_cast<double>(pacing.judged_frames);
   step_cost = cost_per_step(table, judged_from_s);
 
-  for (std::size_t index = 1; index < cause_count; ++index) {
-    if (by_cause.at(index) > 0) causes.emplace_back(static_cast<Cause>(index), by_cause.at(index));
-  }
-  std::stable_sort(causes.begin(), causes.end(), [](const auto& a, const auto& b) { return a.second > b.second; });
+  causes = count_causes(table, judged_from_s);
   if (host_timed_frames > 0) {
     table.notes.push_back(
         fmt::format("in {} frames the driver's timestamps were missing or contradicted the host's clock, "

@@ -95,6 +95,17 @@ std::string column_name(std::string_view cell) {
   return name;
 }
 
+void add_figure(CommandTotals& totals, std::string_view key, double value) {
+  if (key == "n") totals.count += value;
+  if (key == "untimed") totals.host_timed += value;
+  if (key == "bytes") totals.bytes += value;
+  if (key == "steps") totals.steps += value;
+  if (key == "call") totals.call += Milliseconds{value};
+  if (key == "submit") totals.to_submit += Milliseconds{value};
+  if (key == "start") totals.to_start += Milliseconds{value};
+  if (key == "run") totals.run += Milliseconds{value};
+}
+
 // "upload: n=2 bytes=64 run=0.5 | blur: n=1 run=2"
 void add_commands(std::vector<CommandTotals>& all, std::string cell) {
   for (std::size_t at = 0; (at = cell.find("\xC2\xA0", at)) != std::string::npos;)
@@ -112,14 +123,7 @@ void add_commands(std::vector<CommandTotals>& all, std::string cell) {
       entry.remove_prefix(std::min(entry.size(), pair.size() + 1));
       const std::string_view key = pair.substr(0, pair.find('='));
       const double value = parse_number(pair.substr(std::min(pair.size(), key.size() + 1))).value_or(0.0);
-      if (key == "n") totals.count += value;
-      if (key == "untimed") totals.host_timed += value;
-      if (key == "bytes") totals.bytes += value;
-      if (key == "steps") totals.steps += value;
-      if (key == "call") totals.call += Milliseconds{value};
-      if (key == "submit") totals.to_submit += Milliseconds{value};
-      if (key == "start") totals.to_start += Milliseconds{value};
-      if (key == "run") totals.run += Milliseconds{value};
+      add_figure(totals, key, value);
     }
     if (all.size() > most_commands) all.pop_back();
   }

@@ -4,19 +4,22 @@
 
 namespace substep {
 
-std::optional<CommandRecord::Times> CommandClock::resolve(const CommandTimes& device, const CommandSighting& host,
+std::optional<CommandRecord::Times> CommandClock::resolve(CommandTimes device, const CommandSighting& host,
                                                           Instant origin) {
   constexpr double drift = 1e-3;  // The most that two honest clocks differ in rate.
   constexpr Milliseconds tolerance{0.5};
   constexpr Milliseconds oldest_added{60'000.0};
-  if (device.queued == 0 || device.started == 0 || device.ended < device.started) return std::nullopt;
+  if (device.started == 0 || device.ended < device.started) return std::nullopt;
+  // For some commands a driver gives only the start and the end.
+  const Instant queued_by = device.queued != 0 ? host.added : host.seen;
+  if (device.queued == 0) device.queued = device.started;
 
   const auto since = [](std::uint64_t from, std::uint64_t to) -> Milliseconds {
     return std::chrono::nanoseconds(static_cast<std::int64_t>(to - from));
   };
   const Anchor own{.device = device.queued,
                    .earliest = host.called.value_or(std::min(origin, host.added - oldest_added)),
-                   .latest = std::min(host.added, host.seen - since(device.queued, device.ended))};
+                   .latest = std::min(queued_by, host.seen - since(device.queued, device.ended))};
   Anchor both = own;
   if (anchor_) {
     const Milliseconds elapsed = since(anchor_->device, device.queued);

@@ -17,7 +17,7 @@ struct CommandSighting {
 class CommandClock {
  public:
   /// The four times from `origin`. Empty if they are missing, out of order, or contradict the host.
-  [[nodiscard]] std::optional<CommandRecord::Times> resolve(const CommandTimes& device, const CommandSighting& host,
+  [[nodiscard]] std::optional<CommandRecord::Times> resolve(CommandTimes device, const CommandSighting& host,
                                                             Instant origin);
 
  private:

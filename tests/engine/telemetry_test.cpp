@@ -1,3 +1,4 @@
+#include "recorder/command_clock.hpp"
 #include "telemetry/batch_timer.hpp"
 #include "telemetry/frame_tally.hpp"
 #include "telemetry/statistics.hpp"
@@ -79,6 +80,18 @@ TEST(BatchTimer, OneBadBatchIsForgivenAndManyAreNot) {
   EXPECT_TRUE(timer.host_timed());
   for (int batch = 0; batch < 200; ++batch) next(true);
   EXPECT_FALSE(timer.host_timed());
+}
+
+TEST(CommandClock, ACommandWithOnlyAStartAndAnEndIsStillPlaced) {
+  CommandClock clock;
+  const Instant origin;
+  ASSERT_TRUE(
+      clock.resolve({1'000'000, 1'000'000, 1'000'000, 2'000'000}, {origin, origin + 10us, origin + 2ms}, origin));
+  const auto times =
+      clock.resolve({0, 0, 6'000'000, 8'000'000}, {origin + 3ms, origin + 3010us, origin + 20ms}, origin);
+  ASSERT_TRUE(times);
+  EXPECT_NEAR(Milliseconds(times->started).count(), 5.0, 0.05);
+  EXPECT_NEAR(Milliseconds(times->ended).count(), 7.0, 0.05);
 }
 
 }  // namespace
