@@ -2,32 +2,40 @@
 
 find_package(Threads REQUIRED)
 find_package(OpenCL REQUIRED)
-find_package(OpenGL REQUIRED COMPONENTS EGL GLX)
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_path(SUBSTEP_CLHPP_INCLUDE_DIR CL/opencl.hpp REQUIRED)
+
+if(SUBSTEP_BUILD_GL)
+  find_package(OpenGL REQUIRED COMPONENTS EGL GLX)
+  find_path(SUBSTEP_VULKAN_INCLUDE_DIR vulkan/vulkan.h)
+
+  # OpenGL's loader, generated from the specification that glad ships. One table for each context, so nothing is global.
+  find_program(SUBSTEP_GLAD glad REQUIRED)
+  set(glad_dir ${PROJECT_BINARY_DIR}/glad)
+  add_custom_command(
+    OUTPUT ${glad_dir}/src/gl.c ${glad_dir}/include/glad/gl.h
+    COMMAND ${SUBSTEP_GLAD} --quiet --reproducible --api gl:core=4.3 --out-path ${glad_dir}
+            --extensions GL_ARB_buffer_storage,GL_EXT_memory_object,GL_EXT_memory_object_fd c --mx
+    COMMENT "Generating the OpenGL loader"
+    VERBATIM)
+  add_library(substep_glad STATIC ${glad_dir}/src/gl.c)
+  target_include_directories(substep_glad SYSTEM PUBLIC $<BUILD_INTERFACE:${glad_dir}/include>)
+endif()
+
+if(NOT SUBSTEP_BUILD_APP)
+  return()
+endif()
+
 find_package(glfw3 3.3 REQUIRED)
 find_package(glm REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-find_path(SUBSTEP_CLHPP_INCLUDE_DIR CL/opencl.hpp REQUIRED)
-find_path(SUBSTEP_VULKAN_INCLUDE_DIR vulkan/vulkan.h)
 find_path(SUBSTEP_FONT_DIR Inter-SemiBold.otf REQUIRED DOC "The folder of the Inter font"
           PATHS /usr/share/fonts /usr/local/share/fonts PATH_SUFFIXES opentype/inter rsms-inter-fonts inter OTF)
-
-# OpenGL's loader, generated from the specification that glad ships. One table for each context, so nothing is global.
-find_program(SUBSTEP_GLAD glad REQUIRED)
-set(glad_dir ${PROJECT_BINARY_DIR}/glad)
-add_custom_command(
-  OUTPUT ${glad_dir}/src/gl.c ${glad_dir}/include/glad/gl.h
-  COMMAND ${SUBSTEP_GLAD} --quiet --reproducible --api gl:core=4.3 --out-path ${glad_dir}
-          --extensions GL_ARB_buffer_storage,GL_EXT_memory_object,GL_EXT_memory_object_fd c --mx
-  COMMENT "Generating the OpenGL loader"
-  VERBATIM)
-add_library(substep_glad STATIC ${glad_dir}/src/gl.c)
-target_include_directories(substep_glad SYSTEM PUBLIC ${glad_dir}/include)
 
 # Debian ships ImGui's back ends as sources among the documentation, which slim images leave out. There, scripts/setup
 # unpacks them into build/.

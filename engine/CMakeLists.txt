@@ -1,3 +1,5 @@
+set(public_headers $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+
 # Substep::engine needs only OpenCL.
 substep_library(
   substep_engine
@@ -13,18 +15,29 @@ substep_library(
   text/text.cpp)
 add_library(Substep::engine ALIAS substep_engine)
 substep_embed(substep_engine engine_files ${PROJECT_SOURCE_DIR}/kernels/engine/mark.cl)
-target_include_directories(substep_engine PUBLIC include PRIVATE . ${SUBSTEP_CLHPP_INCLUDE_DIR})
+target_include_directories(substep_engine PUBLIC ${public_headers} PRIVATE . ${SUBSTEP_CLHPP_INCLUDE_DIR})
 target_compile_features(substep_engine PUBLIC cxx_std_20)
-target_link_libraries(substep_engine PUBLIC OpenCL::OpenCL PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+target_link_libraries(substep_engine PUBLIC OpenCL::OpenCL
+                      PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> Threads::Threads)
 
 # The engine's private headers, for the other parts of this project.
 add_library(substep_engine_internals INTERFACE)
 target_include_directories(substep_engine_internals INTERFACE . ${SUBSTEP_CLHPP_INCLUDE_DIR})
 target_link_libraries(substep_engine_internals INTERFACE substep_engine fmt::fmt)
 
+if(SUBSTEP_BUILD_IMGUI)
+  substep_add_panels(${CMAKE_CURRENT_SOURCE_DIR})
+  substep_warnings(substep_imgui)
+endif()
+
+if(NOT SUBSTEP_BUILD_GL)
+  return()
+endif()
+
 # OpenGL's functions and object owners, without OpenCL: the hand-off and render/ share them.
 substep_library(substep_gl_objects gl/gl.cpp)
-target_include_directories(substep_gl_objects PUBLIC gl/include include)
+target_include_directories(substep_gl_objects PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/gl/include>
+                                                     ${public_headers})
 target_link_libraries(substep_gl_objects PUBLIC substep_glad PRIVATE fmt::fmt)
 
 # Substep::gl is the hand-off. It needs no window library.
@@ -32,16 +45,11 @@ substep_library(substep_gl handoff/device_match.cpp handoff/gl_sharing.cpp hando
                 handoff/native_linux.cpp handoff/slot_handoff.cpp)
 add_library(Substep::gl ALIAS substep_gl)
 target_link_libraries(substep_gl PUBLIC substep_engine
-                      PRIVATE substep_engine_internals substep_gl_objects OpenGL::EGL OpenGL::GLX ${CMAKE_DL_LIBS})
+                      PRIVATE $<BUILD_INTERFACE:substep_engine_internals> substep_gl_objects OpenGL::EGL OpenGL::GLX
+                              ${CMAKE_DL_LIBS})
 if(SUBSTEP_EXTERNAL_MEMORY AND SUBSTEP_VULKAN_INCLUDE_DIR)
   target_sources(substep_gl PRIVATE handoff/external_memory.cpp handoff/vulkan_allocator.cpp)
   target_include_directories(substep_gl SYSTEM PRIVATE ${SUBSTEP_VULKAN_INCLUDE_DIR})
 else()
   target_sources(substep_gl PRIVATE handoff/no_external_memory.cpp)
 endif()
-
-# Substep::imgui is the timing panels.
-substep_library(substep_imgui panels/frame_plots.cpp panels/lanes.cpp panels/pacing_controls.cpp panels/plot.cpp
-                panels/recent_frames.cpp panels/theme.cpp panels/timeline.cpp panels/timeline_pages.cpp panels/timings.cpp panels/widgets.cpp)
-add_library(Substep::imgui ALIAS substep_imgui)
-target_link_libraries(substep_imgui PUBLIC substep_engine PkgConfig::imgui PRIVATE substep_engine_internals)

@@ -25,6 +25,11 @@ if(SUBSTEP_SANITIZE)
 endif()
 gtest_discover_tests(substep_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 
+if(NOT SUBSTEP_SANITIZE)
+  add_test(NAME Package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/run ${PROJECT_BINARY_DIR} ${SUBSTEP_IMGUI_BACKENDS})
+  set_tests_properties(Package PROPERTIES TIMEOUT 600 COST 100)
+endif()
+
 # Oclgrind reports to its log and lets the program go on, so its reports are what fails these.
 find_program(SUBSTEP_OCLGRIND oclgrind)
 if(SUBSTEP_OCLGRIND AND NOT SUBSTEP_SANITIZE)

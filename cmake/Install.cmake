@@ -1,0 +1,37 @@
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Substep)
+
+foreach(part engine gl gl_objects glad)
+  set_target_properties(substep_${part} PROPERTIES EXPORT_NAME ${part})
+endforeach()
+install(TARGETS substep)
+install(TARGETS substep_engine EXPORT SubstepEngine INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS substep_gl substep_gl_objects substep_glad EXPORT SubstepGl)
+install(EXPORT SubstepEngine NAMESPACE Substep:: DESTINATION ${package_dir})
+install(EXPORT SubstepGl NAMESPACE Substep:: DESTINATION ${package_dir})
+install(DIRECTORY engine/include/substep TYPE INCLUDE)
+
+# The panels' sources, and the private headers that they read.
+install(DIRECTORY engine/panels DESTINATION ${package_dir}/sources)
+install(FILES engine/text/text.hpp DESTINATION ${package_dir}/sources/text)
+install(FILES engine/telemetry/command_totals.hpp engine/telemetry/statistics.hpp
+        DESTINATION ${package_dir}/sources/telemetry)
+
+configure_package_config_file(cmake/SubstepConfig.cmake.in SubstepConfig.cmake INSTALL_DESTINATION ${package_dir})
+write_basic_package_version_file(SubstepConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/SubstepConfig.cmake ${PROJECT_BINARY_DIR}/SubstepConfigVersion.cmake
+              cmake/Panels.cmake DESTINATION ${package_dir})
+install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/substep)
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/substep)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Substep maintainers")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libvulkan1, ocl-icd-opencl-dev, libfmt-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libegl-dev, libgl-dev, libimgui-dev")
+include(CPack)
