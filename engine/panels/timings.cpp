@@ -16,7 +16,7 @@ namespace {
 
 using Clicked = std::optional<std::uint64_t>;
 
-constexpr std::string_view unknown = "\xE2\x80\x93";
+constexpr std::string_view unknown = "-";
 
 std::string in_ms(const std::optional<double>& time) {
   if (!time) return std::string(unknown);

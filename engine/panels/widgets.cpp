@@ -23,7 +23,7 @@ std::string begin_control(Term term, float spare) {
   ImGui::AlignTextToFramePadding();
   text(term.label, palette::muted);
   tooltip(term.help);
-  ImGui::SameLine(left + em(label_width));
+  ImGui::SameLine(left + std::max(em(label_width), width_of(term.label) + em(0.3F)));
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x - spare);
   return std::string("##").append(term.label);
 }
@@ -88,7 +88,8 @@ void readout(Term term, std::string_view value, ImU32 colour) {
 
 void meter(Term term, std::string_view value, double fraction, ImU32 colour) {
   readout(term, value);
-  const ImVec2 start{ImGui::GetItemRectMin().x + em(6.6F), ImGui::GetItemRectMin().y + em(0.38F)};
+  const ImVec2 start{ImGui::GetItemRectMin().x + std::max(em(6.6F), width_of(term.label) + em(0.2F)),
+                     ImGui::GetItemRectMin().y + em(0.38F)};
   const ImVec2 end{ImGui::GetItemRectMax().x - em(4.4F), start.y + em(0.33F)};
   const float filled = (end.x - start.x) * static_cast<float>(std::clamp(fraction, 0.0, 1.0));
   ImDrawList& list = *ImGui::GetWindowDrawList();
