@@ -12,7 +12,8 @@ add_executable(
   run/run_properties.cpp run/world.cpp
   simulate/progress_bar.cpp simulate/simulate.cpp)
 substep_warnings(substep)
-substep_embed(substep app_files ${PROJECT_SOURCE_DIR}/assets/report/page.html ${PROJECT_SOURCE_DIR}/kernels/doctor/load.cl)
+substep_embed(substep app_files ${PROJECT_SOURCE_DIR}/assets/report/page.html
+              ${PROJECT_SOURCE_DIR}/kernels/doctor/load.cl)
 target_include_directories(substep PRIVATE .)
 target_compile_definitions(substep PRIVATE SUBSTEP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(substep PRIVATE substep_sim substep_render Substep::gl Substep::imgui substep_engine_internals

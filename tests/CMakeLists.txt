@@ -15,7 +15,8 @@ target_include_directories(substep_tests PRIVATE .)
 target_compile_options(substep_tests PRIVATE $<$<CONFIG:Release>:-O1>) # They compile in half the time.
 target_compile_definitions(substep_tests PRIVATE SUBSTEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(substep_tests PRIVATE substep_sim substep_render Substep::gl substep_engine_internals
-                                            substep_test_driver GTest::gmock nlohmann_json::nlohmann_json PkgConfig::stb)
+                                            substep_test_driver GTest::gmock nlohmann_json::nlohmann_json
+                                            PkgConfig::stb)
 add_dependencies(substep_tests substep)
 if(SUBSTEP_SANITIZE)
   target_sources(substep PRIVATE sanitize/options.cpp)
@@ -35,5 +36,6 @@ find_program(SUBSTEP_OCLGRIND oclgrind)
 if(SUBSTEP_OCLGRIND AND NOT SUBSTEP_SANITIZE)
   add_test(NAME Oclgrind COMMAND ${SUBSTEP_OCLGRIND} --data-races --check-api $<TARGET_FILE:substep_tests>
                                  --gtest_filter=*Forces.InSmallSystems*)
-  set_tests_properties(Oclgrind PROPERTIES TIMEOUT 600 FAIL_REGULAR_EXPRESSION "data race|Invalid |divergence|Oclgrind - |Uninitialized")
+  set_tests_properties(Oclgrind PROPERTIES TIMEOUT 600
+                       FAIL_REGULAR_EXPRESSION "data race|Invalid |divergence|Oclgrind - |Uninitialized")
 endif()

@@ -35,9 +35,11 @@ struct TimedCommand {
   std::vector<double> calls;
   std::array<std::vector<double>, 3> intervals;
 
-  // As the driver gives them, wherever it gives both ends.
-  void add_intervals() {
+  // As the driver gives them, wherever it gives both ends. NVIDIA's gives an acquire or a release the times of some
+  // earlier command, so one that ended before the frame before did is left out.
+  void add_intervals(std::uint64_t last_frame_ended) {
     const CommandTimes times = command_times(event);
+    if (times.ended <= last_frame_ended) return;
     const std::array stamps{times.queued, times.submitted, times.started, times.ended};
     for (std::size_t index = 0; index < intervals.size(); ++index) {
       if (stamps.at(index) == 0 || stamps.at(index + 1) == 0) continue;
@@ -101,7 +103,8 @@ class NaiveFrame {
     gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, texture_.framebuffer());
     gl_.ReadPixels(size.width - 1, size.height - 1, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, corner.data());
     if (corner[0] != shade_ % 256) throw Error("the texture does not show what the kernel wrote");
-    for (TimedCommand& command : commands_) command.add_intervals();
+    for (TimedCommand& command : commands_) command.add_intervals(last_frame_ended_);
+    last_frame_ended_ = command_times(commands_.back().event).ended;
   }
 
  private:
@@ -134,6 +137,7 @@ class NaiveFrame {
   cl_uint shade_ = 0;
   std::vector<TimedCommand> commands_;
   std::size_t next_ = 0;
+  std::uint64_t last_frame_ended_ = UINT64_MAX;  ///< On the device's clock. The first frame is left out.
 };
 
 /// The median over the frames, after the first. NaN if none has a value.
@@ -215,7 +219,8 @@ Finding examine_start_lag(const Clinic& clinic) {
                             "pass as few bytes as you can, and use the cheapest hand-off that works."
                           : "";
   }
-  if (!untimed.empty()) finding.verdict += fmt::format(" The driver gives no timestamps for: {}.", join(untimed));
+  if (!untimed.empty())
+    finding.verdict += fmt::format(" The driver gives no usable timestamps for: {}.", join(untimed));
   finding.tables = {{"commands", commands}, {"frames", frames}};
   return finding;
 }

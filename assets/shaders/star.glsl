@@ -47,7 +47,8 @@ Sprite sprite_of(uvec2 words, uint particle) {
   float flux = light * weight * pixels_per_radius * pixels_per_radius;
   float width = glowing ? glow_width * pixels_per_radius * (population == nebula ? 0.45 : 1.0) : 3.2 * sqrt(flux);
   sprite.width = clamp(width * width_scale, width_range.x, width_range.y);
-  // A wide star keeps a core of about a pixel, with a skirt around it. `coverage` fits the profile's mean over its square.
+  // A wide star keeps a core of about a pixel, with a skirt around it. `coverage` fits the profile's mean over
+  // its square.
   float sharpness = glowing ? 0.0 : max(0.3 * sprite.width * sprite.width / (width_scale * width_scale) - 2.0, 0.0);
   float coverage = 0.196 * pow(1.0 + 0.3 * sharpness, -0.66);
   // A particle next to the camera dims, so as not to flash.

@@ -10,9 +10,11 @@ std::optional<CommandRecord::Times> CommandClock::resolve(CommandTimes device, c
   constexpr Milliseconds tolerance{0.5};
   constexpr Milliseconds oldest_added{60'000.0};
   if (device.started == 0 || device.ended < device.started) return std::nullopt;
-  // For some commands a driver gives only the start and the end.
-  const Instant queued_by = device.queued != 0 ? host.added : host.seen;
+  // For some commands a driver gives only a start and an end, and those may be left over from another event. They are
+  // checked against the offset, and never move it.
+  const bool partial = device.queued == 0 || device.submitted == 0;
   if (device.queued == 0) device.queued = device.started;
+  const Instant queued_by = partial ? host.seen : host.added;
 
   const auto since = [](std::uint64_t from, std::uint64_t to) -> Milliseconds {
     return std::chrono::nanoseconds(static_cast<std::int64_t>(to - from));
@@ -27,7 +29,7 @@ std::optional<CommandRecord::Times> CommandClock::resolve(CommandTimes device, c
     both.latest = std::min(own.latest, anchor_->latest + elapsed + drift * std::chrono::abs(elapsed));
   }
   const bool agrees = both.earliest <= both.latest + tolerance;
-  anchor_ = agrees ? both : own;
+  if (!partial) anchor_ = agrees ? both : own;
   if (!agrees || since(device.queued, device.started) < -tolerance) return std::nullopt;
 
   const auto at = [&](std::uint64_t time) -> Seconds { return both.latest - origin + since(device.queued, time); };

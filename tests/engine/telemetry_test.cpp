@@ -92,6 +92,11 @@ TEST(CommandClock, ACommandWithOnlyAStartAndAnEndIsStillPlaced) {
   ASSERT_TRUE(times);
   EXPECT_NEAR(Milliseconds(times->started).count(), 5.0, 0.05);
   EXPECT_NEAR(Milliseconds(times->ended).count(), 7.0, 0.05);
+
+  // The same times again, left over, are refused and do not spoil the next command's.
+  EXPECT_FALSE(clock.resolve({0, 0, 6'000'000, 8'000'000}, {origin + 30ms, origin + 31ms, origin + 40ms}, origin));
+  EXPECT_TRUE(clock.resolve({51'000'000, 51'000'000, 52'000'000, 53'000'000},
+                            {origin + 50ms, origin + 50010us, origin + 60ms}, origin));
 }
 
 }  // namespace
