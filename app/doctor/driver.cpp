@@ -53,8 +53,7 @@ double clock_rate(const Clinic& clinic, const Load& load) {
     device = command_times(event);
     if (device.queued == 0 || device.started == 0 || device.ended < device.started) return std::nan("");
   }
-  const std::chrono::nanoseconds on_device(
-      static_cast<std::int64_t>(stamps[1].second.queued - stamps[0].second.queued));
+  const Milliseconds on_device = between(stamps[0].second.queued, stamps[1].second.queued);
   return on_device / (stamps[1].first - stamps[0].first);
 }
 

@@ -43,8 +43,7 @@ struct TimedCommand {
     const std::array stamps{times.queued, times.submitted, times.started, times.ended};
     for (std::size_t index = 0; index < intervals.size(); ++index) {
       if (stamps.at(index) == 0 || stamps.at(index + 1) == 0) continue;
-      intervals.at(index).push_back(
-          static_cast<double>(static_cast<std::int64_t>(stamps.at(index + 1) - stamps.at(index))) / 1e6);
+      intervals.at(index).push_back(between(stamps.at(index), stamps.at(index + 1)).count());
     }
   }
 };

@@ -6,17 +6,12 @@
 namespace substep {
 namespace {
 
-constexpr double clock_drift = 1e-3;  // The most that two honest clocks differ in rate.
 constexpr Milliseconds slack{0.5};
 
 // Doubt rises with each implausible batch and falls by one with each plausible one.
 constexpr int doubt_per_failure = 16;
 constexpr int distrust_at = 40;
 constexpr int most_doubt = 128;
-
-Milliseconds between(std::uint64_t from, std::uint64_t to) {
-  return std::chrono::nanoseconds(static_cast<std::int64_t>(to - from));
-}
 
 bool plausible(const DeviceTimes& device, const HostBracket& host) {
   const bool ordered = device.first.started != 0 && device.first.started <= device.first.ended &&

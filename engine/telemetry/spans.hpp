@@ -20,6 +20,14 @@ struct CommandTimes {
   std::uint64_t ended = 0;
 };
 
+/// From one device timestamp to another. Negative if the second is earlier.
+[[nodiscard]] inline Milliseconds between(std::uint64_t from, std::uint64_t to) {
+  return std::chrono::nanoseconds(static_cast<std::int64_t>(to - from));
+}
+
+/// The most that two honest clocks differ in rate.
+inline constexpr double clock_drift = 1e-3;
+
 /// One command within a batch.
 struct SampleTimes {
   std::string name;
