@@ -19,9 +19,9 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(cmake/Flags.cmake)
+include(cmake/Panels.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
-include(cmake/Panels.cmake)
 
 add_subdirectory(engine)
 if(SUBSTEP_BUILD_APP)

@@ -106,8 +106,10 @@ void add_scene(CLI::App& command, SceneOptions& scene) {
       ->type_name("KEY=VALUE")
       ->group("Scene");
   add_device(options, scene.device);
-  options.text("--load", "FILE", "Take the particles from a CSV file", scene.load);
-  options.text("--save", "FILE", "Write the particles to a CSV file at the end", scene.save);
+  options.text("--load", "FILE", "Take the particles from PLY, Tipsy or a table, or resume a checkpoint", scene.load);
+  options.text("--columns", "NAMES", "What a table's columns are, such as x,y,z,vx,vy,vz", scene.columns);
+  options.text("--save", "FILE", "At the end, write particles (.csv, .ply) or a checkpoint (.substep)", scene.save);
+  options.count({.key = "--save-every", .help = "Save every K steps too", .unit = "K", .min = 1}, scene.save_every);
 }
 
 void add_pacing(CLI::App& command, RunCommand& run) {
@@ -124,7 +126,10 @@ void add_pacing(CLI::App& command, RunCommand& run) {
        .max = 1e6,
        .words = {"auto"}},
       [&run](double budget) { run.budget = budget > 0.0 ? std::optional(Milliseconds{budget}) : std::nullopt; });
-  options.choice("--pacing", "How many steps a frame gets (default: fill)", pacing_names, run.pacing);
+  options.number({.key = "--pacing",
+                  .help = "How many steps a frame gets (default: the scene's)",
+                  .words = {pacing_names.begin(), pacing_names.end()}},
+                 [&run](double index) { run.pacing = static_cast<Pacing>(index); });
   options.count(
       {.key = "--steps-per-frame", .help = "The count in fixed pacing; otherwise a cap", .unit = "K", .min = 1},
       run.steps_per_frame);
@@ -249,7 +254,7 @@ std::optional<Command> parse_command_line(std::vector<std::string> arguments) {
 
   std::array<Command, std::variant_size_v<Command>> commands{RunCommand{},     SimulateCommand{}, BenchCommand{},
                                                              DevicesCommand{}, ScenesCommand{},   ReportCommand{},
-                                                             DoctorCommand{}};
+                                                             DoctorCommand{},  NewCommand{}};
   const std::array<CLI::App*, commands.size()> parsers{
       app.add_subcommand("run", "Run a scene, drawing it as it goes"),
       app.add_subcommand("simulate", "Run a scene flat out, with no drawing"),
@@ -257,7 +262,8 @@ std::optional<Command> parse_command_line(std::vector<std::string> arguments) {
       app.add_subcommand("devices", "List the OpenCL devices"),
       app.add_subcommand("scenes", "List the built-in scenes, or one scene's parameters"),
       app.add_subcommand("report", "Summarise a capture, or compare two"),
-      app.add_subcommand("doctor", "Look for the five usual timing problems on this driver")};
+      app.add_subcommand("doctor", "Look for the five usual timing problems on this driver"),
+      app.add_subcommand("new", "Write a scene and a kernel to start your own from")};
   add_run(*parsers[0], std::get<RunCommand>(commands[0]));
   add_simulate(*parsers[1], std::get<SimulateCommand>(commands[1]));
   add_bench(*parsers[2], std::get<BenchCommand>(commands[2]));
@@ -269,6 +275,11 @@ std::optional<Command> parse_command_line(std::vector<std::string> arguments) {
 
   add_report(*parsers[5], std::get<ReportCommand>(commands[5]));
   add_doctor(*parsers[6], std::get<DoctorCommand>(commands[6]));
+
+  parsers[7]
+      ->add_option("DIR", std::get<NewCommand>(commands[7]).folder, "The folder to write them in")
+      ->type_name("")
+      ->required();
 
   const std::string first = arguments.empty() ? "" : arguments.front();
   const bool named = std::any_of(parsers.begin(), parsers.end(), [&](CLI::App* p) { return p->get_name() == first; });

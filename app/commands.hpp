@@ -20,7 +20,9 @@ struct SceneOptions {
   std::vector<std::string> assignments;  ///< Each KEY=VALUE.
   std::optional<std::string> device;
   std::optional<std::string> load;
+  std::optional<std::string> columns;
   std::optional<std::string> save;
+  std::optional<std::uint64_t> save_every;
 };
 
 struct RunCommand {
@@ -28,7 +30,7 @@ struct RunCommand {
   std::optional<Hertz> rate;
   bool vsync = true;
   std::optional<Milliseconds> budget;
-  Pacing pacing = Pacing::fill;
+  std::optional<Pacing> pacing;  ///< Empty for the scene's.
   Loop loop = Loop::adaptive;
   std::optional<std::uint64_t> steps_per_frame;
   std::optional<HandoffPath> handoff;
@@ -86,6 +88,11 @@ struct ScenesCommand {
   bool json = false;
 };
 
+struct NewCommand {
+  std::string folder;
+};
+
+void execute(const NewCommand& command);
 void execute(const RunCommand& command);
 void execute(const SimulateCommand& command);
 void execute(const BenchCommand& command);

@@ -23,6 +23,10 @@ if(SUBSTEP_BUILD_GL)
   target_include_directories(substep_glad SYSTEM PUBLIC $<BUILD_INTERFACE:${glad_dir}/include>)
 endif()
 
+if(SUBSTEP_BUILD_IMGUI)
+  substep_find_imgui()
+endif()
+
 if(NOT SUBSTEP_BUILD_APP)
   return()
 endif()
@@ -32,10 +36,16 @@ find_package(glm REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_path(SUBSTEP_FONT_DIR Inter-SemiBold.otf REQUIRED DOC "The folder of the Inter font"
           PATHS /usr/share/fonts /usr/local/share/fonts PATH_SUFFIXES opentype/inter rsms-inter-fonts inter OTF)
+
+if(SUBSTEP_IMGUI_HAS_BACKENDS)
+  add_library(substep_imgui_backends INTERFACE)
+  target_link_libraries(substep_imgui_backends INTERFACE ${SUBSTEP_IMGUI_TARGET} glfw)
+  return()
+endif()
 
 # Debian ships ImGui's back ends as sources among the documentation, which slim images leave out. There, scripts/setup
 # unpacks them into build/.
@@ -55,4 +65,4 @@ if(SUBSTEP_SANITIZE) # ImGui 1.86's loader declares its table of functions one s
   target_compile_options(substep_imgui_backends PRIVATE -fno-sanitize=bounds)
 endif()
 target_compile_definitions(substep_imgui_backends PRIVATE GLFW_INCLUDE_NONE)
-target_link_libraries(substep_imgui_backends PUBLIC PkgConfig::imgui glfw ${CMAKE_DL_LIBS})
+target_link_libraries(substep_imgui_backends PUBLIC ${SUBSTEP_IMGUI_TARGET} glfw ${CMAKE_DL_LIBS})

@@ -5,6 +5,7 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Substep)
 foreach(part engine gl gl_objects glad)
   set_target_properties(substep_${part} PROPERTIES EXPORT_NAME ${part})
 endforeach()
+set_target_properties(substep PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # For libraries from outside the system.
 install(TARGETS substep)
 install(TARGETS substep_engine EXPORT SubstepEngine INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS substep_gl substep_gl_objects substep_glad EXPORT SubstepGl)

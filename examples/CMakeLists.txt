@@ -13,14 +13,18 @@ foreach(name paced_loop recorded_loop heat_grid)
                                              CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_TARGET_OPENCL_VERSION=120)
 endforeach()
 
-# heat_grid has a window of its own, with its own copy of ImGui's back ends.
+# heat_grid has a window of its own. It builds ImGui's back ends itself, unless the library has them.
 find_package(glfw3 REQUIRED)
 find_package(OpenGL REQUIRED)
-find_path(SUBSTEP_IMGUI_BACKENDS imgui_impl_glfw.cpp REQUIRED PATHS /usr/share/doc/libimgui-dev/examples/backends)
-find_path(IMGUI_BACKEND_HEADERS imgui_impl_glfw.h REQUIRED HINTS ${SUBSTEP_IMGUI_BACKENDS} PATH_SUFFIXES imgui/backends)
-add_library(imgui_backends STATIC ${SUBSTEP_IMGUI_BACKENDS}/imgui_impl_glfw.cpp
-                                  ${SUBSTEP_IMGUI_BACKENDS}/imgui_impl_opengl3.cpp)
-target_include_directories(imgui_backends SYSTEM PUBLIC ${IMGUI_BACKEND_HEADERS})
-target_link_libraries(imgui_backends PUBLIC Substep::imgui glfw ${CMAKE_DL_LIBS})
-target_link_libraries(heat_grid PRIVATE Substep::gl imgui_backends OpenGL::GL)
-set_target_properties(paced_loop recorded_loop heat_grid imgui_backends PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(heat_grid PRIVATE Substep::gl Substep::imgui glfw OpenGL::GL)
+set_target_properties(paced_loop recorded_loop heat_grid PROPERTIES UNITY_BUILD OFF)
+if(NOT SUBSTEP_IMGUI_HAS_BACKENDS)
+  find_path(SUBSTEP_IMGUI_BACKENDS imgui_impl_glfw.cpp REQUIRED PATHS /usr/share/doc/libimgui-dev/examples/backends)
+  find_path(IMGUI_BACKEND_HEADERS imgui_impl_glfw.h REQUIRED HINTS ${SUBSTEP_IMGUI_BACKENDS} PATH_SUFFIXES imgui/backends)
+  add_library(imgui_backends STATIC ${SUBSTEP_IMGUI_BACKENDS}/imgui_impl_glfw.cpp
+                                    ${SUBSTEP_IMGUI_BACKENDS}/imgui_impl_opengl3.cpp)
+  target_include_directories(imgui_backends SYSTEM PUBLIC ${IMGUI_BACKEND_HEADERS})
+  target_link_libraries(imgui_backends PUBLIC Substep::imgui glfw ${CMAKE_DL_LIBS})
+  set_target_properties(imgui_backends PROPERTIES UNITY_BUILD OFF)
+  target_link_libraries(heat_grid PRIVATE imgui_backends)
+endif()

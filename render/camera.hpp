@@ -17,6 +17,9 @@ class OrbitCamera {
   /// Each notch of a wheel moves in by the same ratio.
   void zoom(float notches);
 
+  [[nodiscard]] Degrees azimuth() const { return azimuth_; }
+  [[nodiscard]] Degrees elevation() const { return elevation_; }
+  [[nodiscard]] float distance() const { return distance_; }
   [[nodiscard]] glm::mat4 view_projection(float aspect) const;
   /// The pixels that one radius covers at a distance of one, in an image `height` pixels high.
   [[nodiscard]] static float focal_length(int height);

@@ -20,6 +20,7 @@ constexpr float headline_size = 28.0F;
 void add_font(const char* file, float size) {
   static constexpr std::array<ImWchar, 3> digits{'0', '9', 0};
   static constexpr std::array<ImWchar, 9> others{' ', '0' - 1, '9' + 1, 0x17F, 0x2013, 0x2014, 0x2022, 0x2022, 0};
+  [[maybe_unused]] static constexpr std::array<ImWchar, 5> not_digits{1, '0' - 1, '9' + 1, 0xFFFF, 0};
   const std::string_view data = render_files::read(file);
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
@@ -30,8 +31,14 @@ void add_font(const char* file, float size) {
 
   // Digits of one width keep changing figures from jiggling.
   config.GlyphRanges = digits.data();
+#if IMGUI_VERSION_NUM >= 19200  // It loads glyphs as they are needed, from the first source that does not exclude them.
+  config.GlyphExcludeRanges = not_digits.data();
+#endif
   config.GlyphMinAdvanceX = config.GlyphMaxAdvanceX = 0.51F * config.SizePixels;
   ImGui::GetIO().Fonts->AddFont(&config);
+#if IMGUI_VERSION_NUM >= 19200
+  config.GlyphExcludeRanges = nullptr;
+#endif
   config.MergeMode = true;
   config.GlyphRanges = others.data();
   config.GlyphMinAdvanceX = 0.0F;
@@ -68,7 +75,12 @@ std::optional<float> Gui::rescale() {
   ImGui::GetIO().Fonts->Clear();
   add_font("Inter-Regular.otf", text_size * density_);
   add_font("Inter-SemiBold.otf", headline_size * density_);
+#if IMGUI_VERSION_NUM >= 19200
+  ImGui::GetStyle().FontSizeBase = std::round(text_size * density_);
+  ImGui::GetStyle().FontScaleMain = 1.0F / pixels_per_unit(surface_);
+#else
   ImGui::GetIO().FontGlobalScale = 1.0F / pixels_per_unit(surface_);
+#endif
   return density_ / pixels_per_unit(surface_);
 }
 

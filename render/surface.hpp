@@ -28,7 +28,7 @@ inline constexpr Size default_size{1280, 720};
 /// The versions to ask for, in order. 4.3 adds compute shaders, and 3.3 is all that is needed.
 inline constexpr std::array<std::pair<int, int>, 2> gl_versions{{{4, 3}, {3, 3}}};
 
-enum class Key { space, period, r, c, h, t, v, escape };
+enum class Key { space, period, r, c, h, t, v, s, k, escape };
 
 /// An OpenGL core context, current on the thread that made it, and somewhere to draw. The defaults are those of a
 /// surface that nobody sees.
@@ -54,6 +54,8 @@ class Surface {
 
   /// Handles waiting events, first sleeping up to `patience` for one. Returns the keys pressed since the last call.
   virtual std::vector<Key> poll(Seconds /*patience*/) { return {}; }
+  /// The file that has been dropped on the window since the last call; of several, the first.
+  virtual std::optional<std::string> take_dropped() { return std::nullopt; }
   [[nodiscard]] virtual bool closing() const { return false; }
 };
 

@@ -40,6 +40,8 @@ std::optional<Key> key_for(int code) {
     case GLFW_KEY_H: return Key::h;
     case GLFW_KEY_T: return Key::t;
     case GLFW_KEY_V: return Key::v;
+    case GLFW_KEY_S: return Key::s;
+    case GLFW_KEY_K: return Key::k;
     case GLFW_KEY_ESCAPE: return Key::escape;
     default: return std::nullopt;
   }
@@ -67,6 +69,9 @@ class Window final : public Surface {
     glfwSetKeyCallback(window_, [](GLFWwindow* window, int code, int /*scancode*/, int action, int /*modifiers*/) {
       const std::optional<Key> key = key_for(code);
       if (key && action == GLFW_PRESS) static_cast<Window*>(glfwGetWindowUserPointer(window))->keys_.push_back(*key);
+    });
+    glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
+      if (count > 0) static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_ = paths[0];
     });
     // Each of these asks the window system, so they are looked up when they change and not in every frame.
     glfwSetWindowPosCallback(window_, [](GLFWwindow* window, int /*x*/, int /*y*/) { look_around(window); });
@@ -100,6 +105,8 @@ class Window final : public Surface {
     }
     return std::exchange(keys_, {});
   }
+
+  std::optional<std::string> take_dropped() override { return std::exchange(dropped_, std::nullopt); }
 
  private:
   static void look_around(GLFWwindow* window) {
@@ -140,6 +147,7 @@ class Window final : public Surface {
   std::optional<Hertz> refresh_rate_;
   int swap_interval_ = -1;
   std::vector<Key> keys_;
+  std::optional<std::string> dropped_;
 };
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include "simulation.hpp"
 
-#include "solver/particle_store.hpp"
 #include "solver/registry.hpp"
 #include "text/text.hpp"
 
@@ -13,18 +12,14 @@ namespace {
 
 constexpr std::size_t snapshot_copies = 8;  // The hand-off's slots, on both sides.
 
-Precision precision_of(const Scene& scene) {
-  return scene.parameters.word("precision") == "double" ? Precision::twice : Precision::single;
-}
-
 std::size_t checked_count(const Scene& scene, const DeviceInfo& device) {
-  const RealType real(precision_of(scene));
+  const RealType real(scene.precision());
   if (real.is_double() && !device.double_precision) {
     throw InputError(device.name + " has no double precision; use --set precision=single, or another --device");
   }
   const std::size_t limit = particle_limit(scene, device);
-  const std::size_t count = scene.particles ? scene.particles->size() : scene.parameters.count("particles.count");
-  if (count == 0) return std::min(find_solver(scene.solver).default_count(device, real), limit);
+  const std::size_t count = scene.given_count().value_or(scene.parameters.count("particles.count"));
+  if (count == 0) return std::min(find_solver(scene.solver).default_count(scene, device, real), limit);
   if (count > limit) {
     throw InputError(fmt::format("{} particles are too many for {}: its {} MiB of memory hold at most {}",
                                  with_commas(count), device.name, with_commas(device.memory_bytes >> 20U),
@@ -35,14 +30,18 @@ std::size_t checked_count(const Scene& scene, const DeviceInfo& device) {
 
 }  // namespace
 
+std::size_t bytes_per_particle(const Scene& scene) {
+  const RealType real(scene.precision());
+  return ParticleStore::bytes_per_particle(real) + find_solver(scene.solver).bytes_per_particle(scene, real);
+}
+
 std::size_t particle_limit(const Scene& scene, const DeviceInfo& device) {
-  const RealType real(precision_of(scene));
-  std::size_t bytes = ParticleStore::bytes_per_particle(real) + find_solver(scene.solver).scratch_reals * real.bytes() +
-                      snapshot_copies * snapshot::bytes_per_particle;
-  if (device.kind == DeviceKind::cpu) bytes += 3 * sizeof(Particle);  // The host's copies share its memory.
+  std::size_t bytes = bytes_per_particle(scene) + snapshot_copies * snapshot::bytes_per_particle;
+  if (device.kind == DeviceKind::cpu) bytes += 2 * sizeof(Particle);  // The host's copies share its memory.
   // A quarter of the memory and half of the largest buffer are left for padding, fixed scratch and other programs.
+  const std::size_t largest_value = 4 * RealType(scene.precision()).bytes();
   return std::min<std::size_t>(
-      {device.memory_bytes / 4 * 3 / bytes, device.max_buffer_bytes / 2 / (4 * real.bytes()), most_particles});
+      {device.memory_bytes / 4 * 3 / bytes, device.max_buffer_bytes / 2 / largest_value, most_particles});
 }
 
 Simulation::Simulation(const Compute& compute, const Scene& scene)
@@ -50,50 +49,94 @@ Simulation::Simulation(const Compute& compute, const Scene& scene)
 
 Simulation::Simulation(const Compute& compute, Scene scene, const SolverKind& solver) : scene_(std::move(scene)) {
   const std::size_t count = checked_count(scene_, compute.device());
-  initial_ = scene_.particles ? *scene_.particles : find_source(scene_.source).make(count, scene_.parameters);
+  if (scene_.resumed && scene_.resumed->precision != scene_.precision()) {
+    throw InputError("a checkpoint keeps its precision; to change it, save the particles as PLY and load those");
+  }
+  if (!scene_.resumed) {
+    initial_ = scene_.particles ? scene_.particles : share(find_source(scene_.source).make(count, scene_));
+  }
+  const Placement placement = initial_ ? place(*initial_, RealType(scene_.precision())) : scene_.resumed->placement;
   with_cl_errors([&] {
-    store_ = std::make_unique<ParticleStore>(compute, precision_of(scene_), initial_);
-    solver_ = solver.make(*store_);
+    store_ = std::make_unique<ParticleStore>(compute, scene_.precision(), placement);
+    solver_ = solver.make(*store_, scene_);
+    load_start();
+    if (solver_->rehearse()) load_start();
+    begin();
   });
-  reset();
 }
 
 Simulation::~Simulation() = default;
 
-void Simulation::prepare(const Parameters& parameters, std::uint64_t step, double time) {
-  solver_->prepare(parameters, step);
-  const std::lock_guard lock(epoch_mutex_);
-  epoch_ = {.step = step, .time = time, .time_step = solver_->time_step()};
+void Simulation::load_start() {
+  initial_ ? store_->upload(*initial_) : store_->restore(*scene_.resumed);
+  solver_->watchdog().clear();
+  solver_->set_clock(initial_ ? StepClock{} : scene_.resumed->clock);
 }
 
-double Simulation::time_at(std::uint64_t step) const {
-  const std::lock_guard lock(epoch_mutex_);
-  return epoch_.time + static_cast<double>(step - std::min(step, epoch_.step)) * epoch_.time_step;
+void Simulation::begin() {
+  solver_->prepare(scene_.parameters, 0);
+  if (initial_) solver_->start();
+  store_->queue().finish();
+}
+
+void Simulation::reset() {
+  with_cl_errors([&] {
+    load_start();
+    begin();
+  });
+}
+
+void Simulation::take_over(const Simulation& earlier, std::uint64_t step) {
+  with_cl_errors([&] {
+    store_->enqueue_copy_of(*earlier.store_);
+    solver_->set_clock(earlier.solver_->clock().from(step));
+    solver_->prepare(scene_.parameters, 0);
+    store_->queue().flush();
+  });
+}
+
+std::uint64_t Simulation::steps_run(std::uint64_t step) const {
+  return overall_step(step) - (scene_.resumed ? scene_.resumed->clock.first_step : 0);
 }
 
 Change Simulation::adjust(std::string_view key, double value) {
   scene_.parameters.set(key, value);
   return [this, parameters = scene_.parameters](cl_command_queue, std::uint64_t step) {
-    prepare(parameters, step, time_at(step));
+    solver_->prepare(parameters, step);
   };
 }
 
-void Simulation::reset() {
-  with_cl_errors([&] {
-    store_->upload(initial_);
-    prepare(scene_.parameters, 0, 0.0);
-    store_->queue().finish();
-  });
+Particles Simulation::particles(std::uint64_t step) const {
+  const bool as_given = initial_ && overall_step(step) == 0 && !(scene_.kernel && !scene_.kernel->start.empty());
+  return as_given ? *initial_ : with_cl_errors([&] { return store_->download(); });
 }
 
-Particles Simulation::particles(std::uint64_t step) const {
-  Particles result = initial_;
-  if (step > 0) with_cl_errors([&] { store_->download(result); });
-  return result;
+std::vector<Column> Simulation::columns() const {
+  return with_cl_errors([&] { return store_->download_columns(); });
+}
+
+SavedState Simulation::state(std::uint64_t step) const {
+  SavedState state = with_cl_errors([&] { return store_->save(); });
+  state.clock = solver_->clock().from(step);
+  return state;
 }
 
 std::string Simulation::state_hash() const {
   return fmt::format("{:016x}", with_cl_errors([&] { return store_->hash(); }));
+}
+
+std::optional<std::string> Simulation::check(std::uint64_t step) const {
+  return describe(with_cl_errors([&] { return solver_->watchdog().check(step); }));
+}
+
+std::optional<std::string> Simulation::describe(const std::optional<Fault>& fault) const {
+  if (!fault) return std::nullopt;
+  constexpr std::array<const char*, 4> symptoms{
+      "had a position or a velocity that is not finite", "was moving too far in a step to meet its neighbours",
+      "had more neighbours than can be searched", "had more contacts than can be remembered"};
+  return fmt::format("by step {}, particle {} {}: {}", with_commas(overall_step(fault->step)),
+                     with_commas(fault->particle + 1U), symptoms.at(static_cast<std::size_t>(fault->kind)),
+                     solver_->likely_cause(fault->kind, scene_.parameters));
 }
 
 }  // namespace substep::sim

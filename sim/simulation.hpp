@@ -1,16 +1,15 @@
 #pragma once
 
-#include "scene/scene.hpp"
 #include "solver/solver.hpp"
-
-#include <mutex>
 
 namespace substep::sim {
 
 /// The most particles of `scene` that fit on `device`.
 [[nodiscard]] std::size_t particle_limit(const Scene& scene, const DeviceInfo& device);
+/// Device memory for each particle, less the hand-off's.
+[[nodiscard]] std::size_t bytes_per_particle(const Scene& scene);
 
-/// A scene, running on a device.
+/// A scene, running on a device. Every `step` here is the Pacer's count.
 class Simulation {
  public:
   /// Throws InputError, before any long work, if the device lacks the memory or the precision.
@@ -22,38 +21,44 @@ class Simulation {
   ~Simulation();
 
   [[nodiscard]] const Scene& scene() const { return scene_; }
-  [[nodiscard]] std::size_t count() const { return initial_.size(); }
+  [[nodiscard]] std::size_t count() const { return store_->count(); }
   [[nodiscard]] Solver& solver() const { return *solver_; }
   /// The simulated time after `step` steps, for a step since the last change.
-  [[nodiscard]] double time_at(std::uint64_t step) const;
+  [[nodiscard]] double time_at(std::uint64_t step) const { return solver_->clock().time_at(step); }
+  /// Steps since the very start, those before a checkpoint included.
+  [[nodiscard]] std::uint64_t overall_step(std::uint64_t step) const { return solver_->clock().first_step + step; }
+  /// Steps since the start of this run or its last reset, those before a reload included.
+  [[nodiscard]] std::uint64_t steps_run(std::uint64_t step) const;
+  /// Why the state cannot go on, if that has come to the host's notice.
+  [[nodiscard]] std::optional<std::string> fault() const { return describe(solver_->watchdog().latest()); }
 
   /// Sets a live parameter. Returns the change to post to the Pacer, which must not outlive this simulation.
   [[nodiscard]] Change adjust(std::string_view key, double value);
   /// Sets a parameter that the solver does not read, such as the look's.
   void restyle(std::string_view key, double value) { scene_.parameters.set(key, value); }
 
-  // These block, and need the Pacer drained.
-  /// Goes back to the initial particles. Restart the Pacer next.
+  // These need the Pacer drained.
+  /// Goes back to the initial particles, or to the checkpoint. Restart the Pacer next.
   void reset();
-  /// The particles after `step` steps, which is where the state must be. At step 0 they are exactly as given.
+  /// Goes on from where `earlier` is, which must have begun from the same particles. Restart the Pacer next.
+  void take_over(const Simulation& earlier, std::uint64_t step);
+  /// The particles after `step` steps, which is where the state must be. Before any step they are exactly as given.
   [[nodiscard]] Particles particles(std::uint64_t step) const;
+  [[nodiscard]] std::vector<Column> columns() const;
+  [[nodiscard]] SavedState state(std::uint64_t step) const;
   [[nodiscard]] std::string state_hash() const;
+  /// As fault(), but looks now.
+  [[nodiscard]] std::optional<std::string> check(std::uint64_t step) const;
 
  private:
-  void prepare(const Parameters& parameters, std::uint64_t step, double time);
+  void load_start();
+  void begin();
+  [[nodiscard]] std::optional<std::string> describe(const std::optional<Fault>& fault) const;
 
   Scene scene_;
-  Particles initial_;
+  SharedParticles initial_;  ///< Null when the scene resumes a checkpoint.
   std::unique_ptr<ParticleStore> store_;
   std::unique_ptr<Solver> solver_;
-
-  struct Epoch {
-    std::uint64_t step = 0;
-    double time = 0.0;
-    double time_step = 0.0;
-  };
-  mutable std::mutex epoch_mutex_;
-  Epoch epoch_;
 };
 
 }  // namespace substep::sim

@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(X11 REQUIRED)
 include(GoogleTest)
 
 add_library(substep_test_driver SHARED driver/descriptions.cpp driver/layer.cpp driver/objects.cpp driver/queues.cpp
@@ -16,7 +17,8 @@ target_compile_options(substep_tests PRIVATE $<$<CONFIG:Release>:-O1>) # They co
 target_compile_definitions(substep_tests PRIVATE SUBSTEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(substep_tests PRIVATE substep_sim substep_render Substep::gl substep_engine_internals
                                             substep_test_driver GTest::gmock nlohmann_json::nlohmann_json
-                                            PkgConfig::stb)
+                                            PkgConfig::stb X11::X11)
+set_source_files_properties(support/drop.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # For Xlib's macros.
 add_dependencies(substep_tests substep)
 if(SUBSTEP_SANITIZE)
   target_sources(substep PRIVATE sanitize/options.cpp)
@@ -27,7 +29,8 @@ endif()
 gtest_discover_tests(substep_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 
 if(NOT SUBSTEP_SANITIZE)
-  add_test(NAME Package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/run ${PROJECT_BINARY_DIR} ${SUBSTEP_IMGUI_BACKENDS})
+  add_test(NAME Package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/run ${PROJECT_BINARY_DIR} "${SUBSTEP_IMGUI_BACKENDS}"
+                                "${CMAKE_PREFIX_PATH}")
   set_tests_properties(Package PROPERTIES TIMEOUT 600 COST 100)
 endif()
 

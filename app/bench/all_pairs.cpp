@@ -30,8 +30,9 @@ struct Speed {
 // The galaxy's unequal masses, at rest, so that the first step's velocities are its forces.
 sim::Scene resting_galaxy(std::size_t count, const std::string& precision) {
   sim::Scene scene = set_up_scene({.assignments = {"precision=" + precision}});
-  scene.particles = sim::find_source(scene.source).make(count, scene.parameters);
-  for (sim::Particle& particle : *scene.particles) particle.velocity = {};
+  sim::Particles bodies = sim::find_source(scene.source).make(count, scene);
+  for (sim::Particle& body : bodies) body.velocity = {};
+  scene.particles = sim::share(std::move(bodies));
   return scene;
 }
 

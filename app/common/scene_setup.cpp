@@ -1,7 +1,8 @@
 #include "common/scene_setup.hpp"
 
+#include "checkpoint/checkpoint.hpp"
 #include "files/output_file.hpp"
-#include "files/particle_csv.hpp"
+#include "solver/particle_store.hpp"
 #include "text/text.hpp"
 
 #include <substep/error.hpp>
@@ -10,8 +11,23 @@
 
 namespace substep::app {
 
+namespace {
+
+sim::Scene read_scene(const SceneOptions& options) {
+  if (options.columns && !options.load) throw InputError("--columns describes the file of --load, and none is given");
+  if (!options.load) return sim::load_scene(options.scene);
+  sim::Scene scene = sim::load_scene(options.scene, sim::Reach::kernel);
+  if (sim::is_checkpoint(*options.load)) return sim::load_checkpoint(*options.load);
+  scene.take_particles(*options.load, options.columns.value_or(""));
+  return scene;
+}
+
+}  // namespace
+
 sim::Scene set_up_scene(const SceneOptions& options) {
-  sim::Scene scene = sim::load_scene(options.scene);
+  if (options.save_every && !options.save) throw InputError("--save-every needs --save, to name the files");
+  if (options.save) sim::check_writable(*options.save);
+  sim::Scene scene = read_scene(options);
   for (const std::string& assignment : options.assignments) {
     const std::size_t equals = assignment.find('=');
     if (equals == std::string::npos) {
@@ -22,14 +38,19 @@ sim::Scene set_up_scene(const SceneOptions& options) {
   }
   if (options.particles) scene.parameters.set("particles.count", static_cast<double>(*options.particles));
   if (options.seed) scene.parameters.set("particles.seed", static_cast<double>(*options.seed));
-  if (options.save) sim::check_writable(*options.save);
-  if (options.load) scene.particles = sim::load_particle_csv(*options.load);
 
-  if (options.particles && scene.particles && *options.particles != scene.particles->size()) {
-    throw InputError(fmt::format("--particles cannot change the {} particles that {} lists",
-                                 with_commas(scene.particles->size()), options.load.value_or(scene.name)));
+  if (const auto given = scene.given_count(); options.particles && given && *options.particles != *given) {
+    throw InputError(fmt::format("--particles cannot change the {} particles that {} lists", with_commas(*given),
+                                 options.load.value_or(scene.name)));
   }
+  for (const std::string& note : std::exchange(scene.notes, {})) say(note);
   return scene;
+}
+
+std::optional<std::string> note_on_device(const sim::Scene& scene, const DeviceInfo& device) {
+  if (!scene.resumed || scene.resumed->device == sim::identity_of(device)) return std::nullopt;
+  return fmt::format("the checkpoint is from {}, so the steps here may differ from its own in the last bits",
+                     scene.resumed->device);
 }
 
 void check_outputs(const std::vector<Path>& outputs, std::vector<Path> others) {

@@ -16,6 +16,7 @@ struct Outcome {
   std::string device;
   std::size_t particles = 0;
   std::uint64_t steps = 0;
+  std::uint64_t overall_steps = 0;  ///< With those before a checkpoint.
   Seconds seconds{};
   double steps_per_second = 0.0;
   double simulated_time = 0.0;

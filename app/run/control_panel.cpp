@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
-#include <cctype>
 #include <cmath>
 
 namespace substep::app {
@@ -17,12 +17,12 @@ using namespace panels;
 
 void scene_menus(const OverlayView& view, Requests& requests) {
   const sim::Simulation& simulation = view.world.simulation();
-  ImGui::BeginDisabled(view.world.loading());
+  ImGui::BeginDisabled(view.loading);
   std::vector<Option> scenes;
   for (const std::string& name : sim::built_in_scenes()) scenes.push_back({name});
-  const std::string help = simulation.scene().description + "\n\nChoose another to start it.";
-  if (const auto chosen = menu({"Scene", help}, simulation.scene().name, scenes))
-    requests.scene = scenes[*chosen].label;
+  const std::string help = simulation.scene().description +
+                           "\n\nChoose another to start it, or drop a scene, a checkpoint or particles on the window.";
+  if (const auto chosen = menu({"Scene", help}, simulation.scene().name, scenes)) requests.open = scenes[*chosen].label;
 
   constexpr std::size_t fewest = 256;
   const std::size_t limit = sim::particle_limit(simulation.scene(), view.interop.compute().device());
@@ -30,8 +30,8 @@ void scene_menus(const OverlayView& view, Requests& requests) {
   for (std::size_t count = fewest; count <= std::min<std::size_t>(limit, 1U << 21U); count *= 2) {
     counts.push_back({with_commas(count)});
   }
-  ImGui::BeginDisabled(simulation.scene().particles.has_value());
-  const Term term{"Particles", "Starts the scene again with another count. Twice the bodies cost four times as much."};
+  ImGui::BeginDisabled(simulation.scene().given_count().has_value());
+  const Term term{"Particles", "Starts the scene again with another count. "};
   if (const auto chosen = menu(term, with_commas(simulation.count()), counts)) requests.particles = fewest << *chosen;
   ImGui::EndDisabled();
   ImGui::EndDisabled();
@@ -105,27 +105,51 @@ void pacing(const OverlayView& view, Requests& requests) {
 
 std::string label_of(const sim::ParameterSpec& spec) {
   std::string label = spec.key == "dt" ? "time step" : spec.key.substr(spec.key.rfind('.') + 1);
-  label[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(label[0])));
-  return label;
+  std::replace(label.begin(), label.end(), '_', ' ');
+  return capitalised(label);
+}
+
+// To about a hundredth of the slider, so that the value is a short one.
+double rounded(double value, const sim::ParameterSpec& spec, bool logarithmic) {
+  const double scale = logarithmic ? value : spec.slider_max - spec.slider_min;
+  const int decimals = spec.whole ? 0 : (logarithmic ? 1 : 2) - static_cast<int>(std::floor(std::log10(scale)));
+  const double tidy = parse_number(fmt::format("{:.{}f}", value, std::max(decimals, 0))).value_or(value);
+  return spec.whole ? std::clamp(tidy, std::ceil(spec.min), std::floor(spec.max))
+                    : std::clamp(tidy, spec.min, spec.max);
 }
 
 void sliders(const OverlayView& view, Requests& requests, bool of_look) {
   for (const sim::ParameterSpec& spec : view.world.simulation().scene().parameters.all()) {
     if (!spec.live() || spec.key.starts_with("look.") != of_look) continue;
-    const SliderRange range{.min = spec.slider_min, .max = spec.slider_max, .logarithmic = spec.slider_min > 0.0};
-    const std::string help =
-        fmt::format("{}, in {}. On the command line: --set {}={}", spec.help, spec.unit, spec.key, spec.text());
-    const std::string shown = fmt::format("{:.3g} {}", spec.value, spec.unit.size() <= 10 ? spec.unit : "");
-    if (const auto moved = slider({label_of(spec), help}, spec.value, range, shown)) {
-      requests.adjustment = {spec.key, parse_number(fmt::format("{:.2g}", *moved)).value_or(*moved)};
+    const bool logarithmic = spec.slider_min > 0.0 && spec.slider_max > 10.0 * spec.slider_min;
+    const std::string help = fmt::format("{}{}{}. On the command line: --set {}={}", spec.help,
+                                         spec.unit.empty() ? "" : ", in ", spec.unit, spec.key, spec.text());
+    const std::string shown = fmt::format("{:.4g} {}", spec.value, spec.unit.size() <= 10 ? spec.unit : "");
+    ImGui::PushID(spec.key.c_str());
+    if (const auto moved =
+            slider({label_of(spec), help}, spec.value, {spec.slider_min, spec.slider_max, logarithmic}, shown)) {
+      requests.adjustment = {spec.key, rounded(*moved, spec, logarithmic)};
     }
+    ImGui::PopID();
   }
+}
+
+void save_buttons(Requests& requests) {
+  heading("Save");
+  const std::array<Option, 3> buttons{
+      {{"Scene##save", "Write the parameters, the camera and the look as a scene, in the current folder. Key: S."},
+       {"Checkpoint", "Write the whole state, which --load resumes exactly, in the current folder. Key: K."},
+       {"Particles##save", "Write the particles as PLY, in the current folder."}}};
+  const std::optional<std::size_t> pressed = segments(buttons, std::nullopt);
+  requests.save_scene = pressed == 0U;
+  if (pressed > 0U) requests.save_state = pressed == 1U ? ".substep" : ".ply";
 }
 
 void physics(const OverlayView& view, Requests& requests) {
   heading("Physics");
   sliders(view, requests, false);
-  readout({"Step", "Steps finished since the last reset."}, with_commas(view.status.step));
+  readout({"Step", "Steps finished since the start."},
+          with_commas(view.world.simulation().overall_step(view.status.step)));
   readout({"Simulated time", "In the scene's unit of time."}, brief(view.world.simulation().time_at(view.status.step)));
   for (const sim::Diagnostic& diagnostic : view.diagnostics) {
     const bool finite = std::isfinite(diagnostic.value);
@@ -148,6 +172,7 @@ Requests draw_controls(const OverlayView& view) {
   physics(view, requests);
   heading("Look");
   sliders(view, requests, true);
+  save_buttons(requests);
   return requests;
 }
 

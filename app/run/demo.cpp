@@ -1,6 +1,7 @@
 #include "run/demo.hpp"
 
 #include "common/interrupt.hpp"
+#include "common/scene_setup.hpp"
 
 #include <substep/error.hpp>
 #include <substep/panels.hpp>
@@ -19,16 +20,20 @@ constexpr Seconds idle_after{0.75};
 constexpr Seconds idle_nap{0.25};
 constexpr Seconds diagnostic_interval{0.25};
 
-render::OrbitCamera camera_for(const sim::Scene& scene) {
-  const auto value = [&](const char* key) { return static_cast<float>(scene.parameters.number(key)); };
-  return {{value("camera.azimuth")}, {value("camera.elevation")}, value("camera.distance")};
-}
-
 Seconds process_cpu_time() {
   return Seconds{static_cast<double>(std::clock()) / CLOCKS_PER_SEC};
 }
 
 }  // namespace
+
+render::OrbitCamera camera_for(const sim::Scene& scene) {
+  const auto value = [&](const char* key) { return static_cast<float>(scene.parameters.number(key)); };
+  return {{value("camera.azimuth")}, {value("camera.elevation")}, value("camera.distance")};
+}
+
+Pacing pacing_of(const sim::Scene& scene) {
+  return static_cast<Pacing>(scene.parameters.count("pacing"));
+}
 
 Demo::Demo(Graphics& graphics, const sim::Scene& scene, RunCommand command, DemoHooks hooks)
     : surface_(*graphics.surface),
@@ -39,7 +44,13 @@ Demo::Demo(Graphics& graphics, const sim::Scene& scene, RunCommand command, Demo
       gui_(surface_),
       camera_(camera_for(scene)),
       recording_(notices_, command_.capture_seconds),
-      world_(interop_, scene, interop_.choose(command_.handoff), pacer_options(scene), hooks_.wrapper) {
+      world_(interop_, scene, interop_.choose(command_.handoff), pacer_options(scene), hooks_.wrapper),
+      loader_(interop_.compute(), command_.scene.scene),
+      saves_(notices_, command_.scene) {
+  if (const auto note = note_on_device(scene, interop_.compute().device())) notices_.announce(*note);
+  PacingSettings limited = world_.pacer().settings();
+  limited.last_step = last_step();
+  world_.pacer().configure(limited);
   const PacingSettings& settings = world_.pacer().settings();
   if (command_.rate && std::abs(settings.target_rate().value / command_.rate->value - 1.0) > 0.005) {
     notices_.announce(fmt::format("with vsync on a {:g} Hz display, {:g} Hz becomes {:.4g} Hz; --vsync off keeps it",
@@ -57,11 +68,10 @@ PacerOptions Demo::pacer_options(const sim::Scene& scene) {
   return {.settings = {.rate = command_.rate.value_or(usual),
                        .vsync = command_.vsync ? surface_.refresh_rate() : std::nullopt,
                        .budget = command_.budget,
-                       .pacing = command_.pacing,
+                       .pacing = command_.pacing.value_or(pacing_of(scene)),
                        .loop = command_.loop,
                        .steps_per_frame = command_.steps_per_frame,
                        .speed = scene.parameters.number("speed"),
-                       .last_step = command_.steps,
                        .drawing = interop_.drawing_device()},
           .on_frame = [this](const FrameRecord& record) { on_record(record); }};
 }
@@ -76,20 +86,22 @@ void Demo::run() {
     running = surface_.size().empty() ? !should_end(std::nullopt) : frame();
   }
   world_.pacer().rest();
+  saves_.follow(world_);
   host_cpu_share_ = (process_cpu_time() - cpu_before) / (host_now() - started_);
 }
 
 bool Demo::should_end(const std::optional<Handoff::View>& view) const {
   return quitting_ || interrupted() || surface_.closing() ||
          (command_.seconds && host_now() - started_ >= *command_.seconds) ||
-         (view && command_.steps && view->stamp.step >= *command_.steps) ||
+         (view && command_.steps && view->stamp.generation == world_.pacer().status().generation &&
+          world_.simulation().steps_run(view->stamp.step) >= *command_.steps) ||
          (command_.frames && frames_ + 1 >= *command_.frames && !surface_.size().empty());
 }
 
 // Minimised, nothing runs. Paused and untouched, a frame is drawn only now and then.
 void Demo::idle() {
   const PacerStatus status = world_.pacer().status();
-  if (status.in_flight > 0 || world_.loading()) last_activity_ = std::max(last_activity_, host_now() - idle_after / 2);
+  if (status.in_flight > 0 || loader_.busy()) last_activity_ = std::max(last_activity_, host_now() - idle_after / 2);
   const bool unattended = world_.pacer().settings().paused && host_now() - last_activity_ > idle_after;
   if (!unattended && !surface_.size().empty()) return;
 
@@ -133,7 +145,7 @@ bool Demo::frame() {
   if (last) return false;
 
   check_gl(surface_.gl(), "drawing a frame");
-  add_keys(requests);
+  add_input(requests);
   carry_out(requests);
   follow_conditions();
   return true;
@@ -159,11 +171,12 @@ Requests Demo::draw(const std::optional<Handoff::View>& view) {
                             .status = world_.pacer().status(),
                             .diagnostics = diagnostics_,
                             .recording = recording_,
+                            .loading = loader_.busy(),
                             .timeline_open = command_.timeline,
                             .vsync = surface_.refresh_rate() ? std::optional(command_.vsync) : std::nullopt},
                            timeline_);
   }
-  if (command_.overlay || surface_.window() != nullptr) draw_notices(notices_.current(), command_.overlay);
+  if (command_.overlay || surface_.window() != nullptr) draw_notices(notices_, command_.overlay);
   gui_.end_frame();
   return requests;
 }
@@ -195,62 +208,6 @@ void Demo::steer_camera() {
   camera_.zoom(io.MouseWheel);
 }
 
-void Demo::add_keys(Requests& requests) {
-  for (const render::Key key : std::exchange(keys_, {})) {
-    switch (key) {
-      case render::Key::space: requests.toggle_pause = !requests.toggle_pause; break;
-      case render::Key::period: requests.step = true; break;
-      case render::Key::r: requests.reset = true; break;
-      case render::Key::c: requests.toggle_recording = !requests.toggle_recording; break;
-      case render::Key::h: command_.overlay = !command_.overlay; break;
-      case render::Key::t: requests.toggle_timeline = !requests.toggle_timeline; break;
-      case render::Key::v: requests.save_recent = true; break;
-      case render::Key::escape: quitting_ = true; break;
-    }
-  }
-}
-
-void Demo::carry_out(const Requests& requests) {
-  Pacer& pacer = world_.pacer();
-  PacingSettings settings = requests.settings.value_or(pacer.settings());
-  command_.vsync = requests.vsync.value_or(command_.vsync);
-  settings.vsync = command_.vsync ? surface_.refresh_rate() : std::nullopt;  // The window may be on another monitor.
-  if (requests.step && settings.paused) pacer.step_once();
-  settings.paused = requests.step || settings.paused != requests.toggle_pause;
-
-  if (const auto& adjustment = requests.adjustment; adjustment && adjustment->key.starts_with("look.")) {
-    world_.simulation().restyle(adjustment->key, adjustment->value);
-  } else if (adjustment) {
-    pacer.post(world_.simulation().adjust(adjustment->key, adjustment->value));
-  }
-  if (requests.adjustment) pacer.mark(fmt::format("{} {:g}", requests.adjustment->key, requests.adjustment->value));
-  if (requests.reset) world_.reset();
-  if (requests.handoff) world_.switch_handoff(*requests.handoff, notices_);
-  record(requests);
-  if (requests.scene) world_.load(sim::load_scene(*requests.scene));
-  if (requests.particles) {
-    sim::Scene scene = world_.simulation().scene();
-    scene.parameters.set("particles.count", static_cast<double>(*requests.particles));
-    world_.load(std::move(scene));
-  }
-
-  const std::string scene_before = world_.simulation().scene().name;
-  if (world_.finish_loading(notices_) && world_.simulation().scene().name != scene_before) {
-    camera_ = camera_for(world_.simulation().scene());
-    settings.speed = world_.simulation().scene().parameters.number("speed");
-  }
-  pacer.configure(settings);
-}
-
-void Demo::record(const Requests& requests) {
-  if (requests.recording_length) recording_.set_length(*requests.recording_length);
-  if (requests.toggle_recording) recording_.toggle(properties());
-  if (requests.save_recent) recording_.save_recent(properties());
-  if (requests.open_frame) timeline_.open(world_.pacer().history(), *requests.open_frame);
-  command_.timeline = requests.open_frame || command_.timeline != requests.toggle_timeline;
-  recording_.follow();
-}
-
 void Demo::on_record(const FrameRecord& record) {
   recording_.add(record);
   governor_.observe(record.draw, record.period, world_.simulation().count());
@@ -276,7 +233,7 @@ void Demo::follow_conditions() {
                          stride == 1 ? "" : fmt::format("drawing 1 particle in {}, to keep the frame rate", stride));
   notices_.set_condition("clock",
                          status.host_timed ? "the driver's timestamps are unusable; pacing on the host clock" : "");
-  notices_.set_condition("loading", world_.loading() ? "preparing the scene" : "");
+  notices_.set_condition("loading", loader_.busy() ? "preparing the scene" : "");
 }
 
 Outcome Demo::outcome() const {

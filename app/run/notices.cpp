@@ -18,6 +18,11 @@ void Notices::announce(const std::string& message) {
   say(message);
 }
 
+void Notices::set_error(const std::string& message) {
+  error_ = message;
+  if (!message.empty()) say(message);
+}
+
 void Notices::set_condition(const std::string& topic, const std::string& message) {
   if (message.empty()) {
     conditions_.erase(topic);

@@ -16,9 +16,14 @@ class Notices {
   /// Shown for as long as it holds; an empty message ends it. Each new message is printed once.
   void set_condition(const std::string& topic, const std::string& message);
 
+  /// Shown until another replaces it; an empty message ends it.
+  void set_error(const std::string& message);
+
   [[nodiscard]] std::vector<std::string> current() const;
+  [[nodiscard]] const std::string& error() const { return error_; }
 
  private:
+  std::string error_;
   std::string announcement_;
   Instant announced_;
   std::map<std::string, std::string> conditions_;

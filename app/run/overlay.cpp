@@ -1,13 +1,13 @@
 #include "run/overlay.hpp"
 
 #include "panels/widgets.hpp"
+#include "text/text.hpp"
 
 #include <substep/panels.hpp>
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 namespace substep::app {
 namespace {
@@ -65,18 +65,17 @@ Requests draw_panels(const OverlayView& view, panels::Timeline& timeline) {
   return requests;
 }
 
-void draw_notices(const std::vector<std::string>& notices, bool between_panels) {
-  if (notices.empty()) return;
+void draw_notices(const Notices& notices, bool between_panels) {
+  const std::vector<std::string> messages = notices.current();
+  if (messages.empty() && notices.error().empty()) return;
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const float room = screen.x - (between_panels ? 2 * em(panel_width + 3 * margin) : em(4));
   ImGui::SetNextWindowPos({screen.x / 2, em(margin)}, ImGuiCond_Always, {0.5F, 0.0F});
   if (ImGui::Begin("Notices", nullptr,
                    fixed_window | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoFocusOnAppearing)) {
     ImGui::PushTextWrapPos(std::max(room, em(12)));
-    for (std::string notice : notices) {
-      notice[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(notice[0])));
-      panels::text(notice, panels::palette::warning);
-    }
+    for (const std::string& message : messages) panels::text(capitalised(message), panels::palette::warning);
+    if (!notices.error().empty()) panels::text(capitalised(notices.error()), panels::palette::bad);
     ImGui::PopTextWrapPos();
   }
   ImGui::End();

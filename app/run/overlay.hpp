@@ -13,6 +13,7 @@ struct OverlayView {
   const PacerStatus& status;
   const std::vector<sim::Diagnostic>& diagnostics;
   const Recording& recording;
+  bool loading = false;
   bool timeline_open = false;
   std::optional<bool> vsync;  ///< Empty where the display has none.
 };
@@ -27,12 +28,14 @@ struct Requests {
   std::optional<PacingSettings> settings;
   std::optional<bool> vsync;
   std::optional<HandoffPath> handoff;
-  std::optional<std::string> scene;
+  std::optional<std::string> open;  ///< As Loader::open takes it.
   std::optional<std::size_t> particles;
   std::optional<Adjustment> adjustment;
   bool toggle_pause = false;
   bool step = false;
   bool reset = false;
+  bool save_scene = false;
+  std::optional<std::string> save_state;  ///< The file's ending.
   bool toggle_recording = false;
   bool save_recent = false;
   std::optional<std::optional<Seconds>> recording_length;  ///< The inner one is empty for no limit.
@@ -43,7 +46,7 @@ struct Requests {
 /// The controls at the left, the timings at the right, and between them the timeline if it is open.
 [[nodiscard]] Requests draw_panels(const OverlayView& view, panels::Timeline& timeline);
 /// Along the top.
-void draw_notices(const std::vector<std::string>& notices, bool between_panels);
+void draw_notices(const Notices& notices, bool between_panels);
 
 /// The contents of the left panel.
 [[nodiscard]] Requests draw_controls(const OverlayView& view);

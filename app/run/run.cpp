@@ -1,7 +1,7 @@
 #include "common/interrupt.hpp"
 #include "common/scene_setup.hpp"
 #include "files/output_file.hpp"
-#include "files/particle_csv.hpp"
+
 #include "run/demo.hpp"
 #include "screenshot.hpp"
 
@@ -25,19 +25,22 @@ void explain_handoff(const Interop& interop) {
 // Each output is tried even if another fails, and the summary is printed whatever happens.
 void finish(Demo& demo, const RunCommand& command, const render::Surface& surface) {
   std::optional<std::string> failure;
+  const auto fail = [&](const std::string& message) {
+    if (failure) say(*failure);
+    failure = message;
+  };
   const auto attempt = [&](bool wanted, const std::function<std::string()>& write) {
     try {
       if (wanted) say(write());
     } catch (const Error& error) {
-      if (failure) say(*failure);
-      failure = error.what();
+      fail(error.what());
     }
   };
   const Outcome outcome = demo.outcome();
-  attempt(command.scene.save.has_value(), [&] {
-    sim::save_particle_csv(*command.scene.save, demo.world().simulation().particles(outcome.steps));
-    return "saved the particles to " + *command.scene.save;
-  });
+  const sim::Simulation& simulation = demo.world().simulation();
+  const std::uint64_t step = demo.world().pacer().status().step;
+  if (!demo.saves().finish()) fail("a save is incomplete");
+  attempt(command.scene.save.has_value(), [&] { return stage_save(simulation, step, *command.scene.save)(); });
   attempt(command.screenshot.has_value(), [&] {
     if (surface.size().empty()) throw Error("there is no screenshot, since the window is minimised");
     demo.redraw();
@@ -45,10 +48,8 @@ void finish(Demo& demo, const RunCommand& command, const render::Surface& surfac
                     [&](std::ostream& out) { render::write_png(out, render::read_pixels(surface)); });
     return "saved a screenshot to " + *command.screenshot;
   });
-  if (!demo.recording().finish()) {
-    if (failure) say(*failure);
-    failure = "a recording is incomplete";
-  }
+  if (!demo.recording().finish()) fail("a recording is incomplete");
+  if (const std::optional<std::string> fault = simulation.check(step)) fail(*fault);
   print_summary(outcome, demo.drawn_outcome(), command.json);
   if (failure) throw Error(*failure);
 }

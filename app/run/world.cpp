@@ -38,30 +38,20 @@ void World::switch_handoff(HandoffPath path, Notices& notices) {
   handoff_ = std::move(handoff);
 }
 
-void World::load(sim::Scene scene) {
-  if (loading()) return;
-  next_ = std::async(std::launch::async, [compute = interop_.compute(), scene = std::move(scene)] {
-    return std::make_unique<sim::Simulation>(compute, scene);
-  });
-}
-
-bool World::finish_loading(Notices& notices) {
-  if (!loading() || next_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
+std::unique_ptr<sim::Simulation> World::replace(Loader::Result next) {
+  sim::Simulation& simulation = *next.simulation;
   pacer_.drain();
-  std::unique_ptr<sim::Simulation> simulation;
   std::unique_ptr<Handoff> handoff;
-  try {
-    simulation = next_.get();
-    handoff = interop_.make_handoff(handoff_->path(), simulation->solver().snapshot_bytes());
-  } catch (const std::exception& error) {
-    notices.announce(error.what());
-    return false;
+  if (simulation.count() != simulation_->count()) {
+    handoff = interop_.make_handoff(handoff_->path(), simulation.solver().snapshot_bytes());
   }
-  pacer_.restart(workload(*simulation), handoff.get());
-  pacer_.mark(fmt::format("scene {} with {} particles", simulation->scene().name, simulation->count()));
-  simulation_ = std::move(simulation);
-  handoff_ = std::move(handoff);
-  return true;
+  if (next.keeps_state) simulation.take_over(*simulation_, pacer_.status().step);
+  pacer_.restart(workload(simulation), handoff ? handoff.get() : handoff_.get());
+  pacer_.mark(next.keeps_state
+                  ? "reload"
+                  : fmt::format("scene {} with {} particles", simulation.scene().name, simulation.count()));
+  if (handoff) handoff_ = std::move(handoff);
+  return std::exchange(simulation_, std::move(next.simulation));
 }
 
 }  // namespace substep::app

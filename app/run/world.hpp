@@ -1,12 +1,10 @@
 #pragma once
 
+#include "run/loader.hpp"
 #include "run/notices.hpp"
-#include "simulation.hpp"
 
 #include <substep/handoff.hpp>
 #include <substep/pacer.hpp>
-
-#include <future>
 
 namespace substep::app {
 
@@ -26,11 +24,9 @@ class World {
   void reset();
   void switch_handoff(HandoffPath path, Notices& notices);
 
-  /// Starts to build `scene` on another thread, while the present one runs on.
-  void load(sim::Scene scene);
-  [[nodiscard]] bool loading() const { return next_.valid(); }
-  /// Swaps the new scene in once it is built, and returns whether it did. If it failed, says why and keeps the old one.
-  bool finish_loading(Notices& notices);
+  /// Puts a loaded simulation in the present one's place, and returns that. Throws Error, and changes nothing, if there
+  /// is no memory for its hand-off.
+  [[nodiscard]] std::unique_ptr<sim::Simulation> replace(Loader::Result next);
 
  private:
   [[nodiscard]] Workload& workload(const sim::Simulation& simulation) const;
@@ -40,7 +36,6 @@ class World {
   std::unique_ptr<sim::Simulation> simulation_;
   std::unique_ptr<Handoff> handoff_;
   Pacer pacer_;
-  std::future<std::unique_ptr<sim::Simulation>> next_;
 };
 
 }  // namespace substep::app

@@ -1,30 +1,46 @@
-#include "commands.hpp"
 #include "common/interrupt.hpp"
+#include "common/saving.hpp"
 #include "common/scene_setup.hpp"
 #include "common/summary.hpp"
-#include "files/particle_csv.hpp"
 #include "simulate/progress_bar.hpp"
 #include "text/text.hpp"
 
-#include <substep/error.hpp>
-
 namespace substep::app {
+namespace {
+
+void step_flat_out(const sim::Simulation& simulation, Pacer& pacer, const SimulateCommand& command) {
+  ProgressBar progress(command.steps);
+  const auto keep_going = [&](const PacerStatus& status) {
+    progress.update(status);
+    // With no frames there are no snapshots, which is when the watchdog otherwise looks.
+    if (Readback* look = simulation.solver().watchdog().enqueue_look()) {
+      const cl::Event read(look->request(status.step));
+    }
+    return !interrupted() && !simulation.fault();
+  };
+  SaveSeries series(command.scene);
+  for (auto stop = series.next_stop(simulation); stop && *stop <= command.steps; stop = series.next_stop(simulation)) {
+    pacer.run_flat_out(*stop, keep_going);
+    if (pacer.status().step < *stop) return;
+    series.stage(simulation, *stop)();
+  }
+  pacer.run_flat_out(command.steps, keep_going);
+}
+
+}  // namespace
 
 void execute(const SimulateCommand& command) {
   const sim::Scene scene = set_up_scene(command.scene);
+  survive_failed_writes();
   const Compute compute(choose_device(list_devices(), command.scene.device));
   const sim::Simulation simulation(compute, scene);
+  if (const std::optional<std::string> note = note_on_device(scene, compute.device())) say(*note);
   Pacer pacer(compute.queue(), simulation.solver(), nullptr, {.submit_thread = false});
-  {
-    ProgressBar progress(command.steps);
-    pacer.run_flat_out(command.steps, [&](const PacerStatus& status) {
-      progress.update(status);
-      return !interrupted();
-    });
-  }
+  step_flat_out(simulation, pacer, command);
 
   const PacerStatus status = pacer.status();
-  if (command.scene.save) sim::save_particle_csv(*command.scene.save, simulation.particles(status.step));
+  if (command.scene.save) stage_save(simulation, status.step, *command.scene.save)();
+  if (const std::optional<std::string> fault = simulation.check(status.step)) throw Error(*fault);
   print_summary(outcome_of(simulation, compute.device(), status), std::nullopt, command.json);
   if (status.step < command.steps) {
     throw Error("interrupted after " + with_commas(status.step) + " of " + with_commas(command.steps) + " steps");

@@ -7,8 +7,7 @@ cl::Program build_program(const cl::CommandQueue& queue, const std::string& sour
   cl::Program program(queue.getInfo<CL_QUEUE_CONTEXT>(), source);
   const cl_int result = clBuildProgram(program(), 1, &device(), options.c_str(), nullptr, nullptr);
   if (result == CL_BUILD_PROGRAM_FAILURE) {
-    throw Error("a kernel did not build on " + device.getInfo<CL_DEVICE_NAME>() + ":\n" +
-                program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
+    throw BuildError(device.getInfo<CL_DEVICE_NAME>(), program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
   }
   check(result, "clBuildProgram");
   return program;

@@ -6,7 +6,21 @@
 
 namespace substep {
 
-/// Builds OpenCL C for the device of `queue`. Throws Error with the compiler's log.
+class BuildError : public Error {
+ public:
+  BuildError(const std::string& device, const std::string& log)
+      : Error("a kernel did not build on " + device + ":\n" + log), log_bytes_(log.size()) {}
+
+  [[nodiscard]] std::string_view log() const {
+    const std::string_view message = what();
+    return message.substr(message.size() - std::min(log_bytes_, message.size()));
+  }
+
+ private:
+  std::size_t log_bytes_;
+};
+
+/// Builds OpenCL C for the device of `queue`. Throws BuildError.
 [[nodiscard]] cl::Program build_program(const cl::CommandQueue& queue, const std::string& source,
                                         const std::string& options = "");
 

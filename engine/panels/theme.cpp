@@ -15,6 +15,11 @@ void apply_theme(float scale) {
   style.GrabMinSize = 4;
   style.ScrollbarSize = 8;
   style.ScaleAllSizes(scale);
+#if IMGUI_VERSION_NUM >= 19200  // The size of text is the caller's, and is now part of the style.
+  style.FontSizeBase = ImGui::GetStyle().FontSizeBase;
+  style.FontScaleMain = ImGui::GetStyle().FontScaleMain;
+  style.FontScaleDpi = ImGui::GetStyle().FontScaleDpi;
+#endif
 
   const auto paint = [&](ImU32 colour, std::initializer_list<ImGuiCol> parts) {
     for (const ImGuiCol part : parts) style.Colors[part] = ImGui::ColorConvertU32ToFloat4(colour);

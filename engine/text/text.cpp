@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <charconv>
 #include <cmath>
+#include <system_error>
 
 namespace substep {
 
@@ -56,6 +58,15 @@ std::string brief(double value) {
   if (size >= 99.95)
     return fmt::format("{}{}", value < 0.0 ? "-" : "", with_commas(static_cast<std::uint64_t>(std::llround(size))));
   return fmt::format("{:.{}f}", value, std::min(2 - static_cast<int>(std::floor(std::log10(size))), 12));
+}
+
+std::string capitalised(std::string text) {
+  if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] = static_cast<char>(text[0] - 'a' + 'A');
+  return text;
+}
+
+std::string system_reason() {
+  return std::generic_category().message(errno);
 }
 
 }  // namespace substep

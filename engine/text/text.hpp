@@ -11,6 +11,8 @@ namespace substep {
 [[nodiscard]] std::string_view trim(std::string_view text);
 /// With ASCII letters in lower case, whatever the locale.
 [[nodiscard]] std::string lower(std::string_view text);
+/// With its first letter in upper case.
+[[nodiscard]] std::string capitalised(std::string text);
 /// With control characters, which a terminal would obey, replaced.
 [[nodiscard]] std::string printable(std::string_view text);
 /// Users' text, made fit to quote in a message: short, and with no control characters.
@@ -21,6 +23,9 @@ namespace substep {
 [[nodiscard]] std::string with_commas(std::uint64_t count);
 /// About three significant digits, with commas and never an exponent: "0.00123", "12.3", "1,234".
 [[nodiscard]] std::string brief(double value);
+
+/// What the last failed system call says, such as "Permission denied".
+[[nodiscard]] std::string system_reason();
 
 /// The items with `separator` between them.
 template <typename Range>

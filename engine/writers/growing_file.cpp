@@ -1,5 +1,7 @@
 #include "writers/growing_file.hpp"
 
+#include "text/text.hpp"
+
 #include <substep/error.hpp>
 
 #include <fmt/core.h>
@@ -33,7 +35,7 @@ GrowingFile::GrowingFile(fs::path path, std::string_view tail)
   file_.rdbuf()->pubsetbuf(nullptr, 0);  // Each append is then one write, which a kill does not cut short.
   file_.open(path_, std::ios::binary);
   if (!file_) {
-    throw InputError(fmt::format("cannot write {}: {}", path_.string(), std::generic_category().message(errno)));
+    throw InputError(fmt::format("cannot write {}: {}", path_.string(), system_reason()));
   }
   std::error_code ignored;
   seekable_ = fs::is_regular_file(path_, ignored);
@@ -50,7 +52,7 @@ std::optional<std::string> GrowingFile::append(std::string text) {
     return std::nullopt;
   }
 
-  const std::string reason = std::generic_category().message(errno);
+  const std::string reason = system_reason();
   file_.clear();
   if (seekable_) {
     const std::string ending = size_ > 0 ? tail_ : "";

@@ -1,5 +1,8 @@
 #include "files/output_file.hpp"
 
+#include "files/mapped_file.hpp"
+#include "text/text.hpp"
+
 #include <substep/error.hpp>
 
 #include <fmt/core.h>
@@ -15,10 +18,6 @@ namespace fs = std::filesystem;
 
 std::string cannot_write(const fs::path& path, const std::string& reason) {
   return fmt::format("cannot write {}: {}", path.string(), reason);
-}
-
-std::string last_system_error() {
-  return std::generic_category().message(errno);
 }
 
 // A pipe or a device is written in place.
@@ -47,16 +46,16 @@ void check_writable(const fs::path& path) {
   if (is_special(path)) return;
   const bool exists = fs::exists(path, error);
   if (error) throw InputError(cannot_write(path, error.message()));
-  if (exists && !std::ofstream(path, std::ios::app)) throw InputError(cannot_write(path, last_system_error()));
+  if (exists && !std::ofstream(path, std::ios::app)) throw InputError(cannot_write(path, system_reason()));
 
   const fs::path draft = draft_beside(resolved(path));
   if (!std::ofstream(draft)) {
-    throw InputError(cannot_write(path, errno == ENOENT ? "its folder does not exist" : last_system_error()));
+    throw InputError(cannot_write(path, errno == ENOENT ? "its folder does not exist" : system_reason()));
   }
   fs::remove(draft, error);
 }
 
-void write_file(const fs::path& path, const std::function<void(std::ostream&)>& write) {
+void write_file(const fs::path& path, const std::function<void(std::ostream&)>& write, Durability durability) {
   const bool in_place = is_special(path);
   const fs::path target = resolved(path);
   const fs::path draft = in_place ? path : draft_beside(target);
@@ -69,6 +68,7 @@ void write_file(const fs::path& path, const std::function<void(std::ostream&)>& 
   if (!in_place) {
     std::error_code ignored;
     if (fs::exists(target, ignored)) fs::permissions(draft, fs::status(target, ignored).permissions(), ignored);
+    if (!error && durability == Durability::power_cut) flush_to_disk(draft);
     if (!error) fs::rename(draft, target, error);
     if (error) fs::remove(draft, ignored);
   }

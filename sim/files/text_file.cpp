@@ -1,5 +1,7 @@
 #include "files/text_file.hpp"
 
+#include "text/text.hpp"
+
 #include <substep/error.hpp>
 
 #include <fmt/core.h>
@@ -85,7 +87,7 @@ void read_text_blocks(const std::filesystem::path& path, std::uint64_t most_byte
   if (std::filesystem::is_directory(path, error)) refuse("it is a folder");
   if (const auto size = std::filesystem::file_size(path, error); !error && size > most_bytes) refuse(too_large);
   std::ifstream file(path, std::ios::binary);
-  if (!file) refuse(std::generic_category().message(errno));
+  if (!file) refuse(system_reason());
 
   std::string block(std::size_t{1} << 16U, '\0');
   std::optional<Decoder> decoder;
@@ -98,7 +100,7 @@ void read_text_blocks(const std::filesystem::path& path, std::uint64_t most_byte
     if (total > most_bytes) refuse(too_large);
     take(decoder->decode(bytes));
   }
-  if (file.bad()) refuse(std::generic_category().message(errno));
+  if (file.bad()) refuse(system_reason());
 }
 
 std::string read_text_file(const std::filesystem::path& path, std::uint64_t most_bytes) {

@@ -38,7 +38,7 @@ double relative(double change, double scale) {
 Conservation::Conservation(const ParticleStore& store)
     : store_(store),
       rows_(std::min(store.count(), 1024U)),
-      mass_unit_(store.largest_mass() > 0.0 ? store.largest_mass() : 1.0),
+      mass_unit_(store.placement().largest_mass > 0.0 ? store.placement().largest_mass : 1.0),
       samples_(store.allocate(4 * std::size_t{store.count()})),
       totals_(store.allocate(2 * row_length * rows_)),
       sum_(store.build({"gravity/totals.cl"}), "sum_totals"),

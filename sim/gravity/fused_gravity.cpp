@@ -15,10 +15,10 @@ std::size_t group_size(const ParticleStore& store) {
   return std::min<std::size_t>(store.count(), store.device().max_group_size);
 }
 
-class FusedGravity final : public Solver {
+class FusedGravity final : public GravitySolver {
  public:
   explicit FusedGravity(ParticleStore& particles)
-      : Solver(particles), shape_{.groups = 1, .group_size = group_size(particles)}, conservation_(particles) {
+      : GravitySolver(particles), shape_{.groups = 1, .group_size = group_size(particles)}, conservation_(particles) {
     const cl::Program program =
         particles.build({"gravity/pair.cl", "gravity/leapfrog.cl", "gravity/fused.cl"},
                         fmt::format("-DGROUP={} -DCOUNT={}", shape_.group_size, particles.count()));
@@ -36,10 +36,10 @@ class FusedGravity final : public Solver {
     }
   }
 
-  [[nodiscard]] std::vector<Readback*> observe(cl_command_queue queue) override {
+  [[nodiscard]] Readback* measure(cl_command_queue queue) override {
     launch(queue, sample_, store().covering(store().count()));
     conservation_.enqueue_latest();
-    return {conservation_.readback()};
+    return conservation_.readback();
   }
 
   [[nodiscard]] std::vector<Diagnostic> diagnostics() override { return conservation_.diagnostics(); }

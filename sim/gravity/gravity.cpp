@@ -3,7 +3,6 @@
 #include "solver/particle_store.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 namespace substep::sim {
@@ -18,21 +17,25 @@ double pairs_per_clock(const DeviceInfo& device, const RealType& real) {
   return real.is_double() ? single / 16.0 : single;
 }
 
-// 1,024, 1,536, 2,048, 3,072...
-std::size_t default_count(const DeviceInfo& device, const RealType& real) {
+std::size_t gravity_count(const Scene& /*scene*/, const DeviceInfo& device, const RealType& real) {
   const double clock = 1e6 * std::clamp(device.clock_mhz, 1000U, 3000U);
   const double pairs = device.compute_units * clock * pairs_per_clock(device, real) / wanted_steps_per_second;
-  const auto count = std::max<std::size_t>(static_cast<std::size_t>(std::sqrt(pairs)), 1024);
-  const std::size_t power = std::bit_floor(count);
-  return power + (count & power / 2);
+  return round_count(std::sqrt(pairs));
 }
 
-std::unique_ptr<Solver> make_gravity(ParticleStore& store) {
+std::unique_ptr<Solver> make_gravity(ParticleStore& store, const Scene& /*scene*/) {
   const bool wide = store.device().kind == DeviceKind::gpu && store.device().max_group_size >= 256;
   return store.count() <= (wide ? 256U : 32U) ? make_fused_gravity(store) : make_tiled_gravity(store);
 }
 
 }  // namespace
+
+std::string GravitySolver::likely_cause(Fault::Kind /*kind*/, const Parameters& parameters) const {
+  return parameters.number("gravity.softening") == 0.0
+             ? "most likely two bodies nearly met; set gravity.softening above 0, or lower dt"
+             : "most likely dt, gravity.constant or the masses are too large for the scene's units; lower them, or set "
+               "precision=double";
+}
 
 SolverKind gravity_solver() {
   return {.name = "gravity",
@@ -51,8 +54,8 @@ SolverKind gravity_solver() {
                           .slider_min = 0.0,
                           .slider_max = 0.5},
                          {.key = "gravity.method", .help = "How forces are summed", .words = {"direct"}}},
-          .scratch_reals = 12,
-          .default_count = default_count,
+          .bytes_per_particle = [](const Scene& /*scene*/, const RealType& real) { return 12 * real.bytes(); },
+          .default_count = gravity_count,
           .make = make_gravity};
 }
 

@@ -4,6 +4,12 @@
 
 namespace substep::sim {
 
+class GravitySolver : public Solver {
+ public:
+  using Solver::Solver;
+  [[nodiscard]] std::string likely_cause(Fault::Kind kind, const Parameters& parameters) const final;
+};
+
 /// All-pairs Newtonian gravity with Plummer softening, integrated by leapfrog.
 [[nodiscard]] SolverKind gravity_solver();
 

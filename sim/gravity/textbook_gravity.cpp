@@ -9,10 +9,10 @@
 namespace substep::sim {
 namespace {
 
-class TextbookGravity final : public Solver {
+class TextbookGravity final : public GravitySolver {
  public:
   explicit TextbookGravity(ParticleStore& particles)
-      : Solver(particles),
+      : GravitySolver(particles),
         group_(std::bit_floor(std::min<std::size_t>(particles.device().max_group_size, 256))),
         next_position_(particles.allocate(4 * std::size_t{particles.count()})),
         step_(particles.build({"gravity/leapfrog.cl", "gravity/textbook.cl"}, fmt::format("-DGROUP={}", group_)),
@@ -46,7 +46,9 @@ class TextbookGravity final : public Solver {
 
 SolverKind textbook_gravity_solver() {
   SolverKind kind = gravity_solver();
-  kind.make = [](ParticleStore& store) -> std::unique_ptr<Solver> { return std::make_unique<TextbookGravity>(store); };
+  kind.make = [](ParticleStore& store, const Scene& /*scene*/) -> std::unique_ptr<Solver> {
+    return std::make_unique<TextbookGravity>(store);
+  };
   return kind;
 }
 

@@ -20,14 +20,10 @@ cl::Program build(const ParticleStore& store, const Tiling& tiling) {
                   tiling.block / tiling.group, Tiling::unroll));
 }
 
-double share(std::uint64_t part, std::uint64_t whole) {
-  return static_cast<double>(part) / static_cast<double>(whole);
-}
-
-class TiledGravity final : public Solver {
+class TiledGravity final : public GravitySolver {
  public:
   explicit TiledGravity(ParticleStore& particles)
-      : Solver(particles),
+      : GravitySolver(particles),
         tiling_(choose_tiling(particles.count(), particles.device(), particles.real().bytes())),
         bodies_(particles.covering(particles.count())),
         measure_every_(particles.count() > 200'000 ? 16 : 32),
@@ -60,16 +56,16 @@ class TiledGravity final : public Solver {
     integrate_.setArg(8, static_cast<cl_uint>(slice.first_tile * bodies_.group_size));
     integrate_.setArg(9, static_cast<cl_uint>(measuring));
     launch(queue, integrate_, {.groups = slice.tiles, .group_size = bodies_.group_size},
-           sample(slice.sampler, "integrate", share(slice.tiles, bodies_.groups)));
+           sample(slice.sampler, "integrate", share_of(slice.tiles, bodies_.groups)));
     if (measuring && slice.first_tile + slice.tiles == bodies_.groups) {
       if (slice.step == baseline_step_) conservation_.enqueue_baseline();
       unsummed_ = true;
     }
   }
 
-  [[nodiscard]] std::vector<Readback*> observe(cl_command_queue /*queue*/) override {
+  [[nodiscard]] Readback* measure(cl_command_queue /*queue*/) override {
     if (std::exchange(unsummed_, false)) conservation_.enqueue_latest();
-    return {conservation_.readback()};
+    return conservation_.readback();
   }
 
   [[nodiscard]] std::vector<Diagnostic> diagnostics() override { return conservation_.diagnostics(); }
@@ -81,7 +77,7 @@ class TiledGravity final : public Solver {
     const double softening = parameters.number("gravity.softening");
     // A body's pull on itself is zero times mass over softening cubed. The faster kernels need that to be finite.
     const double largest = real.is_double() ? 1e300 : 1e37;
-    const bool softened = std::max(store().largest_mass(), 1.0) < largest * std::pow(softening, 3);
+    const bool softened = std::max(store().placement().largest_mass, 1.0) < largest * std::pow(softening, 3);
     force_ = cl::Kernel(program_, softened ? "force_softened" : "force_bare");
     measure_ = cl::Kernel(program_, softened ? "measure_softened" : "measure_bare");
     for (cl::Kernel* kernel : {&force_, &measure_}) {
@@ -94,7 +90,7 @@ class TiledGravity final : public Solver {
     real.set_argument(find_midpoints_, 5, {time_step()});
     launch(store().queue()(), find_midpoints_, store().covering(tiling_.padded_count()));
 
-    if (step == 0) warm_up();
+    if (!std::exchange(warm_, true)) warm_up();
     conservation_.restart(constant);
     baseline_step_ = step;
     unsummed_ = false;
@@ -116,8 +112,9 @@ class TiledGravity final : public Solver {
       kernel.setArg(
           4, cl_uint2{{static_cast<cl_uint>(tile % tiling_.blocks), static_cast<cl_uint>(tile / tiling_.blocks)}});
       const std::uint64_t tiles = std::min(end - tile, tiling_.tiles_per_launch());
-      launch(queue, kernel, {.groups = tiles, .group_size = tiling_.group},
-             sample(slice.sampler, &kernel == &measure_ ? "forces + energy" : "forces", share(tiles, tiling_.tiles())));
+      launch(
+          queue, kernel, {.groups = tiles, .group_size = tiling_.group},
+          sample(slice.sampler, &kernel == &measure_ ? "forces + energy" : "forces", share_of(tiles, tiling_.tiles())));
     }
   }
 
@@ -134,6 +131,7 @@ class TiledGravity final : public Solver {
   cl::Kernel measure_;
   std::uint64_t baseline_step_ = 0;
   bool unsummed_ = false;
+  bool warm_ = false;
 };
 
 }  // namespace

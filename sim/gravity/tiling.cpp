@@ -1,5 +1,7 @@
 #include "gravity/tiling.hpp"
 
+#include "solver/workbench.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <limits>
@@ -9,11 +11,6 @@ namespace {
 
 constexpr std::uint64_t most_lane_bytes = 256U << 20U;
 constexpr std::uint32_t longest_chunk = 2048;  // Keeps a wave to a fraction of a millisecond.
-
-template <typename Integer>
-Integer divide_up(Integer count, Integer size) {
-  return (count + size - 1) / size;
-}
 
 // A step lasts as long as the busiest compute unit's tiles, so the best chunk deals them out evenly. Each tile also has
 // a fixed cost, worth about 24 sources, and less than a wave takes as long as a whole one.

@@ -9,9 +9,12 @@
 namespace substep::sim {
 
 Extent find_extent(const Particles& particles) {
+  // A sample will do. Its stride is odd, so that it does not keep to one column of a lattice.
+  const std::size_t stride = particles.size() / 200'000 * 2 + 1;
   const auto quantile = [&](double fraction, auto value_of) {
     std::vector<double> values;
-    for (const Particle& particle : particles) {
+    for (std::size_t index = 0; index < particles.size(); index += stride) {
+      const Particle& particle = particles[index];
       if (particle.look.population() != snapshot::Population::halo) values.push_back(value_of(particle.position));
     }
     return percentile(std::move(values), fraction);

@@ -5,6 +5,8 @@
 #include <glm/vec3.hpp>
 
 #include <cstddef>
+#include <memory>
+#include <string>
 #include <vector>
 
 namespace substep::sim {
@@ -22,6 +24,18 @@ struct Particle {
 
 /// A particle's index is its identity: it never changes.
 using Particles = std::vector<Particle>;
+
+/// Particles that copies of a scene share.
+using SharedParticles = std::shared_ptr<const Particles>;
+[[nodiscard]] inline SharedParticles share(Particles particles) {
+  return std::make_shared<const Particles>(std::move(particles));
+}
+
+/// One more number for each particle, from a solver's own arrays.
+struct Column {
+  std::string name;
+  std::vector<double> values;
+};
 
 /// Where most of a set of particles is.
 struct Extent {

@@ -1,5 +1,6 @@
 #include "scene/parameters.hpp"
 
+#include "scene/scene.hpp"
 #include "text/text.hpp"
 
 #include <substep/error.hpp>
@@ -57,20 +58,48 @@ std::string ParameterSpec::accepts() const {
 }
 
 std::string ParameterSpec::text() const {
-  if (value >= 0.0 && value < static_cast<double>(words.size())) return words[static_cast<std::size_t>(value)];
+  if (value >= 0.0 && value < static_cast<double>(words.size()) && value == std::floor(value))
+    return words[static_cast<std::size_t>(value)];
   return whole ? fmt::format("{:.0f}", value) : fmt::format("{}", value);
 }
 
 void Parameters::declare(const std::vector<ParameterSpec>& specs) {
-  specs_.insert(specs_.end(), specs.begin(), specs.end());
+  for (const ParameterSpec& spec : specs) {
+    (find(spec.key) != nullptr ? specs_[index_of(spec.key)] : specs_.emplace_back()) = spec;
+  }
+}
+
+void add_vector(std::vector<ParameterSpec>& specs, const ParameterSpec& spec, glm::dvec3 value) {
+  for (int axis = 0; axis < 3; ++axis) {
+    ParameterSpec& part = specs.emplace_back(spec);
+    part.key = fmt::format("{}.{}", spec.key, "xyz"[axis]);
+    part.value = value[axis];
+  }
+}
+
+glm::dvec3 Parameters::vector(std::string_view key) const {
+  return {number(fmt::format("{}.x", key)), number(fmt::format("{}.y", key)), number(fmt::format("{}.z", key))};
+}
+
+const ParameterSpec* Parameters::find(std::string_view key) const {
+  const auto found = std::find_if(specs_.begin(), specs_.end(), [&](const ParameterSpec& s) { return s.key == key; });
+  return found != specs_.end() ? &*found : nullptr;
+}
+
+void Parameters::adopt(const ParameterSpec& other) {
+  try {
+    if (find(other.key) != nullptr) set(other.key, other.text());
+  } catch (const InputError&) {
+    return;
+  }
 }
 
 std::size_t Parameters::index_of(std::string_view key) const {
+  const ParameterSpec* found = find(key);
+  if (found == nullptr) found = find(fmt::format("{}{}", user_prefix, key));
+  if (found != nullptr) return static_cast<std::size_t>(found - specs_.data());
   std::vector<std::string> keys;
-  for (const ParameterSpec& spec : specs_) {
-    if (spec.key == key) return keys.size();
-    keys.push_back(spec.key);
-  }
+  for (const ParameterSpec& spec : specs_) keys.push_back(spec.key);
   throw InputError(fmt::format("unknown parameter '{}'{}", excerpt(key), suggestion(key, keys)));
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <glm/vec3.hpp>
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -33,15 +35,22 @@ struct ParameterSpec {
 /// A scene's parameters with their current values.
 class Parameters {
  public:
+  /// One with a key that is already known takes the earlier one's place.
   void declare(const std::vector<ParameterSpec>& specs);
 
   /// Throws InputError for an unknown key, with the nearest known one, or for a value that the key does not accept.
   void set(std::string_view key, std::string_view text);
   void set(std::string_view key, double value);
+  /// Takes `other`'s value if there is a parameter of its key that accepts it.
+  void adopt(const ParameterSpec& other);
 
   [[nodiscard]] double number(std::string_view key) const { return spec(key).value; }
   [[nodiscard]] std::uint64_t count(std::string_view key) const { return static_cast<std::uint64_t>(number(key)); }
   [[nodiscard]] std::string word(std::string_view key) const { return spec(key).text(); }
+  /// From KEY.x, KEY.y and KEY.z.
+  [[nodiscard]] glm::dvec3 vector(std::string_view key) const;
+  /// Null if there is none.
+  [[nodiscard]] const ParameterSpec* find(std::string_view key) const;
   [[nodiscard]] const std::vector<ParameterSpec>& all() const { return specs_; }
 
  private:
@@ -50,6 +59,11 @@ class Parameters {
 
   std::vector<ParameterSpec> specs_;
 };
+
+/// Adds KEY.x, KEY.y and KEY.z, which a scene file may give as one array.
+void add_vector(std::vector<ParameterSpec>& specs, const ParameterSpec& spec, glm::dvec3 value);
+/// Those that every scene has.
+[[nodiscard]] std::vector<ParameterSpec> common_parameters();
 
 /// The one of `known` that `word` is a likely misspelling of.
 [[nodiscard]] std::optional<std::string> nearest(std::string_view word, const std::vector<std::string>& known);

@@ -1,146 +1,198 @@
 #include "solver/particle_store.hpp"
 
-#include "sim_files.hpp"
+#include "files/bytes.hpp"
 
 #include <fmt/core.h>
 #include <glm/geometric.hpp>
+#include <glm/vec4.hpp>
 
 #include <algorithm>
-#include <cstring>
+#include <numeric>
 
 namespace substep::sim {
 namespace {
 
-constexpr std::size_t preferred_group = 128;
 constexpr double far_from_zero = 64.0;  // In radii.
-
-// Distances and speeds get squared, so they have half the exponent's range.
-void check_range(const Particles& particles, glm::dvec3 origin, RealType real) {
-  const double largest = real.is_double() ? 1e150 : 1e18;
-  for (std::size_t index = 0; index < particles.size(); ++index) {
-    const Particle& p = particles[index];
-    if (glm::length(p.position - origin) < largest && glm::length(p.velocity) < largest && p.mass < largest * largest)
-      continue;
-    throw InputError(
-        fmt::format("particle {} is out of range: positions and speeds must be below {:g}, and masses below "
-                    "{:g}; use larger units{}",
-                    index + 1, largest, largest * largest, real.is_double() ? "" : ", or --set precision=double"));
-  }
-}
+constexpr std::size_t upload_chunk = 1U << 16U;
 
 }  // namespace
 
-std::vector<std::byte> RealType::encode(std::span<const double> values) const {
-  const std::vector<float> narrowed =
-      is_double() ? std::vector<float>() : std::vector<float>(values.begin(), values.end());
-  const auto raw = is_double() ? std::as_bytes(values) : std::as_bytes(std::span(narrowed));
-  return {raw.begin(), raw.end()};
+std::string identity_of(const DeviceInfo& device) {
+  return fmt::format("{}, driver {}", device.name, device.driver);
 }
 
-std::vector<double> RealType::decode(std::span<const std::byte> bytes) const {
-  const auto as = [&]<typename Real>(Real) {
-    std::vector<Real> values(bytes.size() / sizeof(Real));
-    std::memcpy(values.data(), bytes.data(), bytes.size());
-    return std::vector<double>(values.begin(), values.end());
-  };
-  return is_double() ? as(0.0) : as(0.0F);
-}
-
-void RealType::set_argument(cl::Kernel& kernel, cl_uint index, std::initializer_list<double> values) const {
-  const std::vector<std::byte> raw = encode(values);
-  kernel.setArg(index, raw.size(), raw.data());
-}
-
-ParticleStore::ParticleStore(const Compute& compute, Precision precision, const Particles& particles)
-    : compute_(compute),
-      queue_(retained<cl::CommandQueue>(compute.queue())),
-      real_(precision),
-      count_(static_cast<cl_uint>(particles.size())),
-      position_(allocate(4 * particles.size())),
-      velocity_(allocate(4 * particles.size())),
-      look_(queue_.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_ONLY, particles.size() * sizeof(snapshot::Look)),
-      pack_(build({"common/snapshot.cl"}), "pack_snapshot") {
-  const Extent extent = find_extent(particles);
-  if (!real_.is_double() && glm::length(extent.centre) > far_from_zero * extent.radius) origin_ = extent.centre;
-  check_range(particles, origin_, real_);
-  upload(particles);
-
-  // Some drivers compile a kernel at its first launch, which is better done now than in the first frame.
-  const cl::Buffer scratch = allocate(2 * particles.size());
-  set_arguments(pack_, position_, look_, scratch, count_);
-  const glm::dvec3 centre = extent.centre - origin_;
-  real_.set_argument(pack_, 4, {centre.x, centre.y, centre.z, 1.0 / extent.radius});
-  enqueue_snapshot(queue_(), scratch());
-  queue_.finish();
-}
-
-void ParticleStore::upload(const Particles& particles) {
-  std::vector<double> positions;
-  std::vector<double> velocities;
-  std::vector<snapshot::Look> looks;
-  for (const Particle& particle : particles) {
-    const glm::dvec3 position = particle.position - origin_;
-    positions.insert(positions.end(), {position.x, position.y, position.z, particle.mass});
-    velocities.insert(velocities.end(), {particle.velocity.x, particle.velocity.y, particle.velocity.z, 0.0});
-    looks.push_back(particle.look);
-    largest_mass_ = std::max(largest_mass_, particle.mass);
+Placement place(const Particles& particles, RealType real) {
+  Placement placement{.count = particles.size(), .extent = find_extent(particles), .smallest_mass = particles[0].mass};
+  if (!real.is_double() && glm::length(placement.extent.centre) > far_from_zero * placement.extent.radius) {
+    placement.origin = placement.extent.centre;
   }
-  const auto write = [&](const cl::Buffer& buffer, std::span<const std::byte> bytes) {
-    queue_.enqueueWriteBuffer(buffer, CL_TRUE, 0, bytes.size(), bytes.data());
-  };
-  write(position_, real_.encode(positions));
-  write(velocity_, real_.encode(velocities));
-  write(look_, std::as_bytes(std::span(looks)));
+  // Distances and speeds get squared, so they have half the exponent's range.
+  const double largest = real.is_double() ? 1e150 : 1e18;
+  const auto fits = [&](glm::dvec3 vector) { return glm::dot(vector, vector) < largest * largest; };
+  for (const Particle& p : particles) {
+    placement.smallest_mass = std::min(placement.smallest_mass, p.mass);
+    placement.largest_mass = std::max(placement.largest_mass, p.mass);
+    if (fits(p.position - placement.origin) && fits(p.velocity) && p.mass < largest * largest) continue;
+    throw InputError(fmt::format(
+        "particle {} is out of range: positions and speeds must be below {:g}, and masses below "
+        "{:g}; use larger units{}",
+        &p - particles.data() + 1, largest, largest * largest, real.is_double() ? "" : ", or --set precision=double"));
+  }
+  return placement;
 }
 
-std::vector<std::byte> ParticleStore::read(const cl::Buffer& buffer) const {
-  std::vector<std::byte> bytes(buffer.getInfo<CL_MEM_SIZE>());
-  queue_.enqueueReadBuffer(buffer, CL_TRUE, 0, bytes.size(), bytes.data());
+ParticleStore::ParticleStore(const Compute& compute, Precision precision, const Placement& placement)
+    : Workbench(compute, precision), placement_(placement) {
+  add({.name = "position", .type = {.components = 4}});
+  add({.name = "velocity", .type = {.components = 4}});
+  add({.name = "look", .type = {ValueType::Scalar::uint16}});
+}
+
+const cl::Buffer& ParticleStore::add(const ArraySpec& spec) {
+  const std::size_t bytes = padded_count() * spec.type.bytes(real().precision());
+  return arrays_.emplace_back(Array{spec, allocate_bytes(bytes), bytes}).buffer;
+}
+
+const ParticleStore::Array* ParticleStore::find(std::string_view name) const {
+  const auto found = std::find_if(arrays_.begin(), arrays_.end(), [&](const Array& a) { return a.spec.name == name; });
+  return found != arrays_.end() ? &*found : nullptr;
+}
+
+cl::Buffer ParticleStore::buffer_or_null(std::string_view name) const {
+  const Array* array = find(name);
+  return array != nullptr ? array->buffer : cl::Buffer();
+}
+
+void ParticleStore::exchange(std::string_view name, cl::Buffer& other) {
+  for (Array& array : arrays_) {
+    if (array.spec.name == name) std::swap(array.buffer(), other());
+  }
+}
+
+void ParticleStore::write(const Array& array, std::size_t offset, std::string_view bytes) const {
+  side_queue().enqueueWriteBuffer(array.buffer, CL_TRUE, offset, bytes.size(), bytes.data());
+}
+
+void ParticleStore::clear(const Array& array) const {
+  side_queue().enqueueFillBuffer(array.buffer, cl_uint{0}, 0, array.bytes);
+}
+
+std::string ParticleStore::read(const Array& array) const {
+  std::string bytes(array.bytes, '\0');
+  queue().enqueueReadBuffer(array.buffer, CL_TRUE, 0, bytes.size(), bytes.data());
   return bytes;
 }
 
-void ParticleStore::download(Particles& particles) const {
-  const std::vector<double> x = real_.decode(read(position_));
-  const std::vector<double> v = real_.decode(read(velocity_));
-  for (std::size_t index = 0, at = 0; index < particles.size(); ++index, at += 4) {
-    particles[index].position = origin_ + glm::dvec3(x[at], x[at + 1], x[at + 2]);
-    particles[index].velocity = {v[at], v[at + 1], v[at + 2]};
-    particles[index].mass = x[at + 3];
+void ParticleStore::upload(const Particles& particles) {
+  std::for_each(arrays_.begin() + 3, arrays_.end(), [&](const Array& array) { clear(array); });
+  const auto upload_as = [&]<typename Real>(Real) {
+    for (std::size_t first = 0; first < padded_count(); first += upload_chunk) {
+      const std::size_t length = std::min(upload_chunk, padded_count() - first);
+      std::vector<glm::vec<4, Real>> positions(length);
+      std::vector<glm::vec<4, Real>> velocities(length);
+      std::vector<snapshot::Look> looks(length);
+      for (std::size_t index = 0; index < std::min(length, particles.size() - first); ++index) {
+        const Particle& particle = particles[first + index];
+        positions[index] = {particle.position - placement_.origin, particle.mass};
+        velocities[index] = {particle.velocity, 0.0};
+        looks[index] = particle.look;
+      }
+      write(arrays_[0], first * 4 * sizeof(Real), bytes_of(positions));
+      write(arrays_[1], first * 4 * sizeof(Real), bytes_of(velocities));
+      write(arrays_[2], first * sizeof(snapshot::Look), bytes_of(looks));
+    }
+  };
+  real().is_double() ? upload_as(0.0) : upload_as(0.0F);
+  if (const Array* array = find("id")) {
+    std::vector<cl_uint> ids(count());
+    std::iota(ids.begin(), ids.end(), 0);
+    write(*array, 0, bytes_of(ids));
   }
+  side_queue().finish();
+}
+
+void ParticleStore::restore(const SavedState& state) {
+  for (const Array& array : arrays_) {
+    const auto saved = state.arrays.find(array.spec.name);
+    if (saved != state.arrays.end() && saved->second.size() == array.bytes) {
+      write(array, 0, saved->second);
+    } else {
+      clear(array);
+    }
+  }
+  side_queue().finish();
+}
+
+SavedState ParticleStore::save() const {
+  SavedState state{.device = identity_of(device()), .precision = real().precision(), .placement = placement_};
+  for (const Array& array : arrays_) state.arrays[array.spec.name] = read(array);
+  return state;
+}
+
+void ParticleStore::enqueue_copy_of(const ParticleStore& other) {
+  for (const Array& array : arrays_) {
+    const Array* source = other.find(array.spec.name);
+    if (source == nullptr || source->spec.type != array.spec.type || source->bytes != array.bytes) continue;
+    queue().enqueueCopyBuffer(source->buffer, array.buffer, 0, 0, array.bytes);
+  }
+}
+
+std::vector<cl_uint> ParticleStore::read_ids() const {
+  std::vector<cl_uint> ids(count());
+  std::iota(ids.begin(), ids.end(), 0);
+  if (const Array* array = find("id")) {
+    queue().enqueueReadBuffer(array->buffer, CL_TRUE, 0, ids.size() * sizeof(cl_uint), ids.data());
+  }
+  return ids;
+}
+
+Particles ParticleStore::download() const {
+  const std::vector<cl_uint> ids = read_ids();
+  const std::vector<double> x = real().decode(std::as_bytes(std::span<const char>(read(arrays_[0]))));
+  const std::vector<double> v = real().decode(std::as_bytes(std::span<const char>(read(arrays_[1]))));
+  const std::string looks = read(arrays_[2]);
+  Particles particles(count());
+  for (std::size_t slot = 0, at = 0; slot < ids.size(); ++slot, at += 4) {
+    particles.at(ids[slot]) = {
+        .position = placement_.origin + glm::dvec3(x[at], x[at + 1], x[at + 2]),
+        .velocity = {v[at], v[at + 1], v[at + 2]},
+        .mass = x[at + 3],
+        .look = read_number<snapshot::Look>(&looks[ids[slot] * sizeof(snapshot::Look)], std::endian::native)};
+  }
+  return particles;
+}
+
+std::vector<Column> ParticleStore::download_columns() const {
+  const std::vector<cl_uint> ids = read_ids();
+  std::vector<Column> columns;
+  for (const Array& array : arrays_) {
+    if (!array.spec.exported) continue;
+    const std::string bytes = read(array);
+    const ValueType& type = array.spec.type;
+    for (std::size_t component = 0; component < type.components; ++component) {
+      Column& column = columns.emplace_back(
+          Column{type.components == 1 ? array.spec.name : fmt::format("{}_{}", array.spec.name, component),
+                 std::vector<double>(count())});
+      for (std::size_t slot = 0; slot < ids.size(); ++slot) {
+        column.values.at(ids[slot]) =
+            type.read(&bytes[slot * type.bytes(real().precision())], component, real().precision());
+      }
+    }
+  }
+  return columns;
 }
 
 std::uint64_t ParticleStore::hash() const {
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const cl::Buffer& buffer : {position_, velocity_}) {
-    for (const std::byte byte : read(buffer)) hash = (hash ^ std::to_integer<std::uint64_t>(byte)) * 0x100000001B3;
+  std::uint64_t hash = 0;
+  std::string piece;
+  for (const Array& array : arrays_) {
+    for (std::size_t at = 0; at < array.bytes && array.spec.name != "look"; at += piece.size()) {
+      piece.resize(std::min<std::size_t>(array.bytes - at, 4U << 20U));
+      queue().enqueueReadBuffer(array.buffer, CL_TRUE, at, piece.size(), piece.data());
+      hash = checksum(piece, hash);
+    }
   }
   return hash;
-}
-
-void ParticleStore::enqueue_snapshot(cl_command_queue queue, cl_mem target) {
-  pack_.setArg(2, sizeof(cl_mem), &target);
-  launch(queue, pack_, covering(count_));
-}
-
-cl::Program ParticleStore::build(std::initializer_list<std::string_view> files, const std::string& defines) const {
-  std::string source(sim_files::read("kernels/common/real.cl"));
-  for (const std::string_view file : files) {
-    source += fmt::format("#line 1 \"{}\"\n{}", file, sim_files::read(fmt::format("kernels/{}", file)));
-  }
-  const bool takes_ptx = device().platform.starts_with("NVIDIA") && device().has_extension("cl_nv_compiler_options");
-  return build_program(
-      queue_, source,
-      fmt::format("-cl-std=CL1.2 -cl-mad-enable -w {}{}{}", real_.is_double() ? "-DDOUBLE_PRECISION " : "",
-                  takes_ptx ? "-DNVIDIA_PTX " : "", defines));
-}
-
-cl::Buffer ParticleStore::allocate(std::size_t reals) const {
-  return {queue_.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, reals * real_.bytes()};
-}
-
-LaunchShape ParticleStore::covering(std::size_t items) const {
-  const std::size_t group = std::min(preferred_group, device().max_group_size);
-  return {.groups = (items + group - 1) / group, .group_size = group};
 }
 
 }  // namespace substep::sim

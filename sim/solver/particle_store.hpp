@@ -1,81 +1,81 @@
 #pragma once
 
-#include "compute/program.hpp"
-#include "particles/particles.hpp"
+#include "solver/saved_state.hpp"
+#include "solver/workbench.hpp"
 
-#include <substep/device.hpp>
-
-#include <initializer_list>
-#include <string_view>
+#include <deque>
 
 namespace substep::sim {
 
-enum class Precision { single, twice };
+/// What results repeat on, bit for bit.
+[[nodiscard]] std::string identity_of(const DeviceInfo& device);
 
-/// Arguments of type `real` and `real4`, whose size depends on the precision.
-class RealType {
- public:
-  explicit RealType(Precision precision) : precision_(precision) {}
-
-  [[nodiscard]] bool is_double() const { return precision_ == Precision::twice; }
-  [[nodiscard]] std::size_t bytes() const { return is_double() ? sizeof(double) : sizeof(float); }
-  [[nodiscard]] std::vector<std::byte> encode(std::span<const double> values) const;
-  [[nodiscard]] std::vector<double> decode(std::span<const std::byte> bytes) const;
-  void set_argument(cl::Kernel& kernel, cl_uint index, std::initializer_list<double> values) const;
-
- private:
-  Precision precision_;
-};
+/// Throws InputError if a value is beyond the range of the precision.
+[[nodiscard]] Placement place(const Particles& particles, RealType real);
 
 /// The persistent arrays on the device: the whole state of a simulation. Saving, hashing and snapshots read only these.
-class ParticleStore {
+///
+/// A solver may keep the particles in any order, once it has called track_ids().
+class ParticleStore : public Workbench {
  public:
+  /// Every array has room for a multiple of this many particles.
+  static constexpr std::size_t granule = 256;
+
   /// Position and mass, velocity, and look.
   [[nodiscard]] static std::size_t bytes_per_particle(RealType real) {
     return 8 * real.bytes() + sizeof(snapshot::Look);
   }
 
-  /// Throws InputError if a value is beyond the range of the precision.
-  ParticleStore(const Compute& compute, Precision precision, const Particles& particles);
+  ParticleStore(const Compute& compute, Precision precision, const Placement& placement);
 
-  // These block, and need the queue to be otherwise idle.
+  /// Adds an array that starts as zeros. The reference stays good, and follows exchange().
+  const cl::Buffer& add(const ArraySpec& spec);
+  /// Adds the array "id", which says which particle is in each place.
+  const cl::Buffer& track_ids() { return add({.name = "id", .type = {ValueType::Scalar::uint32}}); }
+  /// Makes `other`, which has the same size, hold an array from now on, and hands back the buffer that did.
+  void exchange(std::string_view name, cl::Buffer& other);
+
+  // These block, and need the arrays to be otherwise unused.
   void upload(const Particles& particles);
-  /// Overwrites the positions, velocities and masses of `particles`.
-  void download(Particles& particles) const;
-  /// FNV-1a of the arrays' bytes.
+  /// Arrays that `state` lacks, or has in another size, become zeros.
+  void restore(const SavedState& state);
+  [[nodiscard]] SavedState save() const;
+  /// In the order of their ids.
+  [[nodiscard]] Particles download() const;
+  [[nodiscard]] std::vector<Column> download_columns() const;
   [[nodiscard]] std::uint64_t hash() const;
 
-  void enqueue_snapshot(cl_command_queue queue, cl_mem target);
+  /// Enqueues copies of those of `other`'s arrays that this store has too.
+  void enqueue_copy_of(const ParticleStore& other);
 
-  /// Builds `files` from kernels/, joined after common/real.cl. Every simulation kernel gets the same flags.
-  [[nodiscard]] cl::Program build(std::initializer_list<std::string_view> files, const std::string& defines = "") const;
-  [[nodiscard]] cl::Buffer allocate(std::size_t reals) const;
-  /// A launch with at least `items` work-items.
-  [[nodiscard]] LaunchShape covering(std::size_t items) const;
-
-  [[nodiscard]] const DeviceInfo& device() const { return compute_.device(); }
-  [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }
-  [[nodiscard]] const RealType& real() const { return real_; }
-  [[nodiscard]] cl_uint count() const { return count_; }
-  [[nodiscard]] double largest_mass() const { return largest_mass_; }
+  [[nodiscard]] const Placement& placement() const { return placement_; }
+  [[nodiscard]] cl_uint count() const { return static_cast<cl_uint>(placement_.count); }
+  [[nodiscard]] std::size_t padded_count() const { return divide_up(placement_.count, granule) * granule; }
   /// A real4 each: x, y, z and mass.
-  [[nodiscard]] const cl::Buffer& position() const { return position_; }
-  [[nodiscard]] const cl::Buffer& velocity() const { return velocity_; }
+  [[nodiscard]] const cl::Buffer& position() const { return arrays_[0].buffer; }
+  [[nodiscard]] const cl::Buffer& velocity() const { return arrays_[1].buffer; }
+  /// By id.
+  [[nodiscard]] const cl::Buffer& look() const { return arrays_[2].buffer; }
+
+  struct Array {
+    ArraySpec spec;
+    cl::Buffer buffer;
+    std::size_t bytes = 0;
+  };
+  [[nodiscard]] const std::deque<Array>& arrays() const { return arrays_; }
+  /// Null if there is no such array.
+  [[nodiscard]] const Array* find(std::string_view name) const;
+  /// The array's buffer, or else a null one, which a kernel sees as a null pointer.
+  [[nodiscard]] cl::Buffer buffer_or_null(std::string_view name) const;
 
  private:
-  [[nodiscard]] std::vector<std::byte> read(const cl::Buffer& buffer) const;
+  [[nodiscard]] std::string read(const Array& array) const;
+  [[nodiscard]] std::vector<cl_uint> read_ids() const;
+  void write(const Array& array, std::size_t offset, std::string_view bytes) const;
+  void clear(const Array& array) const;
 
-  Compute compute_;
-  cl::CommandQueue queue_;
-  RealType real_;
-  cl_uint count_;
-  double largest_mass_ = 0.0;
-  glm::dvec3
-      origin_{};  ///< Taken off positions that lie far from zero, to leave a float's digits for their differences.
-  cl::Buffer position_;
-  cl::Buffer velocity_;
-  cl::Buffer look_;
-  cl::Kernel pack_;
+  Placement placement_;
+  std::deque<Array> arrays_;
 };
 
 }  // namespace substep::sim

@@ -1,5 +1,6 @@
 #include "solver/registry.hpp"
 
+#include "custom/custom.hpp"
 #include "gravity/gravity.hpp"
 #include "text/text.hpp"
 
@@ -21,11 +22,11 @@ Kind find(std::initializer_list<Kind> kinds, const std::string& what, const std:
 }  // namespace
 
 SolverKind find_solver(const std::string& name) {
-  return find({gravity_solver()}, "solver", name);
+  return find({gravity_solver(), custom_solver()}, "solver", name);
 }
 
 SourceKind find_source(const std::string& name) {
-  return find({galaxy_source(), plummer_source()}, "particle source", name);
+  return find({ball_source(), cube_source(), galaxy_source(), plummer_source()}, "particle source", name);
 }
 
 }  // namespace substep::sim

@@ -1,20 +1,51 @@
 #include "solver/solver.hpp"
 
-#include "solver/particle_store.hpp"
+#include <bit>
 
 namespace substep::sim {
 
+Solver::Solver(ParticleStore& store)
+    : Solver(store, store.build({"common/snapshot.cl", "common/faults.cl", "common/watch.cl"})) {}
+
+Solver::Solver(ParticleStore& store, const cl::Program& common)
+    : store_(store), packer_(store, common), watchdog_(store, common) {}
+
 void Solver::prepare(const Parameters& parameters, std::uint64_t step) {
-  time_step_ = parameters.number("dt");
+  const StepClock before = clock();
+  if (const double chosen = choose_time_step(parameters); chosen != before.time_step) {
+    set_clock({.first_step = before.first_step,
+               .epoch_step = before.first_step + step,
+               .epoch_time = before.time_at(step),
+               .time_step = chosen});
+  }
+  packer_.prepare(parameters);
   on_prepare(parameters, step);
+}
+
+StepClock Solver::clock() const {
+  const std::lock_guard lock(clock_mutex_);
+  return clock_;
+}
+
+void Solver::set_clock(const StepClock& clock) {
+  const std::lock_guard lock(clock_mutex_);
+  clock_ = clock;
 }
 
 std::size_t Solver::snapshot_bytes() const {
   return store_.count() * snapshot::bytes_per_particle;
 }
 
-void Solver::enqueue_snapshot(cl_command_queue queue, cl_mem target) {
-  store_.enqueue_snapshot(queue, target);
+std::vector<Readback*> Solver::observe(cl_command_queue queue) {
+  std::vector<Readback*> readbacks{measure(queue), watchdog_.enqueue_look()};
+  std::erase(readbacks, nullptr);
+  return readbacks;
+}
+
+std::size_t round_count(double count) {
+  const auto whole = std::max<std::size_t>(static_cast<std::size_t>(count), 1024);
+  const std::size_t power = std::bit_floor(whole);
+  return power + (whole & power / 2);
 }
 
 }  // namespace substep::sim

@@ -1,16 +1,14 @@
 #pragma once
 
-#include "scene/parameters.hpp"
+#include "scene/scene.hpp"
+#include "solver/snapshot_packer.hpp"
+#include "solver/watchdog.hpp"
 
-#include <substep/device.hpp>
 #include <substep/workload.hpp>
 
-#include <memory>
+#include <mutex>
 
 namespace substep::sim {
-
-class ParticleStore;
-class RealType;
 
 /// A figure that says how well a simulation is going.
 struct Diagnostic {
@@ -21,40 +19,65 @@ struct Diagnostic {
   bool relative = false;  ///< A share of something, best shown as a percentage.
 };
 
-/// Steps the particles in a store.
+/// Steps the particles in a store. Its constructor adds its own arrays to the store.
 class Solver : public Workload {
  public:
-  explicit Solver(ParticleStore& store) : store_(store) {}
+  explicit Solver(ParticleStore& store);
 
   /// Takes the live parameters, and enqueues whatever derives from them and from the state. Called between steps:
   /// before the first, and whenever either has been changed from outside.
   void prepare(const Parameters& parameters, std::uint64_t step);
+  /// Enqueues the first values of the solver's own arrays. Follows prepare(), unless a saved state is taken up.
+  virtual void start() {}
+  /// Some drivers compile a kernel at its first launch. A solver whose kernels cannot be launched idly does so here, on
+  /// the side queue. Returns whether that has changed the state, which is then loaded again.
+  virtual bool rehearse() { return false; }
 
-  /// The newest figures that have reached the host; none at first. May be called while steps run on another thread.
+  // These may be called while steps run on another thread.
+  /// The newest figures that have reached the host; none at first.
   [[nodiscard]] virtual std::vector<Diagnostic> diagnostics() = 0;
+  [[nodiscard]] StepClock clock() const;
+  /// What most likely led to a fault, and what to do about it.
+  [[nodiscard]] virtual std::string likely_cause(Fault::Kind kind, const Parameters& parameters) const = 0;
 
-  [[nodiscard]] double time_step() const final { return time_step_; }
+  void set_clock(const StepClock& clock);
+  [[nodiscard]] Watchdog& watchdog() { return watchdog_; }
+
+  [[nodiscard]] double time_step() const final { return clock().time_step; }
   [[nodiscard]] std::size_t snapshot_bytes() const final;
-  void enqueue_snapshot(cl_command_queue queue, cl_mem target) final;
+  void enqueue_snapshot(cl_command_queue queue, cl_mem target) final { packer_.enqueue(queue, target); }
+  [[nodiscard]] std::vector<Readback*> observe(cl_command_queue queue) final;
 
  protected:
+  [[nodiscard]] virtual double choose_time_step(const Parameters& parameters) const { return parameters.number("dt"); }
   virtual void on_prepare(const Parameters& parameters, std::uint64_t step) = 0;
+  /// Enqueues whatever its diagnostics need, and returns the readback to refresh, if any.
+  [[nodiscard]] virtual Readback* measure(cl_command_queue /*queue*/) { return nullptr; }
   [[nodiscard]] ParticleStore& store() const { return store_; }
 
  private:
+  Solver(ParticleStore& store, const cl::Program& common);
+
   ParticleStore& store_;
-  double time_step_ = 1.0;
+  SnapshotPacker packer_;
+  Watchdog watchdog_;
+  mutable std::mutex clock_mutex_;
+  StepClock clock_;
 };
 
 /// What a solver's folder gives the registry.
 struct SolverKind {
   std::string name;
+  /// One with the key of a common parameter takes its place.
   std::vector<ParameterSpec> parameters;
-  /// Scratch memory for each particle, in reals, beyond a part that does not grow with their count.
-  std::size_t scratch_reals = 0;
+  /// Device memory for each particle, in the solver's own arrays and its scratch, beyond a part that does not grow.
+  std::size_t (*bytes_per_particle)(const Scene& scene, const RealType& real) = nullptr;
   /// A count that plays well on a device. It follows from the device's description, never from a timing.
-  std::size_t (*default_count)(const DeviceInfo& device, const RealType& real) = nullptr;
-  std::unique_ptr<Solver> (*make)(ParticleStore& store) = nullptr;
+  std::size_t (*default_count)(const Scene& scene, const DeviceInfo& device, const RealType& real) = nullptr;
+  std::unique_ptr<Solver> (*make)(ParticleStore& store, const Scene& scene) = nullptr;
 };
+
+/// The largest of 1,024, 1,536, 2,048, 3,072... that is at most `count`, and never less than the first.
+[[nodiscard]] std::size_t round_count(double count);
 
 }  // namespace substep::sim

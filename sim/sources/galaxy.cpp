@@ -27,7 +27,7 @@ class GalaxyMaker {
  public:
   explicit GalaxyMaker(const Parameters& parameters)
       : model_(parameters.number("galaxy.bulge_mass"), parameters.number("galaxy.halo_mass"),
-               parameters.number("gravity.softening")),
+               gravity_setting(parameters, "gravity.softening", 0.05)),
         random_(parameters.count("particles.seed")),
         toomre_q_(parameters.number("galaxy.toomre_q")),
         arms_(parameters.number("galaxy.arms")),
@@ -123,7 +123,8 @@ class GalaxyMaker {
   double winding_;
 };
 
-Particles make_galaxy(std::size_t count, const Parameters& parameters) {
+Particles make_galaxy(std::size_t count, const Scene& scene) {
+  const Parameters& parameters = scene.parameters;
   GalaxyMaker maker(parameters);
   const auto share_of = [&](double share, const GalaxyModel::Spheroid& spheroid) {
     return spheroid.mass() > 0.0 ? static_cast<std::size_t>(share * static_cast<double>(count)) : 0;
@@ -136,7 +137,8 @@ Particles make_galaxy(std::size_t count, const Parameters& parameters) {
   maker.fill_disc(all.subspan(bulge + halo));
   maker.fill_spheroid(all.first(bulge), maker.model().bulge(), Population::star);
   maker.fill_spheroid(all.subspan(bulge, halo), maker.model().halo(), Population::halo);
-  for (Particle& particle : particles) particle.velocity *= std::sqrt(parameters.number("gravity.constant"));
+  for (Particle& particle : particles)
+    particle.velocity *= std::sqrt(gravity_setting(parameters, "gravity.constant", 1.0));
   centre_on_mass(particles);
   return particles;
 }

@@ -18,9 +18,10 @@ double sample_speed(Random& random) {
   }
 }
 
-Particles make_plummer(std::size_t count, const Parameters& parameters) {
+Particles make_plummer(std::size_t count, const Scene& scene) {
+  const Parameters& parameters = scene.parameters;
   Random random(parameters.count("particles.seed"));
-  const double constant = parameters.number("gravity.constant");
+  const double constant = gravity_setting(parameters, "gravity.constant", 1.0);
   Particles particles(count);
   for (Particle& particle : particles) {
     const double radius = model.radius_holding(sampled_mass * random.uniform());

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "particles/particles.hpp"
-#include "scene/parameters.hpp"
+#include "scene/scene.hpp"
 
 namespace substep::sim {
 
@@ -9,9 +8,17 @@ namespace substep::sim {
 struct SourceKind {
   std::string name;
   std::vector<ParameterSpec> parameters;
-  Particles (*make)(std::size_t count, const Parameters& parameters) = nullptr;
+  Particles (*make)(std::size_t count, const Scene& scene) = nullptr;
 };
 
+/// A parameter of the gravity solver, which a scene for another solver does not have.
+[[nodiscard]] inline double gravity_setting(const Parameters& parameters, std::string_view key, double otherwise) {
+  return parameters.find(key) != nullptr ? parameters.number(key) : otherwise;
+}
+
+// Both at random, with a total mass of 1.
+[[nodiscard]] SourceKind ball_source();
+[[nodiscard]] SourceKind cube_source();
 /// A Plummer sphere in Henon units: mass 1 and, with G = 1, energy -1/4.
 [[nodiscard]] SourceKind plummer_source();
 /// An exponential disc of mass 1 and scale length 1 with spiral arms, in a bulge and a halo.

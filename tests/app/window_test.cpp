@@ -1,5 +1,6 @@
 // The program, as a person uses it.
 
+#include "scene/scene.hpp"
 #include "support/desktop.hpp"
 
 #include <gmock/gmock.h>
@@ -169,13 +170,65 @@ TEST(Window, ChangesTheCountTheSceneAndTheLoopWithWorkInFlight) {
   };
   choose(particles_menu, 0);
   ASSERT_TRUE(desktop.reaches(shows_step(500)));
-  choose(scene_menu, 2);
+  const std::vector<std::string> scenes = sim::built_in_scenes();
+  choose(scene_menu, static_cast<int>(std::find(scenes.begin(), scenes.end(), "solar-system") - scenes.begin()));
   ASSERT_TRUE(desktop.reaches(shows_step(200'000)));
   choose(loop_menu, 3);
   desktop.await_frames(10);
   const auto summary = desktop.quit();
   EXPECT_EQ(summary["scene"], "solar-system");
   EXPECT_EQ(summary["loop"], "finish-batch");
+}
+
+TEST(Window, AKernelIsEditedWhileItRuns) {
+  const Folder folder;
+  const auto kernel = [&](const std::string& line) {
+    folder.write("own.cl", "kernel void k(global real4* position, real size) {\n" + line + "\n}\n");
+  };
+  kernel("position[get_global_id(0)].x = 7;");
+  const std::string scene = "version = 1\nparticles.source = 'ball'\nkernel = { file = 'own.cl', steps = 'k' }\n";
+  Desktop desktop(small_window +
+                  Words{folder.write("own.toml", scene + "parameters.size = 1"), "--save", folder / "end.txt"});
+  ASSERT_TRUE(desktop.reaches(stepping));
+
+  kernel("position[get_global_id(0)].y = sise;");
+  ASSERT_TRUE(says(desktop, "the last good version runs on"));
+  EXPECT_THAT(desktop.program().err(), testing::HasSubstr(folder / "own.cl:2:"));
+  EXPECT_TRUE(desktop.reaches(stepping));
+  kernel("position[get_global_id(0)].y = size;");
+  ASSERT_TRUE(says(desktop, "reloaded, with the state kept"));
+  folder.write("own.toml", scene + "parameters.size = 42");
+  ASSERT_TRUE(eventually([&] {
+    const CaptureFile capture = desktop.capture();
+    return std::count_if(capture.rows.begin(), capture.rows.end(),
+                         [](const Row& row) { return row.at("mark") == "reload"; }) == 2;
+  }));
+  EXPECT_TRUE(desktop.reaches(stepping));
+  desktop.quit();
+  EXPECT_THAT(read_file(folder / "end.txt"), testing::StartsWith("x,y,z,vx,vy,vz,mass\n7,42,"));
+}
+
+TEST(Window, FilesAreDroppedAndTheSceneAndACheckpointSaved) {
+  const Folder folder;
+  Desktop desktop(small_window);
+  desktop.drop(folder.write("bad.xyz", "1 2 3\n4 nan 6\n"));
+  ASSERT_TRUE(says(desktop, "bad.xyz:2: y is 'nan'"));
+  desktop.drop(folder.write("good.xyz", "1 2 3 200 0 0\n4 5 6 0 0 9\n7 8 0 1 1 1\n"));
+  ASSERT_TRUE(says(desktop, "taken as colours"));
+
+  desktop.drag({400, 400}, {400, 340});
+  desktop.key("s");
+  ASSERT_TRUE(says(desktop, "saved the scene to galaxy-1.toml"));
+  const std::string saved = desktop.program().folder() / "galaxy-1.toml";
+  EXPECT_THAT(read_file(saved), testing::HasSubstr("elevation = 22\n"));
+  EXPECT_EQ(run_substep({"simulate", saved, "--steps", "0", "--json"}).json()["particles"], 3);
+
+  desktop.click(pause_button);
+  desktop.key("k");
+  ASSERT_TRUE(says(desktop, "to galaxy-1.substep"));
+  const std::string checkpoint = desktop.program().folder() / "galaxy-1.substep";
+  EXPECT_EQ(desktop.quit()["state_hash"],
+            run_substep({"simulate", "--load", checkpoint, "--steps", "0", "--json"}).json()["state_hash"]);
 }
 
 }  // namespace

@@ -60,8 +60,8 @@ cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void* 
 void wrap_for_objects(Table& table) {
   below = table;
   wrap_creators<&Table::clCreateContext, &Table::clCreateCommandQueue, &Table::clCreateProgramWithSource,
-                &Table::clCreateKernel, &Table::clCreateFromGLBuffer, &Table::clCreateFromGLTexture,
-                &Table::clCreateBufferWithProperties>(table);
+                &Table::clCreateProgramWithBinary, &Table::clCreateKernel, &Table::clCreateFromGLBuffer,
+                &Table::clCreateFromGLTexture, &Table::clCreateBufferWithProperties>(table);
   wrap_references<1, &Table::clRetainContext, &Table::clRetainCommandQueue, &Table::clRetainMemObject,
                   &Table::clRetainProgram, &Table::clRetainKernel, &Table::clRetainEvent>(table);
   wrap_references<-1, &Table::clReleaseContext, &Table::clReleaseCommandQueue, &Table::clReleaseMemObject,
@@ -71,6 +71,12 @@ void wrap_for_objects(Table& table) {
                 &Table::clEnqueueReleaseGLObjects>(table);
 
   table.clCreateBuffer = create_buffer;
+  table.clCreateKernelsInProgram = [](cl_program program, cl_uint room, cl_kernel* kernels, cl_uint* made) {
+    const cl_int status = below.clCreateKernelsInProgram(program, room, kernels, made);
+    if (status == CL_SUCCESS && kernels != nullptr)
+      count(&Counts::live_objects, static_cast<int>(made != nullptr ? *made : room));
+    return status;
+  };
   table.clEnqueueMapBuffer = [](auto... arguments) {
     void* mapping = below.clEnqueueMapBuffer(arguments...);
     const cl_event* event = std::get<sizeof...(arguments) - 2>(std::tie(arguments...));

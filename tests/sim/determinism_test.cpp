@@ -22,17 +22,7 @@ TEST(Determinism, AnySlicingGivesTheSameState) {
     const Compute compute(device);
     const sim::Scene scene = scene_with("galaxy", {{"particles.count", "9001"}});
     const sim::Simulation simulation(compute, scene);
-    std::mt19937_64 random(5);  // NOLINT(cert-msc32-c,cert-msc51-cpp): tests repeat exactly.
-    const std::vector<Phase> phases = simulation.solver().phases();
-    for (Slice slice; slice.step < 3; ++slice.step) {
-      for (slice.phase = 0; slice.phase < phases.size(); ++slice.phase) {
-        const std::uint64_t tiles = phases[slice.phase].tiles;
-        for (slice.first_tile = 0; slice.first_tile < tiles; slice.first_tile += slice.tiles) {
-          slice.tiles = random() % (tiles - slice.first_tile) / 2 + 1;
-          simulation.solver().enqueue(compute.queue(), slice);
-        }
-      }
-    }
+    step_in_random_slices(simulation, compute, 3);
     EXPECT_EQ(simulation.state_hash(), flat_out_hash(compute, scene, 3)) << name(kernel);
   }
 }
@@ -73,7 +63,7 @@ TEST(Determinism, ALiveChangeEqualsARestartWithTheNewValue) {
   const Compute compute(default_device());
   FlatOut live(compute, scene_with("plummer", {{"particles.count", "300"}}));
   sim::Scene rest = scene_with("plummer", {{"dt", "0.01"}});
-  rest.particles = live.to_step(10);
+  rest.particles = sim::share(live.to_step(10));
   live.pacer.post(live.simulation.adjust("dt", 0.01));
   live.to_step(25);
   EXPECT_EQ(live.simulation.state_hash(), flat_out_hash(compute, rest, 15));

@@ -33,7 +33,7 @@ void check_forces(const DeviceInfo& device, const Case& wanted, const sim::Parti
   sim::Scene scene =
       scene_with("plummer", {{"precision", wanted.precision}, {"dt", "1"}, {"gravity.constant", "0.75"}});
   scene.parameters.set("gravity.softening", wanted.softening);
-  scene.particles = bodies;
+  scene.particles = sim::share(bodies);
   const sim::Particles stepped = FlatOut(Compute(device), scene).to_step(1);
 
   std::vector<double> errors;

@@ -14,9 +14,9 @@ double figure_eight_gap(std::uint64_t steps) {
   constexpr double period = 6.32591398;
   sim::Scene scene = scene_with("plummer", {{"precision", "double"}, {"gravity.softening", "0"}});
   scene.parameters.set("dt", period / static_cast<double>(steps));
-  scene.particles = {{{0.97000436, -0.24308753, 0}, {0.466203685, 0.43236573, 0}, 1},
-                     {{-0.97000436, 0.24308753, 0}, {0.466203685, 0.43236573, 0}, 1},
-                     {{0, 0, 0}, {-0.93240737, -0.86473146, 0}, 1}};
+  scene.particles = sim::share({{{0.97000436, -0.24308753, 0}, {0.466203685, 0.43236573, 0}, 1},
+                                {{-0.97000436, 0.24308753, 0}, {0.466203685, 0.43236573, 0}, 1},
+                                {{0, 0, 0}, {-0.93240737, -0.86473146, 0}, 1}});
   FlatOut run(Compute(default_device()), scene);
   const sim::Particles bodies = run.to_step(steps);
   EXPECT_NEAR(run.diagnostic("energy"), -1.28714199, 1e-6);
@@ -97,11 +97,13 @@ TEST(Orbits, TheGalaxyHoldsTogetherForATurn) {
 
 TEST(Orbits, BodiesFarFromTheOriginKeepTheirDifferences) {
   sim::Scene scene = scene_with("plummer", {});
-  scene.particles = random_bodies(100, 4);
+  sim::Particles bodies = random_bodies(100, 4);
+  scene.particles = sim::share(bodies);
   const Compute compute(default_device());
   const sim::Particles near = FlatOut(compute, scene).to_step(10);
   const glm::dvec3 offset{4.5e5, 5.4e6, 100.0};
-  for (sim::Particle& body : *scene.particles) body.position += offset;
+  for (sim::Particle& body : bodies) body.position += offset;
+  scene.particles = sim::share(bodies);
   const sim::Particles far = FlatOut(compute, scene).to_step(10);
   for (std::size_t index = 0; index < near.size(); ++index) {
     EXPECT_LT(glm::distance(far[index].position - offset, near[index].position), 1e-4);

@@ -29,6 +29,24 @@ TEST(Scene, Version1StillOpens) {
   EXPECT_EQ(scene.parameters.number("look.exposure"), 0.5);
 }
 
+TEST(Scene, WhatIsWrittenReadsBackTheSame) {
+  const Folder folder;
+  for (const std::string& name : sim::built_in_scenes()) {
+    sim::Scene scene = sim::load_scene(name);
+    scene.description = "\"quoted\"\\\n[and] = more";
+    scene.parameters.set("dt", 1.0 / 3.0);
+    scene.parameters.set("camera.centre.y", -1e25);
+    if (name == "plummer") scene.take_particles(folder.write("a b.csv", "1 2 3 4\n"), "x,y,z,mass");
+    const sim::Scene again = sim::load_scene(folder.write("a.toml", sim::write_scene(scene, folder.path())));
+    EXPECT_EQ(again.description, scene.description);
+    EXPECT_EQ(again.given_count(), scene.given_count());
+    EXPECT_EQ(again.kernel.value_or(sim::UserKernel{}).source, scene.kernel.value_or(sim::UserKernel{}).source);
+    ASSERT_EQ(again.parameters.all().size(), scene.parameters.all().size());
+    for (const sim::ParameterSpec& spec : scene.parameters.all())
+      EXPECT_EQ(again.parameters.number(spec.key), spec.value) << spec.key;
+  }
+}
+
 TEST(Scene, ReadsAFileFromWindows) {
   const Folder folder;
   const std::string path =
@@ -50,6 +68,8 @@ TEST(Scene, BadInputNamesItsLineAndCause) {
            {minimal + "dt = [1]\n", "dt must be"},
            {minimal + "particles.count = 1.5\n", "whole number"},
            {minimal + "precision = \"half\"\n", "single"},
+           {minimal + "camera.centre = [1, 2]\n", "a.toml:3: camera.centre must be three numbers"},
+           {minimal + "particles.fil = 'a'\n", "did you mean 'particles.file'"},
            {minimal + "solver = 3\n", "solver must be text"},
        }) {
     EXPECT_THAT([&bytes = text] { return sim::parse_scene(bytes, "a.toml"); }, throws_with<InputError>(message));

@@ -23,6 +23,8 @@ class Desktop {
   void move(Point to) const;
   void click(Point at) const;
   void drag(Point from, Point to) const;
+  /// Drops a file on the window, as a file manager does.
+  void drop(const std::string& path) const;
 
   [[nodiscard]] Process& program() { return program_; }
   /// The newest capture in the program's folder.

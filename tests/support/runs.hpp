@@ -27,6 +27,20 @@ inline sim::Particles random_bodies(std::size_t count, unsigned seed) {
   return bodies;
 }
 
+inline void step_in_random_slices(const sim::Simulation& simulation, const Compute& compute, std::uint64_t steps) {
+  std::mt19937_64 random(5);  // NOLINT(cert-msc32-c,cert-msc51-cpp): tests repeat exactly.
+  const std::vector<Phase> phases = simulation.solver().phases();
+  for (Slice slice; slice.step < steps; ++slice.step) {
+    for (slice.phase = 0; slice.phase < phases.size(); ++slice.phase) {
+      const std::uint64_t tiles = phases[slice.phase].tiles;
+      for (slice.first_tile = 0; slice.first_tile < tiles; slice.first_tile += slice.tiles) {
+        slice.tiles = random() % (tiles - slice.first_tile) / 2 + 1;
+        simulation.solver().enqueue(compute.queue(), slice);
+      }
+    }
+  }
+}
+
 struct FlatOut {
   FlatOut(const Compute& compute, const sim::Scene& scene)
       : simulation(compute, scene), pacer(compute.queue(), simulation.solver(), nullptr, {.submit_thread = false}) {}

@@ -1,30 +1,22 @@
-#include "files/particle_csv.hpp"
-
-#include "files/output_file.hpp"
+#include "files/particle_formats.hpp"
 #include "files/table_text.hpp"
-#include "files/text_file.hpp"
 #include "text/text.hpp"
 
 #include <substep/error.hpp>
 
 #include <fmt/core.h>
+#include <glm/common.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <ostream>
 #include <utility>
 
 namespace substep::sim {
 namespace {
 
-constexpr std::uint64_t largest_file = std::uint64_t{4} << 30U;
 constexpr std::size_t longest_preamble = 200;
 constexpr std::array<char, 5> separators{';', '\t', ',', '|', white_space};
-
-constexpr std::array<std::string_view, 7> field_names{"x", "y", "z", "vx", "vy", "vz", "mass"};
-constexpr std::size_t first_velocity = 3;
-constexpr std::size_t mass_field = 6;
 
 using Cells = std::vector<std::string_view>;
 
@@ -33,20 +25,8 @@ struct Layout {
   std::array<std::optional<std::size_t>, field_names.size()> columns;
   std::size_t width = 0;
   std::string_view header;  ///< Empty if the table has none.
+  bool guessed = false;     ///< Six unnamed columns, taken for positions and velocities.
 };
-
-// "Velocity X (km/s)", "vel_x" and "# VX" all name the field vx.
-std::optional<std::size_t> field_named(std::string_view cell) {
-  std::string name = lower(cell.substr(0, cell.find_first_of("([")));
-  std::erase_if(name, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
-  if (name == "m" || name == "mass") return mass_field;
-  if (name.empty() || name.back() < 'x') return std::nullopt;
-  const auto axis = static_cast<std::size_t>(name.back() - 'x');
-  name.pop_back();
-  if (name.empty() || name == "pos" || name == "position") return axis;
-  if (name == "v" || name == "vel" || name == "velocity") return first_velocity + axis;
-  return std::nullopt;
-}
 
 std::optional<Layout> as_header(const Cells& cells, char separator) {
   Layout layout{.separator = separator};
@@ -54,35 +34,60 @@ std::optional<Layout> as_header(const Cells& cells, char separator) {
   for (const std::string_view cell : cells) {
     if (separator == white_space && (cell == "#" || cell.starts_with('(') || cell.starts_with('['))) continue;
     if (const auto field = field_named(cell)) {
-      if (layout.columns.at(*field)) repeated = field;
+      if (layout.columns.at(*field) && *field < red_field) repeated = field;
       layout.columns.at(*field) = layout.width;
     }
     ++layout.width;
   }
   const auto named = [&](std::size_t first) {
-    return std::count_if(&layout.columns.at(first), &layout.columns.at(first + 3),
+    return std::count_if(layout.columns.begin() + first, layout.columns.begin() + first + 3,
                          [](auto c) { return c.has_value(); });
   };
   if (named(0) < 2) return std::nullopt;
+  if (named(red_field) < 3) std::fill_n(layout.columns.begin() + red_field, 3, std::nullopt);  // A lone r is a radius.
   if (repeated) throw InputError(fmt::format("two columns are named {}", field_names.at(*repeated)));
-  for (std::size_t field = 0; field < (named(first_velocity) > 0 ? mass_field : first_velocity); ++field) {
+  for (std::size_t field = 0; field < (named(vx_field) > 0 ? mass_field : vx_field); ++field) {
     if (!layout.columns.at(field)) throw InputError(fmt::format("no column is named {}", field_names.at(field)));
   }
   return layout;
 }
 
-std::optional<Layout> as_data(const Cells& cells, char separator) {
+std::optional<Layout> named_layout(std::string_view columns) {
+  if (columns.empty()) return std::nullopt;
+  Cells names;
+  split_row(columns, ',', names);
+  try {
+    if (const std::optional<Layout> layout = as_header(names, ',')) return layout;
+    throw InputError("x, y and z must be among them, as in x,y,z,vx,vy,vz");
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("the columns cannot be '{}': {}", excerpt(columns), error.what()));
+  }
+}
+
+Layout fitted(Layout named, std::size_t width, char separator) {
+  if (named.width != width) {
+    throw InputError(fmt::format("this row has {} cells, but {} columns were named", width, named.width));
+  }
+  named.separator = separator;
+  return named;
+}
+
+std::optional<Layout> as_data(const Cells& cells, char separator, const std::optional<Layout>& named) {
   const auto is_number = [](std::string_view cell) { return NumberReader().read(cell).has_value(); };
   if (cells.size() < 3 || !std::all_of(cells.begin(), cells.end(), is_number)) return std::nullopt;
-  Layout layout{.separator = separator, .width = cells.size()};
+  if (named) return fitted(*named, cells.size(), separator);
+  Layout layout{.separator = separator, .width = cells.size(), .guessed = cells.size() == 6};
   if (cells.size() == 3) {
     layout.columns = {0, 1, 2};
+  } else if (layout.guessed) {
+    layout.columns = {0, 1, 2, 3, 4, 5};
   } else if (cells.size() == 7 || cells.size() == 8) {
     const std::size_t m = cells.size() - 7;
     layout.columns = {m + 1, m + 2, m + 3, m + 4, m + 5, m + 6, m};
   } else {
-    throw InputError(fmt::format("cannot tell what {} unnamed columns are; add a first line that names them, from {}",
-                                 cells.size(), join(field_names, ",")));
+    throw InputError(
+        fmt::format("cannot tell what {} unnamed columns are; name them in a first line or with --columns, from {}",
+                    cells.size(), join(field_names, ",")));
   }
   return layout;
 }
@@ -104,28 +109,46 @@ bool is_units(const Cells& cells) {
   });
 }
 
+// Colours are whole numbers up to 255, and not all nearly black.
+void settle_six_columns(ParticleFile& file) {
+  double largest = 0.0;
+  const bool colours = std::all_of(file.particles.begin(), file.particles.end(),
+                                   [&](const Particle& p) {
+                                     const auto [least, most] = std::minmax({p.velocity.x, p.velocity.y, p.velocity.z});
+                                     largest = std::max(largest, most);
+                                     return least >= 0.0 && most <= 255.0 && p.velocity == glm::floor(p.velocity);
+                                   }) &&
+                       largest >= 16.0;
+  file.assumption = fmt::format("the last three of six unnamed columns are taken as {}; for {}, use --columns x,y,z,{}",
+                                colours ? "colours" : "velocities", colours ? "velocities" : "colours",
+                                colours ? "vx,vy,vz" : "r,g,b");
+  if (!colours) return;
+  for (Particle& p : file.particles) {
+    p = particle_from({p.position.x, p.position.y, p.position.z, 0, 0, 0, 0, p.velocity.x, p.velocity.y, p.velocity.z});
+  }
+}
+
 class TableReader {
  public:
-  explicit TableReader(std::string_view text) : text_(text), rest_(text) {}
+  TableReader(std::string_view text, const std::optional<Layout>& named) : text_(text), rest_(text), named_(named) {}
 
-  Particles read() {
+  ParticleFile read() {
     const Layout layout = find_layout();
-    Particles particles;
+    ParticleFile file;
+    Particles& particles = file.particles;
     bool may_be_units = true;
     while (!rest_.empty()) {
       next_row();
       split_row(row_, layout.separator, cells_);
       if (cells_.empty() || row_ == layout.header || is_comment(cells_)) continue;
       if (std::exchange(may_be_units, false) && is_units(cells_)) continue;
-      if (particles.size() == most_particles)
-        throw InputError("the limit is " + with_commas(most_particles) + " particles");
+      check_particle_count(particles.size() + 1);
       particles.push_back(read_particle(layout));
     }
     if (particles.empty()) throw InputError("there is a header, but no particles");
-    if (!layout.columns[mass_field]) {
-      for (Particle& particle : particles) particle.mass = 1.0 / static_cast<double>(particles.size());
-    }
-    return particles;
+    if (layout.guessed) settle_six_columns(file);
+    if (!layout.columns[mass_field]) share_unit_mass(file);
+    return file;
   }
 
   /// Of the row being read.
@@ -142,8 +165,8 @@ class TableReader {
       next_row();
       for (const char separator : separators) {
         split_row(row_, separator, cells_);
-        if (std::optional<Layout> layout = header_here(separator)) return *layout;
-        if (const std::optional<Layout> layout = as_data(cells_, separator)) {
+        if (std::optional<Layout> layout = named_ ? std::nullopt : header_here(separator)) return *layout;
+        if (const std::optional<Layout> layout = as_data(cells_, separator, named_)) {
           if (skipped_data) throw InputError(unclear_row_above);
           rest_ = before;
           return *layout;
@@ -152,7 +175,7 @@ class TableReader {
       if (!trim(row_).empty() && !trim(row_).starts_with('#')) skipped_data = is_table_row();
     }
     row_ = text_;
-    throw InputError("found no particles: expected a header with x, y and z, or rows of 3, 7 or 8 numbers");
+    throw InputError("found no particles: expected a header with x, y and z, or rows of 3, 6, 7 or 8 numbers");
   }
 
   // Prose can mention x, y and z too. A header has numbers under those names, or nothing at all.
@@ -178,6 +201,7 @@ class TableReader {
       split_row(row_, separator, cells_);
       const auto numbers =
           std::count_if(cells_.begin(), cells_.end(), [](auto c) { return parse_number(c).has_value(); });
+      if (named_ && numbers == 0) return false;  // A header, which the given names replace.
       return cells_.size() >= 3 && (separator != white_space || 2 * static_cast<std::size_t>(numbers) > cells_.size());
     });
   }
@@ -186,23 +210,20 @@ class TableReader {
     if (cells_.size() > layout.width) {
       throw InputError(fmt::format("this row has {} cells, and the table has {} columns", cells_.size(), layout.width));
     }
-    std::array<double, field_names.size()> values{};
+    FieldValues values{};
     for (std::size_t field = 0; field < values.size(); ++field) {
       const std::optional<std::size_t> column = layout.columns.at(field);
       if (!column) continue;
       const std::string_view cell = *column < cells_.size() ? cells_[*column] : std::string_view();
       const std::optional<double> value = numbers_.read(cell);
+      if (field >= red_field && !value) continue;
       if (cell.empty()) throw InputError(fmt::format("{} is missing", field_names.at(field)));
       if (!value || !std::isfinite(*value)) {
         throw InputError(fmt::format("{} is '{}', which is not a finite number", field_names.at(field), excerpt(cell)));
       }
       values.at(field) = *value;
     }
-    if (values[mass_field] < 0.0)
-      throw InputError(fmt::format("the mass is {}; it cannot be negative", values[mass_field]));
-    return {.position = {values[0], values[1], values[2]},
-            .velocity = {values[3], values[4], values[5]},
-            .mass = values[mass_field]};
+    return particle_from(values);
   }
 
   static constexpr const char* unclear_row_above =
@@ -211,33 +232,20 @@ class TableReader {
   std::string_view text_;
   std::string_view rest_;
   std::string_view row_ = text_;
+  std::optional<Layout> named_;
   Cells cells_;
   NumberReader numbers_;
 };
 
 }  // namespace
 
-Particles parse_particle_csv(std::string_view text, const std::string& origin) {
-  TableReader reader(text);
+ParticleFile parse_table(std::string_view text, const std::string& origin, std::string_view columns) {
+  TableReader reader(text, named_layout(columns));
   try {
     return reader.read();
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}:{}: {}", origin, reader.line(), error.what()));
   }
-}
-
-Particles load_particle_csv(const std::filesystem::path& path) {
-  return parse_particle_csv(read_text_file(path, largest_file), path.string());
-}
-
-void save_particle_csv(const std::filesystem::path& path, const Particles& particles) {
-  write_file(path, [&](std::ostream& out) {
-    out << join(field_names, ",") << '\n';
-    for (const Particle& p : particles) {
-      out << fmt::format("{},{},{},{},{},{},{}\n", p.position.x, p.position.y, p.position.z, p.velocity.x, p.velocity.y,
-                         p.velocity.z, p.mass);
-    }
-  });
 }
 
 }  // namespace substep::sim

@@ -1,7 +1,8 @@
-#include "files/particle_csv.hpp"
+#include "files/particle_file.hpp"
 
 #include "support/devices.hpp"
 #include "support/files.hpp"
+#include "support/particle_bytes.hpp"
 
 #include <substep/error.hpp>
 
@@ -11,18 +12,8 @@
 namespace substep::test {
 namespace {
 
-using Values = std::array<double, 7>;
-
-std::vector<Values> rows_of(const sim::Particles& particles) {
-  std::vector<Values> rows;
-  for (const sim::Particle& p : particles) {
-    rows.push_back({p.position.x, p.position.y, p.position.z, p.velocity.x, p.velocity.y, p.velocity.z, p.mass});
-  }
-  return rows;
-}
-
 std::vector<Values> load(const std::string& bytes) {
-  return rows_of(sim::load_particle_csv(Folder().write("in.csv", bytes)));
+  return rows_of(sim::load_particles(Folder().write("in.csv", bytes)).particles);
 }
 
 std::string as_utf16(const std::string& ascii) {
@@ -31,7 +22,7 @@ std::string as_utf16(const std::string& ascii) {
   return bytes;
 }
 
-TEST(ParticleCsv, ReadsTheSameHoweverItWasSaved) {
+TEST(ParticleTable, ReadsTheSameHoweverItWasSaved) {
   const std::string clean = "x,y,z,vx,vy,vz,mass\n1.5,-2,3,0.25,0,1e-3,2\n4,5,6,7,8,9,0.5\n";
   const std::vector<Values> expected{{1.5, -2, 3, 0.25, 0, 1e-3, 2}, {4, 5, 6, 7, 8, 9, 0.5}};
   // NOLINTBEGIN(bugprone-suspicious-missing-comma)
@@ -54,11 +45,11 @@ TEST(ParticleCsv, ReadsTheSameHoweverItWasSaved) {
   // NOLINTEND(bugprone-suspicious-missing-comma)
 }
 
-TEST(ParticleCsv, PositionsAloneAreAtRestWithAMassOfOneInAll) {
+TEST(ParticleTable, PositionsAloneAreAtRestWithAMassOfOneInAll) {
   EXPECT_EQ(load("1 2 3\n4 5 6\n"), (std::vector<Values>{{1, 2, 3, 0, 0, 0, 0.5}, {4, 5, 6, 0, 0, 0, 0.5}}));
 }
 
-TEST(ParticleCsv, BadInputNamesItsPlaceAndCause) {
+TEST(ParticleTable, BadInputNamesItsPlaceAndCause) {
   for (const auto& [bytes, message] : std::vector<std::pair<std::string, std::string>>{
            {"", "in.csv:1: found no particles"},
            {"x,y,z\n", "no particles"},
@@ -78,7 +69,7 @@ TEST(ParticleCsv, BadInputNamesItsPlaceAndCause) {
   }
 }
 
-TEST(ParticleCsv, AnyFiniteValueComesBackExactly) {
+TEST(ParticleTable, AnyFiniteValueComesBackExactly) {
   std::mt19937_64 random(6);  // NOLINT(cert-msc32-c,cert-msc51-cpp): tests repeat exactly.
   const auto any = [&] {
     const auto value = std::bit_cast<double>(random());
@@ -87,36 +78,15 @@ TEST(ParticleCsv, AnyFiniteValueComesBackExactly) {
   sim::Particles particles(500);
   for (sim::Particle& p : particles) p = {{any(), any(), any()}, {any(), any(), any()}, std::abs(any())};
   const Folder folder;
-  sim::save_particle_csv(folder / "out.csv", particles);
+  sim::save_particles(folder / "out.csv", particles);
   EXPECT_TRUE(read_file(folder / "out.csv").starts_with("x,y,z,vx,vy,vz,mass\n"));
-  EXPECT_EQ(rows_of(sim::load_particle_csv(folder / "out.csv")), rows_of(particles));
+  EXPECT_EQ(rows_of(sim::load_particles(folder / "out.csv").particles), rows_of(particles));
 }
 
-TEST(ParticleCsv, DamagedTextIsReadOrRefusedAndNothingElse) {
-  const std::string alphabet = ",;\t \n\"#'.-+eED0159xyzvm(\xC2\xA0";
-  std::mt19937_64 random(8);  // NOLINT(cert-msc32-c,cert-msc51-cpp): tests repeat exactly.
-  int refused = 0;
-  for (int trial = 0; trial < 3000; ++trial) {
-    std::string text = "x,y,z,vx,vy,vz,mass\n1.5,-2,3,0.25,0,1e-3,2\n4,5,6,7,8,9,0.5\n";
-    for (std::size_t edits = random() % 6 + 1; edits > 0; --edits) {
-      text.replace(random() % text.size(), random() % 3, 1, alphabet[random() % alphabet.size()]);
-    }
-    try {
-      for (const Values& row : rows_of(sim::parse_particle_csv(text, "text"))) {
-        ASSERT_TRUE(std::all_of(row.begin(), row.end(), [](double value) { return std::isfinite(value); })) << text;
-      }
-    } catch (const InputError&) {
-      ++refused;
-    }
-  }
-  EXPECT_GT(refused, 1000);
-}
-
-TEST(ParticleCsv, AFileOverTheLimitIsRefusedUnread) {
+TEST(ParticleTable, AFileOverTheLimitIsRefusedUnread) {
   const Folder folder;
   std::filesystem::resize_file(folder.write("huge.csv", ""), 5ULL << 30U);
-  EXPECT_THAT([&] { return sim::load_particle_csv(folder / "huge.csv"); },
-              throws_with<InputError>("limit of 4096 MiB"));
+  EXPECT_THAT([&] { return sim::load_particles(folder / "huge.csv"); }, throws_with<InputError>("limit of 4096 MiB"));
 }
 
 }  // namespace

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "commands.hpp"
+#include "simulation.hpp"
+
+#include <functional>
+
+namespace substep::app {
+
+/// Writes a file, on any thread, and returns what to tell the user. Throws Error.
+using Write = std::function<std::string()>;
+
+/// Takes a copy of the state, which must be at rest after `step` steps. The ending of `path` gives the format.
+/// A state with a fault never replaces a checkpoint.
+[[nodiscard]] Write stage_save(const sim::Simulation& simulation, std::uint64_t step, const std::string& path);
+
+/// The saves of `--save-every`. Steps are the Pacer's.
+class SaveSeries {
+ public:
+  explicit SaveSeries(const SceneOptions& options);
+
+  /// The step of the next save. Empty if there is no series.
+  [[nodiscard]] std::optional<std::uint64_t> next_stop(const sim::Simulation& simulation) const;
+  /// Stages the save that is due, and moves on to the next.
+  [[nodiscard]] Write stage(const sim::Simulation& simulation, std::uint64_t step);
+  /// For a simulation that has been reset or replaced.
+  void restart() { saved_.reset(); }
+
+ private:
+  std::filesystem::path path_;
+  std::optional<std::uint64_t> every_;
+  std::optional<std::uint64_t> saved_;  ///< The overall step of the last save.
+};
+
+}  // namespace substep::app

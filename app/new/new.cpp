@@ -1,0 +1,46 @@
+#include "app_files.hpp"
+#include "commands.hpp"
+#include "files/output_file.hpp"
+#include "text/text.hpp"
+
+#include <substep/error.hpp>
+
+#include <fmt/core.h>
+
+#include <ostream>
+
+namespace substep::app {
+namespace {
+
+std::string for_a_shell(const std::string& path) {
+  const std::string word = path.starts_with('-') ? "./" + path : path;
+  constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./";
+  if (word.find_first_not_of(plain) == std::string::npos) return word;
+  std::string quoted(1, '\'');
+  for (const char c : printable(word)) quoted += c == '\'' ? R"('\'')" : std::string(1, c);
+  return quoted + '\'';
+}
+
+}  // namespace
+
+void execute(const NewCommand& command) {
+  const std::filesystem::path folder = command.folder;
+  const std::array<const char*, 2> names{"scene.toml", "kernel.cl"};
+  std::error_code error;
+  for (const char* name : names) {
+    if (!std::filesystem::exists(std::filesystem::symlink_status(folder / name, error))) continue;
+    throw InputError(
+        fmt::format("{} is already there, and is left as it is; name another folder", (folder / name).string()));
+  }
+  std::filesystem::create_directories(folder, error);
+  if (error) throw InputError(fmt::format("cannot make the folder '{}': {}", command.folder, error.message()));
+  for (const char* name : names) {
+    sim::check_writable(folder / name);
+    sim::write_file(folder / name,
+                    [&](std::ostream& out) { out << app_files::read(fmt::format("assets/new/{}", name)); });
+  }
+  fmt::print("Wrote {} and {}. Run them, and edit either while they run:\n\n    substep {}\n", names[0], names[1],
+             for_a_shell((folder / names[0]).string()));
+}
+
+}  // namespace substep::app

@@ -1,0 +1,151 @@
+// What the demo does between two frames: the user's requests, and what has finished loading.
+
+#include "common/scene_setup.hpp"
+#include "run/demo.hpp"
+#include "text/text.hpp"
+
+#include <fmt/core.h>
+
+namespace substep::app {
+
+void Demo::add_input(Requests& requests) {
+  if (!requests.open && !loader_.busy()) requests.open = surface_.take_dropped();
+  for (const render::Key key : std::exchange(keys_, {})) {
+    switch (key) {
+      case render::Key::space: requests.toggle_pause = !requests.toggle_pause; break;
+      case render::Key::period: requests.step = true; break;
+      case render::Key::r: requests.reset = true; break;
+      case render::Key::c: requests.toggle_recording = !requests.toggle_recording; break;
+      case render::Key::h: command_.overlay = !command_.overlay; break;
+      case render::Key::t: requests.toggle_timeline = !requests.toggle_timeline; break;
+      case render::Key::v: requests.save_recent = true; break;
+      case render::Key::s: requests.save_scene = true; break;
+      case render::Key::k: requests.save_state = ".substep"; break;
+      case render::Key::escape: quitting_ = true; break;
+    }
+  }
+}
+
+void Demo::carry_out(const Requests& requests) {
+  Pacer& pacer = world_.pacer();
+  PacingSettings settings = requests.settings.value_or(pacer.settings());
+  command_.vsync = requests.vsync.value_or(command_.vsync);
+  settings.vsync = command_.vsync ? surface_.refresh_rate() : std::nullopt;  // The window may be on another monitor.
+  if (requests.step && settings.paused && !faulted_) pacer.step_once();
+  settings.paused = requests.step || settings.paused != requests.toggle_pause;
+
+  if (const auto& adjustment = requests.adjustment; adjustment && adjustment->key.starts_with("look.")) {
+    world_.simulation().restyle(adjustment->key, adjustment->value);
+  } else if (adjustment) {
+    pacer.post(world_.simulation().adjust(adjustment->key, adjustment->value));
+  }
+  if (requests.adjustment) pacer.mark(fmt::format("{} {:g}", requests.adjustment->key, requests.adjustment->value));
+  if (requests.handoff) world_.switch_handoff(*requests.handoff, notices_);
+  record(requests);
+  save(requests);
+  if (requests.reset) {
+    world_.reset();
+    start_afresh(settings);
+  }
+  load(requests, settings);
+  stop_at_a_fault(settings);
+  settings.last_step = last_step();
+  pacer.configure(settings);
+}
+
+void Demo::record(const Requests& requests) {
+  if (requests.recording_length) recording_.set_length(*requests.recording_length);
+  if (requests.toggle_recording) recording_.toggle(properties());
+  if (requests.save_recent) recording_.save_recent(properties());
+  if (requests.open_frame) timeline_.open(world_.pacer().history(), *requests.open_frame);
+  command_.timeline = requests.open_frame || command_.timeline != requests.toggle_timeline;
+  recording_.follow();
+}
+
+void Demo::save(const Requests& requests) {
+  if (requests.save_scene) {
+    sim::Scene scene = world_.simulation().scene();
+    const auto short_form = [](float value) { return fmt::format("{:.4g}", value); };
+    scene.parameters.set("camera.azimuth", short_form(camera_.azimuth().value));
+    scene.parameters.set("camera.elevation", short_form(camera_.elevation().value));
+    scene.parameters.set("camera.distance", short_form(camera_.distance()));
+    scene.parameters.set("pacing", name(world_.pacer().settings().pacing));
+    scene.parameters.set("speed", world_.pacer().settings().speed);
+    saves_.save_scene(scene);
+  }
+  if (requests.save_state) saves_.save_state(world_, *requests.save_state);
+  saves_.follow(world_);
+}
+
+void Demo::load(const Requests& requests, PacingSettings& settings) {
+  const sim::Scene& running = world_.simulation().scene();
+  if (requests.open) loader_.open(*requests.open, running);
+  if (requests.particles) {
+    sim::Scene scene = running;
+    scene.parameters.set("particles.count", static_cast<double>(*requests.particles));
+    loader_.restart(std::move(scene));
+  }
+  loader_.follow_edits(running);
+
+  std::optional<Loader::Result> next = loader_.take();
+  if (!next) return;
+  const bool edit = next->edit;
+  try {
+    if (!next->simulation) throw Error(next->error);
+    take_up(std::move(*next), settings);
+  } catch (const Error& error) {
+    const char* lead = edit ? "the last good version runs on, since this one has a mistake" : "that did not load";
+    notices_.set_error(fmt::format("{}:\n{}", lead, error.what()));
+  }
+}
+
+void Demo::take_up(Loader::Result next, PacingSettings& settings) {
+  const bool edit = next.edit;
+  const bool kept = next.keeps_state = next.keeps_state && !faulted_;
+  std::unique_ptr<sim::Simulation> earlier = world_.replace(std::move(next));
+  const sim::Scene& scene = world_.simulation().scene();
+
+  // What the user has set by hand stays, unless the scene now says something new about it.
+  const bool other = scene.name != earlier->scene().name || scene.listing != earlier->scene().listing;
+  const auto renewed = [&](const char* key) {
+    return other || scene.parameters.number(key) != earlier->scene().parameters.number(key);
+  };
+  if (renewed("camera.azimuth") || renewed("camera.elevation") || renewed("camera.distance"))
+    camera_ = camera_for(scene);
+  if (renewed("speed")) settings.speed = scene.parameters.number("speed");
+  if (renewed("pacing")) settings.pacing = command_.pacing.value_or(pacing_of(scene));
+  loader_.retire(std::move(earlier));
+
+  notices_.set_error("");
+  diagnostics_.clear();
+  if (!kept) start_afresh(settings);
+  std::vector<std::string> notes = scene.notes;
+  if (edit) notes.emplace_back(kept ? "reloaded, with the state kept" : "reloaded, and started again");
+  if (const auto note = note_on_device(scene, interop_.compute().device()); note && !edit) notes.push_back(*note);
+  if (!notes.empty()) notices_.announce(join(notes, "; "));
+}
+
+void Demo::start_afresh(PacingSettings& settings) {
+  saves_.series().restart();
+  if (!std::exchange(faulted_, false)) return;
+  notices_.set_error("");
+  settings.paused = false;
+}
+
+void Demo::stop_at_a_fault(PacingSettings& settings) {
+  if (const std::optional<std::string> fault = faulted_ ? std::nullopt : world_.simulation().fault()) {
+    faulted_ = true;
+    quitting_ = quitting_ || surface_.window() == nullptr || command_.steps;  // Nobody is there to reset it.
+    if (!quitting_) notices_.set_error(fmt::format("paused: {}. Reset starts again.", *fault));
+  }
+  settings.paused = settings.paused || faulted_;
+}
+
+std::optional<std::uint64_t> Demo::last_step() {
+  const std::optional<std::uint64_t> save = saves_.series().next_stop(world_.simulation());
+  if (!command_.steps) return save;
+  const std::uint64_t end = *command_.steps - std::min(*command_.steps, world_.simulation().steps_run(0));
+  return std::min(end, save.value_or(end));
+}
+
+}  // namespace substep::app

@@ -1,0 +1,90 @@
+#include "run/loader.hpp"
+
+#include "checkpoint/checkpoint.hpp"
+#include "scene/reload.hpp"
+#include "text/text.hpp"
+
+#include <algorithm>
+
+namespace substep::app {
+namespace {
+
+bool names_a_scene(const std::string& name_or_path) {
+  const std::vector<std::string> names = sim::built_in_scenes();
+  std::error_code ignored;
+  return std::count(names.begin(), names.end(), name_or_path) > 0 || lower(name_or_path).ends_with(".toml") ||
+         std::filesystem::is_directory(name_or_path, ignored);
+}
+
+}  // namespace
+
+Loader::Loader(Compute compute, const std::string& scene) : compute_(std::move(compute)) {
+  // A pipe cannot be read twice, nor edited.
+  if (std::error_code ignored; !std::filesystem::is_other(scene, ignored)) {
+    watch_ = SceneWatch(sim::load_scene(scene, sim::Reach::kernel));
+  }
+}
+
+void Loader::start(std::function<sim::Scene(Job&)> read) {
+  if (busy()) return;
+  job_ = std::async(std::launch::async, [compute = compute_, read = std::move(read)] {
+    Job job;
+    try {
+      job.result.simulation = std::make_unique<sim::Simulation>(compute, read(job));
+    } catch (const std::bad_alloc&) {
+      job.result.error = "the host is out of memory";
+    } catch (const std::exception& error) {
+      job.result.error = error.what();
+    }
+    return job;
+  });
+}
+
+void Loader::open(const std::string& name_or_path, const sim::Scene& running) {
+  start([name_or_path, running](Job& job) {
+    sim::Scene scene = running;
+    if (names_a_scene(name_or_path)) {
+      scene = job.watch.emplace(sim::load_scene(name_or_path, sim::Reach::kernel)).scene();
+      scene.load_listing();
+    } else if (sim::is_checkpoint(name_or_path)) {
+      job.watch.emplace();
+      scene = sim::load_checkpoint(name_or_path);
+    } else {
+      scene.notes.clear();
+      scene.take_particles(name_or_path, "");
+    }
+    return scene;
+  });
+}
+
+void Loader::restart(sim::Scene scene) {
+  start([scene = std::move(scene)](Job& /*job*/) { return scene; });
+}
+
+void Loader::follow_edits(const sim::Scene& running) {
+  if (busy() || !watch_.edited()) return;
+  start([before = watch_.scene(), running](Job& job) {
+    job.result.edit = true;
+    const SceneWatch& after = job.watch.emplace(sim::load_scene(before.files.front().string(), sim::Reach::kernel));
+    sim::Reload reload = sim::apply_edit(running, before, after.scene());
+    job.result.keeps_state = reload.keeps_state;
+    return std::move(reload.scene);
+  });
+}
+
+std::optional<Loader::Result> Loader::take() {
+  if (!busy() || job_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return std::nullopt;
+  Job job = job_.get();
+  if (job.watch && job.result.simulation) {
+    watch_ = std::move(*job.watch);
+  } else if (job.watch && job.result.edit) {
+    watch_.add(job.watch->scene().files);  // The mistake may be in a file that the running scene does not use.
+  }
+  return std::move(job.result);
+}
+
+void Loader::retire(std::unique_ptr<sim::Simulation> simulation) {
+  retiring_ = std::async(std::launch::async, [last = std::move(simulation)]() mutable { last.reset(); });
+}
+
+}  // namespace substep::app

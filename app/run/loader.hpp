@@ -1,0 +1,49 @@
+#pragma once
+
+#include "run/scene_watch.hpp"
+#include "simulation.hpp"
+
+#include <future>
+
+namespace substep::app {
+
+/// Reads and builds the next simulation on another thread, while the present one runs on. One at a time.
+class Loader {
+ public:
+  struct Result {
+    std::unique_ptr<sim::Simulation> simulation;  ///< Null if it failed.
+    std::string error;
+    bool edit = false;  ///< It comes of an edit to the running scene's files.
+    bool keeps_state = false;
+  };
+
+  /// `scene` is the name or the path that the first simulation came from.
+  Loader(Compute compute, const std::string& scene);
+
+  /// A built-in scene's name, a scene's file or folder, a checkpoint, or particles to put into `running`.
+  void open(const std::string& name_or_path, const sim::Scene& running);
+  /// Starts `scene`, which is the running one with some change.
+  void restart(sim::Scene scene);
+  /// Reloads `running` if its files have been saved.
+  void follow_edits(const sim::Scene& running);
+
+  [[nodiscard]] bool busy() const { return job_.valid(); }
+  /// Empty until a load has ended.
+  [[nodiscard]] std::optional<Result> take();
+  /// Destroys a simulation on another thread, since freeing its memory can take longer than a frame.
+  void retire(std::unique_ptr<sim::Simulation> simulation);
+
+ private:
+  struct Job {
+    Result result;
+    std::optional<SceneWatch> watch;  ///< Of the files that it has read.
+  };
+  void start(std::function<sim::Scene(Job&)> read);
+
+  Compute compute_;
+  SceneWatch watch_;
+  std::future<Job> job_;
+  std::future<void> retiring_;
+};
+
+}  // namespace substep::app

@@ -1,0 +1,69 @@
+#include "run/saves.hpp"
+
+#include "files/output_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ostream>
+
+namespace substep::app {
+namespace {
+
+// A checkpoint brings a scene's name with it, so only plain characters of it are used.
+std::string unused_name(std::string scene, std::string_view ending) {
+  std::erase_if(scene, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0 && c != '-' && c != '_'; });
+  for (int number = 1;; ++number) {
+    std::string name = fmt::format("{}-{}{}", scene.empty() ? "scene" : scene.substr(0, 100), number, ending);
+    if (std::error_code ignored; !std::filesystem::exists(name, ignored)) return name;
+  }
+}
+
+}  // namespace
+
+void Saves::write(Write job, bool announced) {
+  finish();
+  writing_ = std::async(std::launch::async, std::move(job));
+  announced_ = announced;
+}
+
+void Saves::save_scene(const sim::Scene& scene) {
+  finish();
+  write(
+      [path = unused_name(scene.name, ".toml"), text = sim::write_scene(scene, ".")] {
+        sim::write_file(path, [&](std::ostream& out) { out << text; });
+        return "saved the scene to " + path;
+      },
+      true);
+}
+
+void Saves::save_state(World& world, std::string_view ending) {
+  finish();
+  world.pacer().drain();
+  world.pacer().mark("save");
+  write(
+      stage_save(world.simulation(), world.pacer().status().step, unused_name(world.simulation().scene().name, ending)),
+      true);
+}
+
+void Saves::follow(World& world) {
+  if (const auto stop = series_.next_stop(world.simulation()); stop && world.pacer().status().step >= *stop) {
+    world.pacer().drain();
+    write(series_.stage(world.simulation(), world.pacer().status().step), false);
+  }
+  if (writing_.valid() && writing_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) finish();
+}
+
+bool Saves::finish() {
+  if (!writing_.valid()) return complete_;
+  try {
+    const std::string message = writing_.get();
+    if (announced_) notices_.announce(message);
+  } catch (const Error& error) {
+    notices_.announce(error.what());
+    complete_ = false;
+  }
+  return complete_;
+}
+
+}  // namespace substep::app

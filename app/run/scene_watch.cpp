@@ -1,0 +1,36 @@
+#include "run/scene_watch.hpp"
+
+#include <utility>
+
+namespace substep::app {
+namespace {
+
+constexpr Milliseconds watch_interval{100.0};
+
+}  // namespace
+
+SceneWatch::SceneWatch(sim::Scene scene) : scene_(std::move(scene)) {
+  add(scene_.files);
+}
+
+SceneWatch::Stamp SceneWatch::stamp_of(const std::filesystem::path& file) {
+  std::error_code ignored;
+  return {std::filesystem::last_write_time(file, ignored), std::filesystem::file_size(file, ignored)};
+}
+
+void SceneWatch::add(const std::vector<std::filesystem::path>& files) {
+  for (const std::filesystem::path& file : files) stamps_.emplace(file, stamp_of(file));
+}
+
+bool SceneWatch::edited() {
+  if (host_now() < next_look_) return false;
+  next_look_ = host_now() + watch_interval;
+  bool changed = false;
+  for (auto& [file, stamp] : stamps_) {
+    const Stamp now = stamp_of(file);
+    changed = std::exchange(stamp, now) != now || changed;
+  }
+  return std::exchange(unsettled_, changed) && !changed;
+}
+
+}  // namespace substep::app

@@ -1,0 +1,23 @@
+// How kernels report a state that cannot go on. sim/solver/watchdog.hpp reads it.
+//
+// Each kind of fault has a word, which holds the lowest id of a particle that has it. A kernel never reads a word that
+// it may write, so whether a work-item stops does not depend on the order that they run in.
+
+#define NO_FAULT 0xFFFFFFFFu
+#define FAULT_NOT_FINITE 0
+#define FAULT_TOO_FAST 1
+#define FAULT_CROWDED 2
+#define FAULT_CONTACTS 3
+#define FAULT_HALTED 4  // Set once any other has been noticed. The state then stays as it is.
+
+INLINE void raise_fault(global uint* faults, uint kind, uint particle) {
+  atomic_min(faults + kind, particle);
+}
+
+INLINE bool any_fault(global const uint* faults) {
+  return (faults[0] & faults[1] & faults[2] & faults[3]) != NO_FAULT;
+}
+
+INLINE bool halted(global const uint* faults) {
+  return faults[FAULT_HALTED] != NO_FAULT;
+}

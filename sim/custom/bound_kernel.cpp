@@ -1,0 +1,153 @@
+#include "custom/bound_kernel.hpp"
+
+#include "text/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace substep::sim {
+namespace {
+
+constexpr std::string_view next_prefix = "next_";
+
+std::size_t group_size_for(const cl::Kernel& kernel, const Signature& signature, const ParticleStore& store) {
+  const std::size_t most = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(retained<cl::Device>(store.device().id));
+  if (signature.group_size == 0) return std::bit_floor(std::min(most, store.covering(1).group_size));
+  if (ParticleStore::granule % signature.group_size == 0) return signature.group_size;
+  throw InputError(fmt::format("its required work-group size must be a power of two up to {}", ParticleStore::granule));
+}
+
+template <typename Integer>
+Integer saturated(double value) {
+  constexpr auto least = static_cast<double>(std::numeric_limits<Integer>::min());
+  constexpr double most = std::min(static_cast<double>(std::numeric_limits<Integer>::max()), 0x1p63);
+  return static_cast<Integer>(std::clamp(std::round(value), least, most));
+}
+
+template <typename Integer>
+Integer saturated(std::uint64_t value) {
+  return static_cast<Integer>(value);  // Counters and seeds wrap.
+}
+
+}  // namespace
+
+BoundKernel::BoundKernel(cl::Kernel kernel, const Signature& signature, const Scene& scene, ParticleStore& store,
+                         SpareBuffers& spares)
+    : kernel_(std::move(kernel)),
+      name_(kernel_.getInfo<CL_KERNEL_FUNCTION_NAME>()),
+      store_(&store),
+      spares_(&spares),
+      group_size_(group_size_for(kernel_, signature, store)) {
+  using Kind = Signature::Argument::Kind;
+  for (cl_uint index = 0; index < signature.arguments.size(); ++index) {
+    const Signature::Argument& argument = signature.arguments[index];
+    if (argument.kind == Kind::local_array) {
+      throw InputError(fmt::format("declare the local array '{}' inside the kernel, with a fixed size", argument.name));
+    }
+    Binding binding = argument.kind == Kind::array ? bind_array(argument) : bind_value(argument, scene.parameters);
+    binding.index = index;
+    if (binding.role == Role::next_array && !spares.contains(binding.key)) {
+      spares[binding.key] = store.allocate_bytes(store.find(binding.key)->bytes);
+    }
+    bindings_.push_back(std::move(binding));
+  }
+  prepare(scene.parameters);
+}
+
+BoundKernel::Binding BoundKernel::bind_array(const Signature::Argument& argument) const {
+  const bool next = argument.name.starts_with(next_prefix);
+  const std::string name = argument.name.substr(next ? next_prefix.size() : 0);
+  const ParticleStore::Array* array = name != "look" ? store_->find(name) : nullptr;
+  if (array == nullptr) {
+    std::vector<std::string> known;
+    for (const ParticleStore::Array& other : store_->arrays()) known.push_back(other.spec.name);
+    std::erase(known, "look");
+    throw InputError(fmt::format("the array '{}' is not under [arrays] in the scene{}", name, suggestion(name, known)));
+  }
+  const Precision precision = store_->real().precision();
+  const std::optional<ValueType> declared = ValueType::named(argument.type);
+  if (!declared || declared->resolved(precision) != array->spec.type.resolved(precision)) {
+    throw InputError(
+        fmt::format("'{}' must be global {}*, not {}*", argument.name, array->spec.type.name(), argument.type));
+  }
+  return {.role = next ? Role::next_array : Role::array, .key = name, .type = array->spec.type};
+}
+
+BoundKernel::Binding BoundKernel::bind_value(const Signature::Argument& argument, const Parameters& parameters) const {
+  std::map<std::string, Role> roles{{"count", Role::count},
+                                    {"step", Role::step},
+                                    {"time", Role::time},
+                                    {"dt", Role::time_step},
+                                    {"seed", Role::seed}};
+  for (const ParameterSpec& spec : parameters.all()) {
+    if (spec.key.starts_with(user_prefix)) roles[spec.key.substr(user_prefix.size())] = Role::parameter;
+  }
+  if (!roles.contains(argument.name)) {
+    std::vector<std::string> known;
+    known.reserve(roles.size());
+    for (const auto& [name, role] : roles) known.push_back(name);
+    throw InputError(fmt::format("the argument '{}' is not under [parameters] in the scene{}", argument.name,
+                                 suggestion(argument.name, known)));
+  }
+  const std::optional<ValueType> type = ValueType::named(argument.type);
+  if (!type || type->components != 1 || type->scalar == ValueType::Scalar::uint16) {
+    throw InputError(
+        fmt::format("'{}' must be real, float, double, int, uint or ulong, not {}", argument.name, argument.type));
+  }
+  return {.role = roles[argument.name],
+          .key = fmt::format("{}{}", user_prefix, argument.name),
+          .type = type->resolved(store_->real().precision())};
+}
+
+template <typename Number>
+void BoundKernel::set_value(const Binding& binding, Number value) {
+  switch (binding.type.scalar) {
+    case ValueType::Scalar::float32: kernel_.setArg(binding.index, static_cast<cl_float>(value)); break;
+    case ValueType::Scalar::float64: kernel_.setArg(binding.index, static_cast<cl_double>(value)); break;
+    case ValueType::Scalar::int32: kernel_.setArg(binding.index, saturated<cl_int>(value)); break;
+    case ValueType::Scalar::uint32: kernel_.setArg(binding.index, saturated<cl_uint>(value)); break;
+    default: kernel_.setArg(binding.index, saturated<cl_ulong>(value));
+  }
+}
+
+void BoundKernel::prepare(const Parameters& parameters) {
+  for (const Binding& binding : bindings_) {
+    if (binding.role == Role::parameter) set_value(binding, parameters.number(binding.key));
+    if (binding.role == Role::count) set_value(binding, std::uint64_t{store_->count()});
+  }
+}
+
+void BoundKernel::enqueue(const cl::CommandQueue& queue, const Moment& moment, const Slice& slice) {
+  for (const Binding& binding : bindings_) {
+    switch (binding.role) {
+      case Role::array: kernel_.setArg(binding.index, store_->find(binding.key)->buffer); break;
+      case Role::next_array: {
+        // What the kernel leaves unwritten carries over, so the spare buffer is never part of the state.
+        const ParticleStore::Array& array = *store_->find(binding.key);
+        const cl::Buffer& spare = spares_->at(binding.key);
+        if (slice.first_tile == 0) queue.enqueueCopyBuffer(array.buffer, spare, 0, 0, array.bytes);
+        kernel_.setArg(binding.index, spare);
+        break;
+      }
+      case Role::step: set_value(binding, moment.step); break;
+      case Role::time: set_value(binding, moment.time); break;
+      case Role::time_step: set_value(binding, moment.time_step); break;
+      case Role::seed: set_value(binding, moment.seed); break;
+      default: break;
+    }
+  }
+  const std::size_t first = slice.first_tile * group_size_;
+  const std::size_t items = slice.tiles * group_size_;
+  check(clEnqueueNDRangeKernel(queue(), kernel_(), 1, &first, &items, &group_size_, 0, nullptr,
+                               sample(slice.sampler, name_, share_of(slice.tiles, groups()))),
+        "clEnqueueNDRangeKernel");
+  if (slice.first_tile + slice.tiles < groups()) return;
+  for (const Binding& binding : bindings_) {
+    if (binding.role == Role::next_array) store_->exchange(binding.key, spares_->at(binding.key));
+  }
+}
+
+}  // namespace substep::sim

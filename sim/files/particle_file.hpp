@@ -1,0 +1,16 @@
+#pragma once
+
+#include "files/particle_formats.hpp"
+
+#include <filesystem>
+
+namespace substep::sim {
+
+/// Reads PLY, Tipsy or a text table, whatever the file's name. Throws InputError with the place.
+[[nodiscard]] ParticleFile load_particles(const std::filesystem::path& path, std::string_view columns = {});
+
+/// Writes binary PLY if `path` ends in .ply, and otherwise CSV. Every value reads back exactly.
+void save_particles(const std::filesystem::path& path, const Particles& particles,
+                    const std::vector<Column>& extras = {});
+
+}  // namespace substep::sim

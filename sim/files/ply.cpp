@@ -1,0 +1,188 @@
+#include "files/particle_formats.hpp"
+#include "files/ply_header.hpp"
+#include "files/table_text.hpp"
+#include "text/text.hpp"
+
+#include <substep/error.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace substep::sim {
+namespace {
+
+constexpr const char* cut_short = "the file ends here, so it is truncated or its count is too large";
+
+class BinaryPlyBody {
+ public:
+  BinaryPlyBody(std::string_view file, std::string_view body, std::endian order)
+      : file_(file), rest_(body), order_(order) {}
+
+  [[nodiscard]] static std::size_t fewest_bytes(const PlyProperty& property) {
+    return property.length.value_or(property.type).bytes;
+  }
+  [[nodiscard]] std::size_t bytes_left() const { return rest_.size(); }
+  [[nodiscard]] std::string place() const { return fmt::format(": byte {}", with_commas(record_)); }
+
+  void begin_record() { record_ = file_.size() - rest_.size(); }
+  void end_record() const {}
+
+  double read(const PlyType& type) {
+    const char* at = rest_.data();
+    skip(type, 1);
+    return type.read(at, order_);
+  }
+
+  void skip(const PlyType& type, std::uint64_t count) {
+    if (count * type.bytes > rest_.size()) throw InputError(cut_short);
+    rest_.remove_prefix(count * type.bytes);
+  }
+
+ private:
+  std::string_view file_;
+  std::string_view rest_;
+  std::endian order_;
+  std::size_t record_ = 0;
+};
+
+// A record is a line.
+class TextPlyBody {
+ public:
+  TextPlyBody(std::string_view file, std::string_view body) : file_(file), rest_(body), row_(body) {}
+
+  [[nodiscard]] static std::size_t fewest_bytes(const PlyProperty& /*property*/) { return 2; }
+  [[nodiscard]] std::size_t bytes_left() const { return rest_.size() + 1; }  // The last line needs no end.
+  [[nodiscard]] std::string place() const {
+    return fmt::format(":{}", 1 + std::count(file_.data(), row_.data(), '\n'));
+  }
+
+  void begin_record() {
+    for (cells_.clear(); cells_.empty(); split_row(row_, white_space, cells_)) {
+      if (rest_.empty()) throw InputError(cut_short);
+      row_ = take_row(rest_);
+    }
+    used_ = 0;
+  }
+
+  void end_record() const {
+    if (used_ < cells_.size()) throw InputError("this line has more values than the header declares");
+  }
+
+  double read(const PlyType& type) {
+    skip(type, 1);
+    const std::optional<double> value = numbers_.read(cells_[used_ - 1]);
+    if (!value) throw InputError(fmt::format("'{}' is not a number", excerpt(cells_[used_ - 1])));
+    return *value;
+  }
+
+  void skip(const PlyType& /*type*/, std::uint64_t count) {
+    used_ += count;
+    if (used_ <= cells_.size()) return;
+    throw InputError(rest_.empty() ? cut_short : "this line has fewer values than the header declares");
+  }
+
+ private:
+  std::string_view file_;
+  std::string_view rest_;
+  std::string_view row_;
+  std::vector<std::string_view> cells_;
+  std::size_t used_ = 0;
+  NumberReader numbers_;
+};
+
+using PropertyFields = std::vector<std::optional<std::size_t>>;
+
+PropertyFields vertex_fields(const PlyElement& vertex) {
+  PropertyFields fields;
+  for (const PlyProperty& property : vertex.properties) {
+    const std::optional<std::size_t> field = property.length ? std::nullopt : field_named(property.name);
+    fields.push_back(std::count(fields.begin(), fields.end(), field) == 0 ? field : std::nullopt);
+  }
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (std::count(fields.begin(), fields.end(), axis) == 0) {
+      throw InputError(fmt::format("the vertices have no property {}", field_names.at(axis)));
+    }
+  }
+  return fields;
+}
+
+// Before anything is allocated for them.
+template <typename Body>
+void check_ply_counts(const PlyHeader& header, const Body& body) {
+  std::uint64_t left = body.bytes_left();
+  for (const PlyElement& element : header.elements) {
+    std::uint64_t record = 0;
+    for (const PlyProperty& property : element.properties) record += Body::fewest_bytes(property);
+    if (record > 0 && element.count > left / record) {
+      throw InputError(fmt::format(
+          "the header declares {} of the element {}, but the file has room for at most {}, so it is truncated or its "
+          "count is too large",
+          with_commas(element.count), element.name, with_commas(left / record)));
+    }
+    left -= element.count * record;
+  }
+}
+
+template <typename Body>
+void read_ply_record(const PlyElement& element, const PropertyFields& fields, Body& body, FieldValues& values) {
+  body.begin_record();
+  for (std::size_t index = 0; index < fields.size(); ++index) {
+    const PlyProperty& property = element.properties[index];
+    if (const std::optional<std::size_t>& field = fields[index]) {
+      values[*field] = body.read(property.type);
+      continue;
+    }
+    const double length = property.length ? body.read(*property.length) : 1.0;
+    if (!(length >= 0.0 && length < 0x1p32)) throw InputError(fmt::format("a list cannot have {} items", length));
+    body.skip(property.type, static_cast<std::uint64_t>(length));
+  }
+  body.end_record();
+}
+
+template <typename Body>
+ParticleFile read_ply_body(const PlyHeader& header, Body body, const std::string& origin) {
+  const auto vertex = std::find_if(header.elements.begin(), header.elements.end(),
+                                   [](const PlyElement& element) { return element.name == "vertex"; });
+  PropertyFields fields;
+  try {
+    if (vertex == header.elements.end() || vertex->count == 0) throw InputError("there are no vertices");
+    fields = vertex_fields(*vertex);
+    check_ply_counts(header, body);
+    check_particle_count(vertex->count);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", origin, error.what()));
+  }
+
+  ParticleFile file;
+  file.particles.reserve(vertex->count);
+  FieldValues values{};
+  file.has_masses = std::count(fields.begin(), fields.end(), mass_field) > 0;
+  values[mass_field] = 1.0 / static_cast<double>(vertex->count);
+  for (const PlyElement& element : header.elements) {
+    const bool wanted = &element == &*vertex;
+    const PropertyFields taken = wanted ? fields : PropertyFields(element.properties.size());
+    std::uint64_t index = 0;
+    try {
+      for (; index < element.count && !taken.empty(); ++index) {
+        read_ply_record(element, taken, body, values);
+        if (wanted) file.particles.push_back(particle_from(values));
+      }
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}{}: {} {} of {}: {}", origin, body.place(), element.name, with_commas(index + 1),
+                                   with_commas(element.count), error.what()));
+    }
+  }
+  return file;
+}
+
+}  // namespace
+
+ParticleFile parse_ply(std::string_view bytes, const std::string& origin) {
+  const PlyHeader header = parse_ply_header(bytes, origin);
+  return header.order ? read_ply_body(header, BinaryPlyBody(bytes, header.body, *header.order), origin)
+                      : read_ply_body(header, TextPlyBody(bytes, header.body), origin);
+}
+
+}  // namespace substep::sim

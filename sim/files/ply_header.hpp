@@ -1,0 +1,38 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace substep::sim {
+
+struct PlyType {
+  std::size_t bytes = 0;
+  double (*read)(const char* at, std::endian order) = nullptr;
+};
+
+struct PlyProperty {
+  std::string name;
+  PlyType type;
+  std::optional<PlyType> length;  ///< Only a list has one.
+};
+
+struct PlyElement {
+  std::string name;
+  std::uint64_t count = 0;
+  std::vector<PlyProperty> properties;
+};
+
+struct PlyHeader {
+  std::optional<std::endian> order;  ///< Empty for ASCII.
+  std::vector<PlyElement> elements;
+  std::string_view body;  ///< The rest of the file.
+};
+
+/// Throws InputError with `origin` and the line.
+[[nodiscard]] PlyHeader parse_ply_header(std::string_view bytes, const std::string& origin);
+
+}  // namespace substep::sim

@@ -1,0 +1,74 @@
+#include "checkpoint/checkpoint.hpp"
+
+#include "support/devices.hpp"
+#include "support/files.hpp"
+#include "support/runs.hpp"
+
+namespace substep::test {
+namespace {
+
+class EveryScene : public testing::TestWithParam<std::string> {};
+
+TEST_P(EveryScene, ResumesFromACheckpointBitForBit) {
+  const Compute compute(default_device());
+  FlatOut whole(compute, scene_with(GetParam(), {{"particles.count", "700"}}));
+  whole.to_step(5);
+  whole.pacer.post(whole.simulation.adjust("dt", whole.simulation.solver().time_step() / 2));
+  whole.to_step(11);
+  const std::string halfway = whole.simulation.state_hash();
+  const Folder folder;
+  sim::save_checkpoint(folder / "a.substep", whole.simulation.scene(), whole.simulation.state(11));
+  whole.to_step(20);
+  ASSERT_NE(whole.simulation.state_hash(), halfway);
+
+  FlatOut resumed(compute, sim::load_checkpoint(folder / "a.substep"));
+  EXPECT_EQ(resumed.simulation.scene().name, GetParam());
+  resumed.to_step(9);
+  EXPECT_EQ(resumed.simulation.state_hash(), whole.simulation.state_hash());
+  EXPECT_EQ(resumed.simulation.time_at(9), whole.simulation.time_at(20));
+
+  resumed.simulation.reset();
+  EXPECT_EQ(resumed.simulation.state_hash(), halfway);
+  step_in_random_slices(resumed.simulation, compute, 9);
+  EXPECT_EQ(resumed.simulation.state_hash(), whole.simulation.state_hash());
+}
+
+INSTANTIATE_TEST_SUITE_P(Checkpoint, EveryScene, testing::ValuesIn(sim::built_in_scenes()), [](const auto& scene) {
+  std::string name = scene.param;
+  std::replace(name.begin(), name.end(), '-', '_');
+  return name;
+});
+
+// Its kernel adds `speed_x * dt` to x, and 1 to `visits`, in each step.
+TEST(Checkpoint, Version1StillOpens) {
+  const Compute compute(default_device());
+  FlatOut run(compute, sim::load_checkpoint(fixture("checkpoint-v1.substep")));
+  EXPECT_EQ(run.simulation.time_at(0), 1.5);
+  const sim::Particles particles = run.to_step(2);
+  ASSERT_EQ(particles.size(), 2U);
+  EXPECT_EQ(particles[1].position, glm::dvec3(4 + 5 * 2 * 0.5, 5, 6));
+  EXPECT_EQ(run.simulation.columns().at(0).values, (std::vector<double>{5, 5}));
+}
+
+TEST(Checkpoint, DamageIsNamed) {
+  const std::string whole = read_file(fixture("checkpoint-v1.substep"));
+  const auto changed = [&](std::size_t at, char to) {
+    std::string bytes = whole;
+    bytes[at] = to;
+    return bytes;
+  };
+  for (const auto& [bytes, message] : std::vector<std::pair<std::string, std::string>>{
+           {"", "a.substep: this is not a Substep checkpoint"},
+           {whole.substr(0, 100), "truncated: it ends inside its header"},
+           {whole.substr(0, whole.size() - 1), "the checkpoint is truncated: it has"},
+           {changed(19, '2'), "this is a version 2 checkpoint"},
+           {changed(21, '!'), "its header cannot be read"},
+           {changed(whole.size() - 100, '!'), "its checksum does not match"},
+       }) {
+    EXPECT_THAT([&given = bytes] { return sim::parse_checkpoint(given, "a.substep"); },
+                throws_with<InputError>(message));
+  }
+}
+
+}  // namespace
+}  // namespace substep::test

@@ -1,0 +1,106 @@
+// Every reader, on damaged copies of good files: it reads them or refuses them, and does nothing else.
+// SUBSTEP_FUZZ_TRIALS sets how many copies, for a long run under the sanitisers.
+
+#include "checkpoint/checkpoint.hpp"
+#include "files/particle_formats.hpp"
+#include "support/files.hpp"
+#include "support/particle_bytes.hpp"
+
+#include <substep/error.hpp>
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+namespace substep::test {
+namespace {
+
+std::string damaged(std::string bytes, std::mt19937_64& random) {
+  static const std::vector<std::string> tokens{
+      ",",   ";",    "\t",    " ",     "\n",       "\r",  "\"",   "#",     "'",          ".",
+      "-",   "e",    "0",     "9",     "(",        "[",   "=",    "{",     "\xC2\xA0",   "\xFF\xFF\xFF\x7F",
+      "nan", "1e39", "1e999", "list ", "element ", "x y", "mass", "r,g,b", "4294967296", "18446744073709551615"};
+  for (std::size_t edits = random() % 4 + 1; edits > 0 && !bytes.empty(); --edits) {
+    const std::size_t at = random() % bytes.size();
+    const std::size_t length = random() % 6;
+    switch (random() % 8) {
+      case 0: bytes.resize(at); break;
+      case 1: bytes.erase(at, length); break;
+      case 2: bytes.insert(at, bytes.substr(random() % bytes.size(), 8 * length)); break;
+      case 3:
+      case 4: bytes[at] = static_cast<char>(random()); break;
+      default: bytes.replace(at, length, tokens[random() % tokens.size()]);
+    }
+  }
+  return bytes;
+}
+
+void fuzz(const std::vector<std::string>& seeds, std::size_t trials,
+          const std::function<void(std::string_view)>& read) {
+  const char* asked = std::getenv("SUBSTEP_FUZZ_TRIALS");
+  if (asked != nullptr) trials = std::stoul(asked);
+  std::mt19937_64 random(8);  // NOLINT(cert-msc32-c,cert-msc51-cpp): tests repeat exactly.
+  for (const std::string& seed : seeds) read(seed);
+  std::size_t refused = 0;
+  for (std::size_t trial = 0; trial < trials && !testing::Test::HasFailure(); ++trial) {
+    const std::string text = damaged(seeds[trial % seeds.size()], random);
+    const std::vector<char> exact(text.begin(), text.end());  // With no spare byte for a reader to run into.
+    try {
+      read({exact.data(), exact.size()});
+    } catch (const InputError&) {
+      ++refused;
+    } catch (const std::exception& error) {
+      ADD_FAILURE() << error.what();
+    }
+    EXPECT_FALSE(testing::Test::HasFailure()) << testing::PrintToString(text);
+  }
+  EXPECT_GT(refused, trials / 3);
+}
+
+void expect_usable(const sim::ParticleFile& file) {
+  EXPECT_FALSE(file.particles.empty());
+  for (const Values& row : rows_of(file.particles)) {
+    EXPECT_TRUE(row[6] >= 0 && std::all_of(row.begin(), row.end(), [](double value) { return std::isfinite(value); }));
+  }
+}
+
+TEST(Fuzz, Tables) {
+  fuzz({"x,y,z,vx,vy,vz,mass\n1.5,-2,3,0.25,0,1e-3,2\n4,5,6,7,8,9,0.5\n", "Title\n\"X\";Y;Z;r;g;b\n1,5;2;3;4;5;6\n",
+        "# a comment\n1 2 3 40 50 60\n4 5 6 7 8 9\n"},
+       3000, [](std::string_view bytes) { expect_usable(sim::parse_table(bytes, "in")); });
+}
+
+TEST(Fuzz, Ply) {
+  fuzz({ascii_ply, ply_bytes<float>("float", std::endian::little), ply_bytes<double>("double", std::endian::big)}, 3000,
+       [](std::string_view bytes) { expect_usable(sim::parse_ply(bytes, "in")); });
+}
+
+TEST(Fuzz, Tipsy) {
+  fuzz({tipsy_bytes(std::endian::big, true), tipsy_bytes(std::endian::little, false)}, 3000,
+       [](std::string_view bytes) { expect_usable(sim::parse_tipsy(bytes, "in")); });
+}
+
+TEST(Fuzz, Scenes) {
+  std::vector<std::string> seeds;
+  for (const std::string& name : sim::built_in_scenes()) {
+    sim::Scene scene = sim::load_scene(name);
+    if (scene.kernel) scene.kernel->source = "kernel void k() {}";
+    seeds.push_back(sim::write_scene(scene, std::nullopt));
+  }
+  fuzz(seeds, 300, [](std::string_view bytes) {
+    const std::string text = sim::write_scene(sim::parse_scene(bytes, "in", sim::Reach::text_only), std::nullopt);
+    EXPECT_NO_THROW(
+        EXPECT_EQ(sim::write_scene(sim::parse_scene(text, "in", sim::Reach::text_only), std::nullopt), text));
+  });
+}
+
+TEST(Fuzz, Checkpoints) {
+  const std::string whole = read_file(fixture("checkpoint-v1.substep"));
+  fuzz({whole}, 300, [&](std::string_view bytes) {
+    static_cast<void>(sim::parse_checkpoint(bytes, "in"));
+    EXPECT_EQ(bytes, whole);
+  });
+}
+
+}  // namespace
+}  // namespace substep::test
