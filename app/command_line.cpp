@@ -176,7 +176,9 @@ void add_simulate(CLI::App& command, SimulateCommand& simulate) {
 }
 
 void add_bench(CLI::App& command, BenchCommand& bench) {
-  command.add_option("GROUP", bench.groups, "all-pairs, handoff, pacing, loops, cost-jump or overhead (default: all)")
+  command
+      .add_option("GROUP", bench.groups,
+                  "all-pairs, handoff, pacing, loops, cost-jump, overhead, reload or load (default: all)")
       ->type_name("");
   Options options(command, "Options");
   add_device(options, bench.device);

@@ -20,12 +20,14 @@ struct Group {
   void (*measure)(Bench&, const Report&);
 };
 
-constexpr std::array<Group, 6> groups{{{"all-pairs", bench_all_pairs},
+constexpr std::array<Group, 8> groups{{{"all-pairs", bench_all_pairs},
                                        {"handoff", bench_handoff},
                                        {"pacing", bench_pacing},
                                        {"loops", bench_loops},
                                        {"cost-jump", bench_cost_jump},
-                                       {"overhead", bench_overhead}}};
+                                       {"overhead", bench_overhead},
+                                       {"reload", bench_reload},
+                                       {"load", bench_load}}};
 
 void check_names(const std::vector<std::string>& wanted) {
   std::vector<std::string> names;

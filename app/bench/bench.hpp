@@ -33,6 +33,8 @@ void bench_handoff(Bench& bench, const Report& report);
 void bench_pacing(Bench& bench, const Report& report);
 void bench_loops(Bench& bench, const Report& report);
 void bench_cost_jump(Bench& bench, const Report& report);
+void bench_reload(Bench& bench, const Report& report);
+void bench_load(Bench& bench, const Report& report);
 void bench_overhead(Bench& bench, const Report& report);
 
 }  // namespace substep::app

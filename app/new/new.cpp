@@ -1,6 +1,7 @@
 #include "app_files.hpp"
 #include "commands.hpp"
 #include "files/output_file.hpp"
+#include "new/starter.hpp"
 #include "text/text.hpp"
 
 #include <substep/error.hpp>
@@ -23,8 +24,7 @@ std::string for_a_shell(const std::string& path) {
 
 }  // namespace
 
-void execute(const NewCommand& command) {
-  const std::filesystem::path folder = command.folder;
+void write_starter(const std::filesystem::path& folder) {
   const std::array<const char*, 2> names{"scene.toml", "kernel.cl"};
   std::error_code error;
   for (const char* name : names) {
@@ -33,14 +33,18 @@ void execute(const NewCommand& command) {
         fmt::format("{} is already there, and is left as it is; name another folder", (folder / name).string()));
   }
   std::filesystem::create_directories(folder, error);
-  if (error) throw InputError(fmt::format("cannot make the folder '{}': {}", command.folder, error.message()));
+  if (error) throw InputError(fmt::format("cannot make the folder '{}': {}", folder.string(), error.message()));
   for (const char* name : names) {
     sim::check_writable(folder / name);
     sim::write_file(folder / name,
                     [&](std::ostream& out) { out << app_files::read(fmt::format("assets/new/{}", name)); });
   }
-  fmt::print("Wrote {} and {}. Run them, and edit either while they run:\n\n    substep {}\n", names[0], names[1],
-             for_a_shell((folder / names[0]).string()));
+}
+
+void execute(const NewCommand& command) {
+  write_starter(command.folder);
+  fmt::print("Wrote scene.toml and kernel.cl. Run them, and edit either while they run:\n\n    substep {}\n",
+             for_a_shell((std::filesystem::path(command.folder) / "scene.toml").string()));
 }
 
 }  // namespace substep::app

@@ -113,8 +113,9 @@ class ClBatchQueue final : public BatchQueue, private Sampler {
   bool enqueue_snapshot(const Snapshot& snapshot) {
     const std::vector<Readback*> readbacks = snapshot.workload->observe(queue_());
     for (Readback* readback : readbacks) {
-      open_.samples.push_back({.what = {.name = "readback", .bytes = readback->bytes()},
-                               .event = cl::Event(readback->request(snapshot.stamp.step))});
+      Sample& sample = open_.samples.emplace_back();
+      sample.what = {.name = "readback", .bytes = readback->bytes()};
+      sample.event() = readback->request(snapshot.stamp.step);
     }
     if (snapshot.sink == nullptr) return !readbacks.empty();
     snapshot.workload->enqueue_snapshot(queue_(), snapshot.sink->begin_write(queue_(), snapshot.slot));
