@@ -12,6 +12,7 @@
 #include <imgui_impl_opengl3.h>
 #include <CL/opencl.hpp>
 
+#include <bit>
 #include <cstdio>
 
 constexpr int side = 256;
@@ -71,8 +72,7 @@ void draw(GLuint texture, substep::Pacer& pacer) {
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();
   const ImVec2 size = ImGui::GetIO().DisplaySize;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how ImGui takes a texture.
-  ImGui::GetBackgroundDrawList()->AddImage(reinterpret_cast<ImTextureID>(std::uintptr_t{texture}), {size.x - size.y, 0},
+  ImGui::GetBackgroundDrawList()->AddImage(std::bit_cast<ImTextureID>(std::uint64_t{texture}), {size.x - size.y, 0},
                                            size);
   ImGui::SetNextWindowPos({0, 0});
   ImGui::SetNextWindowSize({size.x - size.y, size.y});

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <span>
 
 namespace substep::render {
@@ -21,6 +22,12 @@ std::string glfw_problem() {
 class Glfw {
  public:
   Glfw() {
+#ifdef GLFW_PLATFORM_WAYLAND  // Where Wayland cannot be, looking for it prints a complaint of its own.
+    if (glfwPlatformSupported(GLFW_PLATFORM_X11) != GLFW_FALSE && std::getenv("WAYLAND_DISPLAY") == nullptr &&
+        std::getenv("XDG_RUNTIME_DIR") == nullptr) {
+      glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+    }
+#endif
     if (glfwInit() == GLFW_FALSE) {
       throw Error(fmt::format("there is no display to open a window on ({}); add --offscreen to run without one",
                               glfw_problem()));
@@ -28,7 +35,9 @@ class Glfw {
   }
   Glfw(const Glfw&) = delete;
   Glfw& operator=(const Glfw&) = delete;
-  ~Glfw() { glfwTerminate(); }  // Destroys the window too.
+  ~Glfw() {
+    glfwTerminate();
+  }  // Destroys the window too.
 };
 
 std::optional<Key> key_for(int code) {

@@ -6,12 +6,40 @@
 
 #include <algorithm>
 #include <bit>
+#include <charconv>
 #include <cstring>
+#include <iomanip>
+#include <sstream>
 
 namespace substep::sim {
 namespace {
 
 constexpr std::size_t preferred_group = 128;
+
+// The "FILE:LINE" that the #line directives in `source` give to one of its lines.
+std::string presumed_place(const std::string& source, std::size_t line) {
+  std::istringstream lines(source);
+  std::string file;
+  std::size_t presumed = 1;
+  for (std::string text; --line > 0 && std::getline(lines, text); ++presumed) {
+    if (!text.starts_with("#line ")) continue;
+    std::istringstream(text.substr(6)) >> presumed >> std::quoted(file);
+    --presumed;
+  }
+  return fmt::format("{}:{}", file, presumed);
+}
+
+// NVIDIA's compiler pays no heed to #line in its messages.
+std::string with_presumed_places(std::string log, const std::string& source) {
+  constexpr std::string_view mark = "<kernel>:";
+  std::size_t at = 0;
+  for (int count = 0; count < 100 && (at = log.find(mark, at)) != std::string::npos; ++count, ++at) {
+    std::size_t line = 0;
+    const char* end = std::from_chars(log.data() + at + mark.size(), log.data() + log.size(), line).ptr;
+    if (line > 0) log.replace(at, static_cast<std::size_t>(end - &log[at]), presumed_place(source, line));
+  }
+  return log;
+}
 
 }  // namespace
 
@@ -53,10 +81,15 @@ BuiltProgram Workbench::build(KernelFiles files, std::string_view source, const 
     whole += fmt::format("#line 1 \"{}\"\n{}", file, sim_files::read(fmt::format("kernels/{}", file)));
   }
   const bool takes_ptx = device().platform.starts_with("NVIDIA") && device().has_extension("cl_nv_compiler_options");
-  return build_cached(compute_, whole.append(source),
-                      fmt::format("-cl-std=CL1.2 -cl-mad-enable {}{}{}", real_.is_double() ? "-DDOUBLE_PRECISION " : "",
-                                  takes_ptx ? "-DNVIDIA_PTX " : "", defines),
-                      annotate);
+  try {
+    return build_cached(
+        compute_, whole.append(source),
+        fmt::format("-cl-std=CL1.2 -cl-mad-enable {}{}{}", real_.is_double() ? "-DDOUBLE_PRECISION " : "",
+                    takes_ptx ? "-DNVIDIA_PTX " : "", defines),
+        annotate);
+  } catch (const BuildError& error) {
+    throw BuildError(device().name, with_presumed_places(std::string(error.log()), whole));
+  }
 }
 
 cl::Buffer Workbench::allocate_bytes(std::size_t bytes) const {
