@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace substep::sim {
 namespace {
@@ -18,7 +19,9 @@ std::size_t checked_count(const Scene& scene, const DeviceInfo& device) {
     throw InputError(device.name + " has no double precision; use --set precision=single, or another --device");
   }
   const std::size_t limit = particle_limit(scene, device);
-  const std::size_t count = scene.given_count().value_or(scene.parameters.count("particles.count"));
+  std::size_t count = scene.given_count().value_or(scene.parameters.count("particles.count"));
+  if (const auto own_count = count == 0 ? find_source(scene.source).own_count : nullptr)
+    count = own_count(scene).value_or(0);
   if (count == 0) return std::min(find_solver(scene.solver).default_count(scene, device, real), limit);
   if (count > limit) {
     throw InputError(fmt::format("{} particles are too many for {}: its {} MiB of memory hold at most {}",
@@ -26,6 +29,21 @@ std::size_t checked_count(const Scene& scene, const DeviceInfo& device) {
                                  with_commas(limit)));
   }
   return count;
+}
+
+SharedParticles initial_particles(const Scene& scene, const SolverKind& solver, std::size_t count) {
+  if (scene.particles && solver.admit == nullptr) return scene.particles;
+  Particles particles = scene.particles ? *scene.particles : find_source(scene.source).make(count, scene);
+  if (solver.admit == nullptr) return share(std::move(particles));
+
+  const bool weighed = scene.particles && scene.has_masses;
+  if (!weighed && (scene.particles || !find_source(scene.source).masses_are_volumes)) {
+    const double volume = std::pow(typical_spacing(particles), 3);
+    if (volume == 0.0) throw InputError("particles that are all in one place need masses, to give them a size");
+    for (Particle& particle : particles) particle.mass = volume;
+  }
+  solver.admit(particles, scene, weighed ? Masses::real : Masses::volumes);
+  return share(std::move(particles));
 }
 
 }  // namespace
@@ -39,7 +57,7 @@ std::size_t particle_limit(const Scene& scene, const DeviceInfo& device) {
   std::size_t bytes = bytes_per_particle(scene) + snapshot_copies * snapshot::bytes_per_particle;
   if (device.kind == DeviceKind::cpu) bytes += 2 * sizeof(Particle);  // The host's copies share its memory.
   // A quarter of the memory and half of the largest buffer are left for padding, fixed scratch and other programs.
-  const std::size_t largest_value = 4 * RealType(scene.precision()).bytes();
+  const std::size_t largest_value = find_solver(scene.solver).widest_array(scene) * RealType(scene.precision()).bytes();
   return std::min<std::size_t>(
       {device.memory_bytes / 4 * 3 / bytes, device.max_buffer_bytes / 2 / largest_value, most_particles});
 }
@@ -52,9 +70,7 @@ Simulation::Simulation(const Compute& compute, Scene scene, const SolverKind& so
   if (scene_.resumed && scene_.resumed->precision != scene_.precision()) {
     throw InputError("a checkpoint keeps its precision; to change it, save the particles as PLY and load those");
   }
-  if (!scene_.resumed) {
-    initial_ = scene_.particles ? scene_.particles : share(find_source(scene_.source).make(count, scene_));
-  }
+  if (!scene_.resumed) initial_ = initial_particles(scene_, solver, count);
   const Placement placement = initial_ ? place(*initial_, RealType(scene_.precision())) : scene_.resumed->placement;
   with_cl_errors([&] {
     store_ = std::make_unique<ParticleStore>(compute, scene_.precision(), placement);
@@ -71,10 +87,10 @@ void Simulation::load_start() {
   initial_ ? store_->upload(*initial_) : store_->restore(*scene_.resumed);
   solver_->watchdog().clear();
   solver_->set_clock(initial_ ? StepClock{} : scene_.resumed->clock);
+  solver_->prepare(scene_.parameters, 0);
 }
 
 void Simulation::begin() {
-  solver_->prepare(scene_.parameters, 0);
   if (initial_) solver_->start();
   store_->queue().finish();
 }

@@ -14,10 +14,6 @@ INLINE void raise_fault(global uint* faults, uint kind, uint particle) {
   atomic_min(faults + kind, particle);
 }
 
-INLINE bool any_fault(global const uint* faults) {
-  return (faults[0] & faults[1] & faults[2] & faults[3]) != NO_FAULT;
-}
-
 INLINE bool halted(global const uint* faults) {
   return faults[FAULT_HALTED] != NO_FAULT;
 }

@@ -1,15 +1,5 @@
 // All-pairs forces for CPUs. One work-item does a whole tile, eight targets to a vector.
 
-INLINE real8 inverse_root8(real8 x, bool softened) {
-#if defined(__AVX__) && !defined(DOUBLE_PRECISION)
-  // Twelve bits: far finer than the error that softening itself makes.
-  if (softened) return __builtin_ia32_rsqrtps256(x);
-#endif
-  return 1 / sqrt(x);
-}
-
-#define GATHER(p, c) (real8)(p[0].c, p[1].c, p[2].c, p[3].c, p[4].c, p[5].c, p[6].c, p[7].c)
-
 INLINE void sum_eight(global const real4* bodies, global real4* partial, Tile tile, uint first, real softening2,
                       bool softened, bool measuring) {
   global const real4* targets = bodies + first;

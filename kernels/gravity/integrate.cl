@@ -1,4 +1,4 @@
-// The cheap half of a tiled step.
+// The cheap half of a step.
 
 // Bodies past `count` pad the last block: they have no mass.
 kernel void find_midpoints(global const real4* position, global const real4* velocity, global real4* midpoint,
@@ -7,15 +7,14 @@ kernel void find_midpoints(global const real4* position, global const real4* vel
   if (i < padded_count) midpoint[i] = i < count ? half_drift(position[i], velocity[i].xyz, dt) : 0;
 }
 
-// `shape` is the count of bodies, the length of a lane, and the count of lanes.
-kernel void integrate(global real4* restrict position, global real4* restrict velocity, global real4* restrict midpoint,
-                      global const real4* restrict partial, global real4* restrict samples, uint4 shape, real dt,
-                      real constant_dt, uint first_body, uint measuring) {
-  const uint i = first_body + get_global_id(0);
-  if (i >= shape.x) return;
+// `shape` is the length of a lane, and the count of lanes.
+kernel void integrate(uint2 range, global real4* restrict position, global real4* restrict velocity,
+                      global real4* restrict midpoint, global const real4* restrict partial,
+                      global real4* restrict samples, uint2 shape, uint measuring, real dt, real constant_dt) {
+  TAKE_ITEM(i, range);
   real4 sum = 0;
 #pragma unroll 8
-  for (uint lane = 0; lane < shape.z; ++lane) sum += partial[(size_t)lane * shape.y + i];
+  for (uint lane = 0; lane < shape.y; ++lane) sum += partial[(size_t)lane * shape.x + i];
 
   const real3 before = velocity[i].xyz;
   const real3 after = kick(before, sum.xyz, constant_dt);

@@ -1,22 +1,5 @@
 // One body's pull on another.
 
-INLINE real inverse_root(real x) {
-#if defined(NVIDIA_PTX) && defined(DOUBLE_PRECISION)
-  // The library's version branches for special values, which stops pairs from overlapping. One cubic step takes the
-  // hardware's 22 bits to full precision.
-  double y;
-  asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(x));
-  const double error = fma(-x * y, y, 1.0);
-  return fma(y * error, fma(0.375, error, 0.5), y);
-#elif defined(NVIDIA_PTX)
-  float y;
-  asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x));  // Without ftz, three more instructions handle denormals.
-  return y;
-#else
-  return rsqrt(x);
-#endif
-}
-
 // Adds the pull of `other` (position and mass) at `here` to sum->xyz, and if `with_potential`, mass over distance to
 // sum->w. `softened` promises that mass over softening cubed is finite; without it, coincident bodies are left out.
 INLINE void add_pull(real4* sum, real3 here, real4 other, real softening2, bool softened, bool with_potential) {

@@ -44,6 +44,11 @@ BoundKernel::BoundKernel(cl::Kernel kernel, const Signature& signature, const Sc
   using Kind = Signature::Argument::Kind;
   for (cl_uint index = 0; index < signature.arguments.size(); ++index) {
     const Signature::Argument& argument = signature.arguments[index];
+    if (argument.name == UserGrid::first_argument) {
+      grid_argument_ = index;
+      index += UserGrid::arguments - 1;
+      continue;
+    }
     if (argument.kind == Kind::local_array) {
       throw InputError(fmt::format("declare the local array '{}' inside the kernel, with a fixed size", argument.name));
     }
@@ -54,7 +59,6 @@ BoundKernel::BoundKernel(cl::Kernel kernel, const Signature& signature, const Sc
     }
     bindings_.push_back(std::move(binding));
   }
-  prepare(scene.parameters);
 }
 
 BoundKernel::Binding BoundKernel::bind_array(const Signature::Argument& argument) const {
@@ -113,7 +117,8 @@ void BoundKernel::set_value(const Binding& binding, Number value) {
   }
 }
 
-void BoundKernel::prepare(const Parameters& parameters) {
+void BoundKernel::prepare(const Parameters& parameters, const UserGrid* grid) {
+  if (grid_argument_ && grid != nullptr) grid->describe_to(kernel_, *grid_argument_);
   for (const Binding& binding : bindings_) {
     if (binding.role == Role::parameter) set_value(binding, parameters.number(binding.key));
     if (binding.role == Role::count) set_value(binding, std::uint64_t{store_->count()});

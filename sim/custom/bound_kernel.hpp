@@ -1,6 +1,7 @@
 #pragma once
 
 #include "custom/signature.hpp"
+#include "custom/user_grid.hpp"
 #include "solver/solver.hpp"
 
 namespace substep::sim {
@@ -28,7 +29,10 @@ class BoundKernel {
   [[nodiscard]] std::uint64_t groups() const { return store_->padded_count() / group_size_; }
   [[nodiscard]] std::size_t group_size() const { return group_size_; }
 
-  void prepare(const Parameters& parameters);
+  [[nodiscard]] bool takes_neighbours() const { return grid_argument_.has_value(); }
+
+  /// `grid` is needed if it takes neighbours.
+  void prepare(const Parameters& parameters, const UserGrid* grid);
   /// Runs of groups must come in order. The last one makes each next_NAME the array NAME.
   void enqueue(const cl::CommandQueue& queue, const Moment& moment, const Slice& slice);
 
@@ -52,6 +56,7 @@ class BoundKernel {
   SpareBuffers* spares_;
   std::size_t group_size_;
   std::vector<Binding> bindings_;
+  std::optional<cl_uint> grid_argument_;
 };
 
 }  // namespace substep::sim

@@ -10,10 +10,12 @@
 namespace substep::sim {
 namespace {
 
-BuiltProgram build_user_program(const ParticleStore& store, const UserKernel& kernel) {
+BuiltProgram build_user_program(const ParticleStore& store, const UserKernel& kernel, const Parameters& parameters) {
   try {
-    return store.build({"common/random.cl", "custom/prelude.cl"}, kernel.source,
-                       fmt::format("-cl-kernel-arg-info -DSUBSTEP_ITEMS={}u", store.padded_count()), describe_kernels);
+    return store.build(
+        {"common/random.cl", "grid/cells.cl", "custom/neighbours.cl", "custom/prelude.cl"}, kernel.source,
+        fmt::format("-cl-kernel-arg-info -DSUBSTEP_ITEMS={}u {}", store.padded_count(), UserGrid::defines(parameters)),
+        describe_kernels);
   } catch (const BuildError& error) {
     throw InputError(tidy_build_log(error.log()));
   }
@@ -24,7 +26,7 @@ class CustomSolver final : public Solver {
   CustomSolver(ParticleStore& particles, const Scene& scene, const UserKernel& kernel)
       : Solver(particles), seed_(scene.parameters.count("particles.seed")) {
     for (const ArraySpec& array : kernel.arrays) particles.add(array);
-    const BuiltProgram built = build_user_program(particles, kernel);
+    const BuiltProgram built = build_user_program(particles, kernel, scene.parameters);
     const std::map<std::string, Signature> signatures = parse_signatures(built.notes);
     const std::string file = kernel.file.empty() ? scene.name : kernel.file.string();
     std::vector<std::string> known;
@@ -42,36 +44,27 @@ class CustomSolver final : public Solver {
         throw InputError(fmt::format("{}: kernel {}: {}", file, name, error.what()));
       }
     };
-    for (const std::string& name : kernel.start) start_.push_back(bind(name));
-    for (const std::string& name : kernel.steps) steps_.push_back(bind(name));
+    for (std::size_t index = 0; index < kernel.start.size(); ++index)
+      add_passes(start_, bind(kernel.start[index]), ~index, scene.parameters);
+    for (std::size_t index = 0; index < kernel.steps.size(); ++index)
+      add_passes(steps_, bind(kernel.steps[index]), index, scene.parameters);
   }
 
-  [[nodiscard]] std::vector<Phase> phases() const override {
-    const DeviceInfo& device = store().device();
-    const std::size_t wave = std::size_t{device.compute_units} * (device.kind == DeviceKind::cpu ? 256 : 1024);
-    std::vector<Phase> list;
-    list.reserve(steps_.size());
-    for (const BoundKernel& kernel : steps_) {
-      list.push_back({.name = kernel.name(), .tiles = kernel.groups(), .tiles_per_wave = wave / kernel.group_size()});
-    }
-    return list;
-  }
-
-  void enqueue(cl_command_queue /*queue*/, const Slice& slice) override {
-    steps_[slice.phase].enqueue(store().queue(), moment(slice.step, slice.phase), slice);
-  }
+  [[nodiscard]] std::vector<Phase> phases() const override { return phases_of(steps_); }
+  void enqueue(cl_command_queue queue, const Slice& slice) override { steps_[slice.phase].enqueue(queue, slice); }
 
   void start() override {
-    for (std::size_t index = 0; index < start_.size(); ++index) {
-      start_[index].enqueue(store().queue(), moment(0, ~index), {.tiles = start_[index].groups()});
-    }
+    for (const Pass& pass : start_) pass.enqueue(store().queue()(), {.tiles = pass.phase.tiles});
   }
 
   // PoCL compiles apart for launches that start at 0, for others, and for large ones. Later kernels may rely on what
   // earlier ones wrote, so they all run in full and in order.
   bool rehearse() override {
-    for (std::vector<BoundKernel>* kernels : {&start_, &steps_}) {
-      for (BoundKernel& kernel : *kernels) rehearse(kernel, kernels == &steps_);
+    cl_command_queue queue = store().side_queue()();
+    for (const Pass& pass : start_) pass.enqueue(queue, {.tiles = pass.phase.tiles});
+    for (const Pass& pass : steps_) {
+      pass.enqueue(queue, {.tiles = 1});
+      if (pass.phase.tiles > 1) pass.enqueue(queue, {.first_tile = 1, .tiles = pass.phase.tiles - 1});
     }
     store().side_queue().finish();
     return true;
@@ -79,20 +72,33 @@ class CustomSolver final : public Solver {
 
   [[nodiscard]] std::vector<Diagnostic> diagnostics() override { return {}; }
 
-  [[nodiscard]] std::string likely_cause(Fault::Kind /*kind*/, const Parameters& /*parameters*/) const override {
+  [[nodiscard]] std::string likely_cause(Fault::Kind kind, const Parameters& /*parameters*/) const override {
+    if (kind == Fault::Kind::crowded) {
+      return "particles have gathered in one place or left the box; lower neighbours.radius, or set box.low and "
+             "box.high around them";
+    }
     return "most likely the kernel divides by zero or takes the root of a negative number, or dt is too large for it";
   }
 
  private:
-  void rehearse(BoundKernel& kernel, bool sliced) {
-    const std::uint64_t first = sliced && kernel.groups() > 1 ? 1 : 0;
-    if (first > 0) kernel.enqueue(store().side_queue(), moment(0, 0), {.tiles = first});
-    kernel.enqueue(store().side_queue(), moment(0, 0), {.first_tile = first, .tiles = kernel.groups() - first});
+  // `stream` sets its random numbers apart from the other kernels'.
+  void add_passes(Passes& passes, BoundKernel bound, std::uint64_t stream, const Parameters& parameters) {
+    BoundKernel& kernel = kernels_.emplace_back(std::move(bound));
+    if (kernel.takes_neighbours()) {
+      if (!grid_) grid_ = std::make_unique<UserGrid>(store(), parameters, watchdog().faults());
+      for (Pass& pass : grid_->passes()) passes.push_back(std::move(pass));
+    }
+    const DeviceInfo& device = store().device();
+    const std::size_t wave = std::size_t{device.compute_units} * (device.kind == DeviceKind::cpu ? 256 : 1024);
+    const Phase phase{.name = kernel.name(), .tiles = kernel.groups(), .tiles_per_wave = wave / kernel.group_size()};
+    passes.push_back({.phase = phase, .enqueue = [this, &kernel, stream](cl_command_queue queue, const Slice& slice) {
+                        kernel.enqueue(retained<cl::CommandQueue>(queue), moment(slice.step, stream), slice);
+                      }});
   }
 
   void on_prepare(const Parameters& parameters, std::uint64_t /*step*/) override {
-    for (BoundKernel& kernel : start_) kernel.prepare(parameters);
-    for (BoundKernel& kernel : steps_) kernel.prepare(parameters);
+    if (grid_) grid_->prepare(parameters);
+    for (BoundKernel& kernel : kernels_) kernel.prepare(parameters, grid_.get());
   }
 
   [[nodiscard]] BoundKernel::Moment moment(std::uint64_t step, std::uint64_t kernel) const {
@@ -105,8 +111,10 @@ class CustomSolver final : public Solver {
 
   std::uint64_t seed_;
   SpareBuffers spares_;
-  std::vector<BoundKernel> start_;
-  std::vector<BoundKernel> steps_;
+  std::deque<BoundKernel> kernels_;
+  std::unique_ptr<UserGrid> grid_;
+  Passes start_;
+  Passes steps_;
 };
 
 const UserKernel& kernel_of(const Scene& scene) {
@@ -114,21 +122,29 @@ const UserKernel& kernel_of(const Scene& scene) {
   return *scene.kernel;
 }
 
+// Before it is built, only its text can tell.
+bool seems_to_use_grid(const Scene& scene) {
+  return kernel_of(scene).source.find("NEIGHBOURS") != std::string::npos;
+}
+
 std::size_t custom_bytes(const Scene& scene, const RealType& real) {
   std::size_t bytes = 8 * real.bytes();
+  if (seems_to_use_grid(scene)) bytes += NeighbourGrid::bytes_per_particle + 4 * real.bytes() + sizeof(cl_uint);
   for (const ArraySpec& array : kernel_of(scene).arrays) bytes += 2 * array.type.bytes(real.precision());
   return bytes;
 }
 
 // What a kernel costs is unknown, so this suits one that looks at few other particles.
-std::size_t custom_count(const Scene& /*scene*/, const DeviceInfo& device, const RealType& /*real*/) {
-  return round_count(8192.0 * std::min(device.compute_units, device.kind == DeviceKind::gpu ? 128U : 8U));
+std::size_t custom_count(const Scene& scene, const DeviceInfo& device, const RealType& /*real*/) {
+  return count_for(device, seems_to_use_grid(scene) ? CountPerUnit{.gpu_unit = 2304, .cpu_core = 2048}
+                                                    : CountPerUnit{.gpu_unit = 9216, .cpu_core = 8192});
 }
 
 }  // namespace
 
 SolverKind custom_solver() {
   return {.name = "custom",
+          .parameters = UserGrid::parameters(),
           .bytes_per_particle = custom_bytes,
           .default_count = custom_count,
           .make = [](ParticleStore& store, const Scene& scene) -> std::unique_ptr<Solver> {

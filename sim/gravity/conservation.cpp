@@ -52,6 +52,12 @@ void Conservation::restart(double gravitational_constant) {
   store_.queue().enqueueFillBuffer(totals_, cl_uint{0}, 0, totals_.getInfo<CL_MEM_SIZE>());
 }
 
+void Conservation::rehearse() {
+  sum_.setArg(4, cl_uint{0});
+  enqueue_sum(0);
+  sum_.setArg(4, rows_);
+}
+
 void Conservation::enqueue_sum(cl_uint first_row) {
   sum_.setArg(6, first_row);
   launch(store_.queue()(), sum_, store_.covering(rows_));

@@ -23,6 +23,9 @@ class Conservation {
   void enqueue_baseline() { enqueue_sum(0); }
   void enqueue_latest() { enqueue_sum(rows_); }
 
+  /// Launches its kernel to no effect, since some drivers compile a kernel at its first launch.
+  void rehearse();
+
   [[nodiscard]] Readback* readback() { return &readback_; }
   [[nodiscard]] std::vector<Diagnostic> diagnostics();
 

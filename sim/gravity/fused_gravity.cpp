@@ -20,7 +20,7 @@ class FusedGravity final : public GravitySolver {
   explicit FusedGravity(ParticleStore& particles)
       : GravitySolver(particles), shape_{.groups = 1, .group_size = group_size(particles)}, conservation_(particles) {
     const cl::Program program =
-        particles.build({"gravity/pair.cl", "gravity/leapfrog.cl", "gravity/fused.cl"},
+        particles.build({"common/roots.cl", "gravity/pair.cl", "gravity/leapfrog.cl", "gravity/fused.cl"},
                         fmt::format("-DGROUP={} -DCOUNT={}", shape_.group_size, particles.count()));
     run_ = cl::Kernel(program, "run_steps");
     sample_ = cl::Kernel(program, "sample_bodies");

@@ -10,22 +10,28 @@ namespace {
 
 constexpr double wanted_steps_per_second = 150.0;
 
-// Rough pairs per clock for one compute unit. Vendors mean very different things by one.
+// Rough pairs per clock for one compute unit.
 double pairs_per_clock(const DeviceInfo& device, const RealType& real) {
   if (device.kind != DeviceKind::gpu) return real.is_double() ? 0.25 : 1.0;
-  const double single = device.vendor.starts_with("NVIDIA") ? 7.0 : device.vendor.starts_with("Intel") ? 0.4 : 3.0;
+  const double single = 7.0 * unit_strength(device);
   return real.is_double() ? single / 16.0 : single;
 }
 
-std::size_t gravity_count(const Scene& /*scene*/, const DeviceInfo& device, const RealType& real) {
+bool by_tree(const Scene& scene) {
+  return scene.parameters.word("gravity.method") == "tree";
+}
+
+std::size_t gravity_count(const Scene& scene, const DeviceInfo& device, const RealType& real) {
+  if (by_tree(scene)) return count_for(device, {.gpu_unit = 4608, .cpu_core = 4096});
   const double clock = 1e6 * std::clamp(device.clock_mhz, 1000U, 3000U);
   const double pairs = device.compute_units * clock * pairs_per_clock(device, real) / wanted_steps_per_second;
   return round_count(std::sqrt(pairs));
 }
 
-std::unique_ptr<Solver> make_gravity(ParticleStore& store, const Scene& /*scene*/) {
+std::unique_ptr<Solver> make_gravity(ParticleStore& store, const Scene& scene) {
   const bool wide = store.device().kind == DeviceKind::gpu && store.device().max_group_size >= 256;
-  return store.count() <= (wide ? 256U : 32U) ? make_fused_gravity(store) : make_tiled_gravity(store);
+  if (store.count() <= (wide ? 256U : 32U)) return make_fused_gravity(store);
+  return by_tree(scene) ? make_tree_gravity(store) : make_tiled_gravity(store);
 }
 
 }  // namespace
@@ -38,25 +44,37 @@ std::string GravitySolver::likely_cause(Fault::Kind /*kind*/, const Parameters& 
 }
 
 SolverKind gravity_solver() {
-  return {.name = "gravity",
-          .parameters = {{.key = "gravity.constant",
-                          .help = "Newton's G",
-                          .unit = "length^3/(mass time^2)",
-                          .value = 1.0,
-                          .max = 1e30,
-                          .slider_min = 0.1,
-                          .slider_max = 4.0},
-                         {.key = "gravity.softening",
-                          .help = "Distance within which gravity fades",
-                          .unit = "length",
-                          .value = 0.05,
-                          .max = 1e18,
-                          .slider_min = 0.0,
-                          .slider_max = 0.5},
-                         {.key = "gravity.method", .help = "How forces are summed", .words = {"direct"}}},
-          .bytes_per_particle = [](const Scene& /*scene*/, const RealType& real) { return 12 * real.bytes(); },
-          .default_count = gravity_count,
-          .make = make_gravity};
+  return {
+      .name = "gravity",
+      .parameters = {{.key = "gravity.constant",
+                      .help = "Newton's G",
+                      .unit = "length^3/(mass time^2)",
+                      .value = 1.0,
+                      .max = 1e30,
+                      .slider_min = 0.1,
+                      .slider_max = 4.0},
+                     {.key = "gravity.softening",
+                      .help = "Distance within which gravity fades",
+                      .unit = "length",
+                      .value = 0.05,
+                      .max = 1e18,
+                      .slider_min = 0.0,
+                      .slider_max = 0.5},
+                     {.key = "gravity.method", .help = "Every pair, or a Barnes-Hut tree", .words = {"direct", "tree"}},
+                     {.key = "gravity.theta",
+                      .help = "The tree's opening angle. Smaller is slower and more exact",
+                      .value = 0.6,
+                      .min = 0.01,
+                      .max = 1.0,
+                      .slider_min = 0.2,
+                      .slider_max = 1.0}},
+      .bytes_per_particle =
+          [](const Scene& scene, const RealType& real) {
+            return 12 * real.bytes() + (by_tree(scene) ? tree_bytes_per_body(real) : 0);
+          },
+      .default_count = gravity_count,
+      .make = make_gravity,
+      .widest_array = [](const Scene& scene) -> std::size_t { return by_tree(scene) ? 32 : 4; }};
 }
 
 }  // namespace substep::sim

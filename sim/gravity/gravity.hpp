@@ -10,7 +10,7 @@ class GravitySolver : public Solver {
   [[nodiscard]] std::string likely_cause(Fault::Kind kind, const Parameters& parameters) const final;
 };
 
-/// All-pairs Newtonian gravity with Plummer softening, integrated by leapfrog.
+/// Newtonian gravity with Plummer softening, integrated by leapfrog.
 [[nodiscard]] SolverKind gravity_solver();
 
 /// The baseline for benchmarks. The count of particles must be a multiple of 256.
@@ -18,6 +18,9 @@ class GravitySolver : public Solver {
 
 /// Many launches a step, in tiles that fill any device and can be spread over frames.
 [[nodiscard]] std::unique_ptr<Solver> make_tiled_gravity(ParticleStore& store);
+/// Barnes and Hut's method. It needs at least 8 bodies.
+[[nodiscard]] std::unique_ptr<Solver> make_tree_gravity(ParticleStore& store);
+[[nodiscard]] std::size_t tree_bytes_per_body(const RealType& real);
 /// Many steps a launch, in one work-group. For tiny systems, whose step costs less than a launch.
 [[nodiscard]] std::unique_ptr<Solver> make_fused_gravity(ParticleStore& store);
 

@@ -28,6 +28,20 @@ Extent find_extent(const Particles& particles) {
   return extent;
 }
 
+double typical_spacing(const Particles& particles) {
+  constexpr std::size_t samples = 31;
+  std::vector<double> nearest;
+  for (std::size_t index = 0; index < particles.size(); index += particles.size() / samples + 1) {
+    double least = HUGE_VAL;
+    for (const Particle& other : particles) {
+      const glm::dvec3 offset = other.position - particles[index].position;
+      if (const double squared = glm::dot(offset, offset); squared > 0.0) least = std::min(least, squared);
+    }
+    if (std::isfinite(least)) nearest.push_back(std::sqrt(least));
+  }
+  return percentile(std::move(nearest), 0.5);
+}
+
 void centre_on_mass(Particles& particles) {
   Particle total;
   for (const Particle& particle : particles) {

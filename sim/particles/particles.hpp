@@ -46,6 +46,9 @@ struct Extent {
 /// The median of each coordinate, and the distance from there that holds nine in ten. Halo particles do not count.
 [[nodiscard]] Extent find_extent(const Particles& particles);
 
+/// The median distance to the nearest other particle, over a sample. 0 if there is none.
+[[nodiscard]] double typical_spacing(const Particles& particles);
+
 /// Moves the centre of mass to the origin, and stops it.
 void centre_on_mass(Particles& particles);
 

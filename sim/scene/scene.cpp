@@ -6,6 +6,7 @@
 #include "sim_files.hpp"
 #include "solver/registry.hpp"
 #include "text/text.hpp"
+#include "walls/obstacle.hpp"
 
 #include <fmt/core.h>
 
@@ -38,6 +39,21 @@ void read_particle_keys(SceneDocument& document, Scene& scene) {
     scene.listing.file = document.locate(*file);
   if (scene.source.empty()) return;
   document.at("particles.source", [&] { scene.parameters.declare(find_source(scene.source).parameters); });
+}
+
+void declare_obstacles(SceneDocument& document, Parameters& parameters) {
+  std::size_t count = 0;
+  for (const auto& entry : document.entries("obstacles")) {
+    document.at(entry.second, [&] {
+      const std::string& name = entry.first;
+      const bool plain = std::all_of(name.begin(), name.end(), [](unsigned char c) {
+        return c == '-' || c == '_' || (c < 0x80 && std::isalnum(c) != 0);
+      });
+      if (name.empty() || !plain) throw InputError("an obstacle's name takes letters, digits, - and _");
+      if (++count > most_obstacles) throw InputError(fmt::format("the limit is {} obstacles", most_obstacles));
+      parameters.declare(obstacle_parameters(name, entry.second->at_path("shape").value_or(std::string())));
+    });
+  }
 }
 
 std::string name_from(const std::filesystem::path& origin) {
@@ -97,6 +113,7 @@ Scene parse_scene(std::string_view text, const std::string& origin, Reach reach)
   document.at("solver", [&] { scene.parameters.declare(find_solver(scene.solver).parameters); });
   read_particle_keys(document, scene);
   if (scene.solver == "custom") read_user_kernel(document, reach, scene);
+  if (find_solver(scene.solver).takes_obstacles) declare_obstacles(document, scene.parameters);
   document.read_rest(scene.parameters);
 
   const bool has_table = !scene.listing.table.empty();

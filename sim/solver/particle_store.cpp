@@ -22,7 +22,11 @@ std::string identity_of(const DeviceInfo& device) {
 }
 
 Placement place(const Particles& particles, RealType real) {
-  Placement placement{.count = particles.size(), .extent = find_extent(particles), .smallest_mass = particles[0].mass};
+  Placement placement{.count = particles.size(),
+                      .extent = find_extent(particles),
+                      .smallest_mass = particles[0].mass,
+                      .lowest = particles[0].position.z,
+                      .highest = particles[0].position.z};
   if (!real.is_double() && glm::length(placement.extent.centre) > far_from_zero * placement.extent.radius) {
     placement.origin = placement.extent.centre;
   }
@@ -32,6 +36,8 @@ Placement place(const Particles& particles, RealType real) {
   for (const Particle& p : particles) {
     placement.smallest_mass = std::min(placement.smallest_mass, p.mass);
     placement.largest_mass = std::max(placement.largest_mass, p.mass);
+    placement.lowest = std::min(placement.lowest, p.position.z);
+    placement.highest = std::max(placement.highest, p.position.z);
     if (fits(p.position - placement.origin) && fits(p.velocity) && p.mass < largest * largest) continue;
     throw InputError(fmt::format(
         "particle {} is out of range: positions and speeds must be below {:g}, and masses below "

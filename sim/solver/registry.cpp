@@ -1,8 +1,11 @@
 #include "solver/registry.hpp"
 
 #include "custom/custom.hpp"
+#include "granular/granular.hpp"
 #include "gravity/gravity.hpp"
+#include "swarm/swarm.hpp"
 #include "text/text.hpp"
+#include "water/water.hpp"
 
 #include <substep/error.hpp>
 
@@ -22,11 +25,14 @@ Kind find(std::initializer_list<Kind> kinds, const std::string& what, const std:
 }  // namespace
 
 SolverKind find_solver(const std::string& name) {
-  return find({gravity_solver(), custom_solver()}, "solver", name);
+  return find({gravity_solver(), water_solver(), granular_solver(), life_solver(), flock_solver(), custom_solver()},
+              "solver", name);
 }
 
 SourceKind find_source(const std::string& name) {
-  return find({ball_source(), cube_source(), galaxy_source(), plummer_source()}, "particle source", name);
+  return find({ball_source(), block_source(), box_source(), collision_source(), cube_source(), galaxy_source(),
+               plummer_source()},
+              "particle source", name);
 }
 
 }  // namespace substep::sim

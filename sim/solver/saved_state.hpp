@@ -34,6 +34,8 @@ struct Placement {
   Extent extent;
   double smallest_mass = 0.0;
   double largest_mass = 0.0;
+  double lowest = 0.0;  ///< In z, as is `highest`. They serve only a fresh start, so checkpoints leave them out.
+  double highest = 0.0;
 };
 
 /// All that a simulation needs, beside its scene, to go on bit for bit.

@@ -42,6 +42,15 @@ std::vector<Readback*> Solver::observe(cl_command_queue queue) {
   return readbacks;
 }
 
+double unit_strength(const DeviceInfo& gpu) {
+  return gpu.vendor.starts_with("NVIDIA") ? 1.0 : gpu.vendor.starts_with("Intel") ? 0.4 / 7.0 : 3.0 / 7.0;
+}
+
+std::size_t count_for(const DeviceInfo& device, CountPerUnit count) {
+  return round_count(device.compute_units *
+                     (device.kind == DeviceKind::gpu ? unit_strength(device) * count.gpu_unit : count.cpu_core));
+}
+
 std::size_t round_count(double count) {
   const auto whole = std::max<std::size_t>(static_cast<std::size_t>(count), 1024);
   const std::size_t power = std::bit_floor(whole);

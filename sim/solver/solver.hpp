@@ -29,8 +29,8 @@ class Solver : public Workload {
   void prepare(const Parameters& parameters, std::uint64_t step);
   /// Enqueues the first values of the solver's own arrays. Follows prepare(), unless a saved state is taken up.
   virtual void start() {}
-  /// Some drivers compile a kernel at its first launch. A solver whose kernels cannot be launched idly does so here, on
-  /// the side queue. Returns whether that has changed the state, which is then loaded again.
+  /// Launches each kernel on the side queue, since some drivers compile one at its first launch. Follows the first
+  /// prepare(). Returns whether that has changed the state, which is then loaded again.
   virtual bool rehearse() { return false; }
 
   // These may be called while steps run on another thread.
@@ -65,6 +65,9 @@ class Solver : public Workload {
   StepClock clock_;
 };
 
+/// What the masses of new particles hold.
+enum class Masses { real, volumes };
+
 /// What a solver's folder gives the registry.
 struct SolverKind {
   std::string name;
@@ -75,7 +78,21 @@ struct SolverKind {
   /// A count that plays well on a device. It follows from the device's description, never from a timing.
   std::size_t (*default_count)(const Scene& scene, const DeviceInfo& device, const RealType& real) = nullptr;
   std::unique_ptr<Solver> (*make)(ParticleStore& store, const Scene& scene) = nullptr;
+  /// If set, checks new particles and gives them their masses. It is given the volume around each where they have none.
+  void (*admit)(Particles& particles, const Scene& scene, Masses masses) = nullptr;
+  /// The reals for each particle in its largest buffer.
+  std::size_t (*widest_array)(const Scene& scene) = [](const Scene& /*scene*/) -> std::size_t { return 8; };
+  bool takes_obstacles = false;
 };
+
+/// Particles for each compute unit: of a large NVIDIA GPU, and of a CPU.
+struct CountPerUnit {
+  double gpu_unit = 0.0;
+  double cpu_core = 0.0;
+};
+[[nodiscard]] std::size_t count_for(const DeviceInfo& device, CountPerUnit count);
+/// One of its compute units, in those of NVIDIA's. Vendors mean very different things by one.
+[[nodiscard]] double unit_strength(const DeviceInfo& gpu);
 
 /// The largest of 1,024, 1,536, 2,048, 3,072... that is at most `count`, and never less than the first.
 [[nodiscard]] std::size_t round_count(double count);

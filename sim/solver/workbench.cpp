@@ -70,11 +70,11 @@ Workbench::Workbench(const Compute& compute, Precision precision)
       side_queue_(retained<cl::Context>(compute.context()), retained<cl::Device>(compute.device().id)),
       real_(precision) {}
 
-cl::Program Workbench::build(KernelFiles files, const std::string& defines) const {
+cl::Program Workbench::build(const KernelFiles& files, const std::string& defines) const {
   return build(files, "", fmt::format("-w {}", defines), {}).program;
 }
 
-BuiltProgram Workbench::build(KernelFiles files, std::string_view source, const std::string& defines,
+BuiltProgram Workbench::build(const KernelFiles& files, std::string_view source, const std::string& defines,
                               const Annotator& annotate) const {
   std::string whole(sim_files::read("kernels/common/real.cl"));
   for (const std::string_view file : files) {

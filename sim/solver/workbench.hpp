@@ -38,7 +38,7 @@ class RealType {
   Precision precision_;
 };
 
-using KernelFiles = std::initializer_list<std::string_view>;
+using KernelFiles = std::vector<std::string_view>;
 
 /// A device at one precision: builds the simulation's programs, and allocates its buffers.
 class Workbench {
@@ -46,9 +46,9 @@ class Workbench {
   Workbench(const Compute& compute, Precision precision);
 
   /// Builds `files` from kernels/, joined after common/real.cl. Every simulation kernel gets the same flags.
-  [[nodiscard]] cl::Program build(KernelFiles files, const std::string& defines = "") const;
+  [[nodiscard]] cl::Program build(const KernelFiles& files, const std::string& defines = "") const;
   /// The same, with `source` after them.
-  [[nodiscard]] BuiltProgram build(KernelFiles files, std::string_view source, const std::string& defines,
+  [[nodiscard]] BuiltProgram build(const KernelFiles& files, std::string_view source, const std::string& defines,
                                    const Annotator& annotate) const;
 
   [[nodiscard]] cl::Buffer allocate(std::size_t reals) const { return allocate_bytes(reals * real_.bytes()); }

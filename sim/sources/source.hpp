@@ -9,6 +9,9 @@ struct SourceKind {
   std::string name;
   std::vector<ParameterSpec> parameters;
   Particles (*make)(std::size_t count, const Scene& scene) = nullptr;
+  /// If set, a count that follows from its parameters, in place of one that suits the device.
+  std::optional<std::size_t> (*own_count)(const Scene& scene) = nullptr;
+  bool masses_are_volumes = false;
 };
 
 /// A parameter of the gravity solver, which a scene for another solver does not have.
@@ -16,7 +19,10 @@ struct SourceKind {
   return parameters.find(key) != nullptr ? parameters.number(key) : otherwise;
 }
 
-// Both at random, with a total mass of 1.
+[[nodiscard]] SourceKind block_source();
+[[nodiscard]] SourceKind collision_source();
+// These three are at random, with a total mass of 1.
+[[nodiscard]] SourceKind box_source();
 [[nodiscard]] SourceKind ball_source();
 [[nodiscard]] SourceKind cube_source();
 /// A Plummer sphere in Henon units: mass 1 and, with G = 1, energy -1/4.

@@ -1,0 +1,18 @@
+// The neighbour grid, as docs/kernels.md offers it.
+
+#define NEIGHBOURS                                                                                 \
+  SubstepGrid substep_grid, global const uint *substep_starts, global const real4 *substep_sorted, \
+      global const uint *substep_order, global const uint *substep_halted
+
+#define NEIGHBOUR_RADIUS substep_reach(substep_grid)
+#define INTO_BOX(point) substep_wrap(substep_grid, point)
+
+// Word 4 of the faults is all ones unless the grid has halted, and then it is not whole.
+#define NEARBY_PARTICLE(item) (substep_halted[4] == ~0u ? substep_order[item] : (uint)(item))
+
+#define FOR_EACH_NEIGHBOUR(point, j, offset)                                                                          \
+  if (substep_halted[4] == ~0u)                                                                                       \
+    SUBSTEP_FOR_EACH_CANDIDATE(substep_s, substep_j, substep_grid, substep_starts, substep_wrap(substep_grid, point)) \
+  for (real3 offset = substep_sorted[substep_j].xyz - substep_s.from, substep_once = (real3)(1);                      \
+       substep_once.x > 0 && dot(offset, offset) < substep_grid.s3 * substep_grid.s3; substep_once.x = 0)             \
+    for (const uint j = substep_order[substep_j]; substep_once.x > 0; substep_once.x = 0)

@@ -1,0 +1,219 @@
+// Spheres in contact. docs/solvers.md gives the equations.
+//
+// With SLOTS above 0, contacts are Hertz-Mindlin, and a grain has that many slots to remember them in. They are kept by
+// its id, so sorting never moves them, and both grains of a pair keep their own copy. Otherwise they are linear, with
+// no memory and no spin.
+
+typedef struct {
+  real stiffness;  // E* of a pair of grains, or in the linear model the squared frequency of a contact.
+  real shear;      // G* of a pair of grains.
+  real damping;
+  real friction;
+  real rolling;
+  real smallest;  // Radius.
+  real dt;
+} Granular;
+
+// A sorted grain is its position and radius, its velocity and mass, and its spin. `per_mass` gives the radius cubed.
+kernel void sort_grains(uint2 range, SORTING_ARGUMENTS, global const real4* position, global const real4* velocity,
+                        global const real4* spin, global const uint* id, global real4* sorted_position,
+                        global real8* sorted_motion, global uint* sorted_id, real per_mass) {
+  TAKE_PARTICLE(i, place, range, id[i]);
+  sorted_position[place] = (real4)(position[i].xyz, cbrt(position[i].w * per_mass));
+  sorted_motion[place] = (real8)(velocity[i].xyz, position[i].w, spin[i]);
+  sorted_id[place] = id[i];
+}
+
+// From this grain's side. The other may be a wall, which is rigid, endless and of endless mass.
+typedef struct {
+  real3 normal;    // Towards this grain.
+  real3 velocity;  // Of this grain's surface over the other's.
+  real3 spin;      // Of this grain, less the other's.
+  real overlap;
+  real radius;  // Reduced, as is the mass.
+  real mass;
+  real rigidity;  // 1 between grains, and 2 against a wall.
+} Contact;
+
+typedef struct {
+  real3 force;
+  real3 torque;
+  real contacts;
+  real deepest;
+} Load;
+
+#if SLOTS > 0
+
+INLINE void press(Load* load, Contact contact, real own_radius, real3* spring, const Granular* grains) {
+  const real patch = sqrt(contact.radius * contact.overlap) * contact.rigidity;
+  const real normal_stiffness = 2 * grains->stiffness * patch;
+  const real shear_stiffness = 8 * grains->shear * patch;
+  const real parting = dot(contact.velocity, contact.normal);
+  const real push = fmax(
+      2 * normal_stiffness * contact.overlap / 3 - grains->damping * sqrt(normal_stiffness * contact.mass) * parting,
+      0);
+
+  // The spring turns with the contact, and gives way at Coulomb's limit.
+  const real3 slip = contact.velocity - parting * contact.normal;
+  *spring += grains->dt * slip - dot(*spring, contact.normal) * contact.normal;
+  real3 shear = -shear_stiffness * *spring - grains->damping * sqrt(shear_stiffness * contact.mass) * slip;
+  const real limit = grains->friction * push;
+  if (dot(shear, shear) > limit * limit) {
+    shear *= limit * rsqrt(dot(shear, shear));
+    *spring = shear * (-1 / shear_stiffness);
+  }
+  load->force += push * contact.normal + shear;
+  load->torque += own_radius * cross(shear, contact.normal);
+
+  // Rolling meets a constant torque, eased near rest so that a dozen contacts cannot reverse the spin in one step.
+  const real easing = contact.mass * contact.radius * contact.radius / (8 * grains->dt);
+  const real resistance = grains->rolling * contact.radius * push;
+  load->torque -= contact.spin * fmin(easing, resistance * rsqrt(dot(contact.spin, contact.spin) + REAL_MIN));
+}
+
+#else
+
+INLINE void press(Load* load, Contact contact, real own_radius, real3* spring, const Granular* grains) {
+  const real parting = dot(contact.velocity, contact.normal);
+  const real push = contact.mass * fmax(grains->stiffness * contact.overlap - grains->damping * parting, 0);
+  const real3 slip = contact.velocity - parting * contact.normal;
+  const real drag = fmin(contact.mass / (8 * grains->dt), grains->friction * push * rsqrt(dot(slip, slip) + REAL_MIN));
+  load->force += push * contact.normal - drag * slip;
+}
+
+#endif
+
+// A grain's slots, with the id of each partner plus 1, or 0 if it is free.
+typedef struct {
+  uint partners[SLOTS + 1];
+  ulong free;
+  ulong touched;
+  global uint* stored;
+  global real4* springs;
+} Memory;
+
+// Returns false if there is no slot for it.
+INLINE bool touch(Load* load, Contact contact, real own_radius, uint partner, Memory* memory, const Granular* grains) {
+  load->contacts += 1;
+  load->deepest = fmax(load->deepest, contact.overlap);
+  real3 spring = 0;
+#if SLOTS > 0
+  int slot = -1;
+#pragma unroll
+  for (int other = 0; other < SLOTS; ++other) slot = memory->partners[other] == partner ? other : slot;
+  if (slot >= 0) {
+    spring = memory->springs[slot].xyz;
+  } else {
+    if (memory->free == 0) return false;
+    slot = 63 - (int)clz(memory->free & -memory->free);
+    memory->free &= memory->free - 1;
+    memory->stored[slot] = partner;
+  }
+  memory->touched |= 1ul << slot;
+  press(load, contact, own_radius, &spring, grains);
+  memory->springs[slot] = (real4)(spring, 0);
+#else
+  press(load, contact, own_radius, &spring, grains);
+#endif
+  return true;
+}
+
+// Contacts are listed and then worked out, so that work-items do the costly part together.
+#define LISTED 16
+
+kernel void move_grains(uint2 range, SubstepGrid grid, global const uint* restrict starts, global uint* faults,
+                        global real4* restrict extras, Walls walls, global const Obstacle* restrict obstacles,
+                        Granular grains, global const real4* restrict sorted_position,
+                        global const real8* restrict sorted_motion, global const uint* restrict sorted_id,
+                        global real4* restrict position, global real4* restrict velocity, global real4* restrict spin,
+                        global uint* restrict id, global uint* partners, global real4* springs) {
+  TAKE_ITEM(i, range);
+  if (halted(faults)) return;
+  const real4 here = sorted_position[i];
+  const real8 own = sorted_motion[i];
+  const uint own_id = sorted_id[i];
+  Memory memory;
+#if SLOTS > 0
+  memory.free = memory.touched = 0;
+  memory.stored = partners + (size_t)own_id * SLOTS;
+  memory.springs = springs + (size_t)own_id * SLOTS;
+#pragma unroll
+  for (int quad = 0; quad < SLOTS / 4; ++quad) {
+    const uint4 four = ((global const uint4*)memory.stored)[quad];
+    memory.partners[4 * quad] = four.x;
+    memory.partners[4 * quad + 1] = four.y;
+    memory.partners[4 * quad + 2] = four.z;
+    memory.partners[4 * quad + 3] = four.w;
+  }
+#pragma unroll
+  for (int slot = 0; slot < SLOTS; ++slot) memory.free |= (ulong)(memory.partners[slot] == 0) << slot;
+  const ulong held = ~memory.free & (~0ul >> (64 - SLOTS));
+#endif
+
+  Load load = {(real3)(0), (real3)(0), 0, 0};
+  bool remembered = true;
+  for (uint done = 0, found = 1; done < found; done += LISTED) {
+    uint listed[LISTED];
+    found = 0;
+    SUBSTEP_FOR_EACH_CANDIDATE(sweep, j, grid, starts, here.xyz) {
+      const real3 d = sorted_position[j].xyz - here.xyz;
+      const real apart = sorted_position[j].w + here.w;
+      if (mad(d.x, d.x, mad(d.y, d.y, d.z * d.z)) >= apart * apart || j == i) continue;
+      if (found - done < LISTED) listed[found - done] = j;
+      ++found;
+    }
+    if (found > 64) raise_fault(faults, FAULT_CONTACTS, own_id);
+    found = min(found, 64u);
+
+    for (uint k = 0; k < min(found - done, (uint)LISTED); ++k) {
+      const uint j = listed[k];
+      const real4 there = sorted_position[j];
+      const real8 other = sorted_motion[j];
+      const real4 apart = from_offset(here.xyz - there.xyz, (real3)(i < j ? -1 : 1, 0, 0));
+      const Contact contact = {apart.xyz,
+                               own.s012 - other.s012 + cross(apart.xyz, here.w * own.s456 + there.w * other.s456),
+                               own.s456 - other.s456,
+                               fmax(here.w + there.w - apart.w, 1e-7f * grains.smallest),
+                               here.w * there.w / (here.w + there.w),
+                               own.s3 * (other.s3 / (own.s3 + other.s3)),
+                               1};
+      remembered &= touch(&load, contact, here.w, sorted_id[j] + 1, &memory, &grains);
+    }
+  }
+
+#pragma unroll
+  for (int index = 0; index < SURFACES; ++index) {
+    const Surface wall = find_surface(index, here.xyz, &walls, obstacles);
+    if (!(wall.distance < here.w)) continue;
+    const Contact contact = {wall.normal,
+                             own.s012 - wall.velocity + cross(wall.normal, here.w * own.s456),
+                             own.s456,
+                             here.w - wall.distance,
+                             here.w,
+                             own.s3,
+                             2};
+    remembered &= touch(&load, contact, here.w, ~(uint)index, &memory, &grains);
+  }
+#if SLOTS > 0
+  for (ulong ended = held & ~memory.touched; ended != 0; ended &= ended - 1)
+    memory.stored[63 - clz(ended & -ended)] = 0;
+#endif
+
+  real3 v = own.s012 + grains.dt * (walls.gravity.xyz + load.force / own.s3);
+  real3 x = here.xyz + grains.dt * v;
+  const real travel2 = dot(v, v) * grains.dt * grains.dt;
+  if (!(travel2 < grains.smallest * grains.smallest)) raise_fault(faults, FAULT_TOO_FAST, own_id);
+  if (!remembered) raise_fault(faults, FAULT_CONTACTS, own_id);
+  keep_clear(&x, &v, here.w / 8, &walls, obstacles);
+
+  position[i] = (real4)(x, own.s3);
+  velocity[i] = (real4)(v, 0);
+  spin[i] = (real4)(own.s456 + load.torque * (grains.dt / (0.4f * own.s3 * here.w * here.w)), 0);
+  id[i] = own_id;
+  extras[i] = (real4)(load.contacts, load.deepest / (2 * here.w), 0, 0);
+}
+
+INLINE real8 tally_of(real4 position, real4 velocity, real4 extra) {
+  const real speed2 = dot(velocity.xyz, velocity.xyz);
+  return (real8)(position.w * speed2 / 2, extra.x, 0, 0, sqrt(speed2), extra.y, 0, 0);
+}

@@ -1,0 +1,43 @@
+// A flock at constant speed: Vicsek's alignment and noise, with Reynolds's cohesion and separation.
+
+// The first three are turns in a step, and `noise` is the spread of a step's random one.
+typedef struct {
+  real alignment;
+  real cohesion;
+  real separation;
+  real noise;
+  real speed;
+  real dt;
+} Flock;
+
+#define PERSONAL_SPACE 0.4f  // Of the reach.
+
+kernel void move_flock(uint2 range, SWARM_ARGUMENTS, Flock flock, ulong seed) {
+  TAKE_ITEM(i, range);
+  if (halted(faults)) return;
+  const real reach2 = substep_reach(grid) * substep_reach(grid);
+  const real per_space = 1 / (PERSONAL_SPACE * substep_reach(grid));
+
+  real3 flow = 0;
+  real3 middle = 0;
+  real3 crowding = 0;
+  real neighbours = 0;
+  SUBSTEP_FOR_EACH_CANDIDATE(sweep, j, grid, starts, sorted_position[i].xyz) {
+    const real3 d = sorted_position[j].xyz - sweep.from;
+    const real r2 = mad(d.x, d.x, mad(d.y, d.y, d.z * d.z));
+    if (r2 >= reach2 || j == i) continue;
+    flow += sorted_velocity[j].xyz;
+    middle += d;
+    crowding += d * fmax(inverse_root(mad(reach2, (real)1e-8f, r2)) - per_space, 0);
+    neighbours += 1;
+  }
+
+  Random random = random_for(seed, sorted_id[i]);
+  const real3 own = sorted_velocity[i].xyz;
+  const real3 steering =
+      (flock.alignment / flock.speed * flow + flock.cohesion / substep_reach(grid) * middle) / fmax(neighbours, 1) -
+      flock.separation * crowding;
+  const real3 turned = normalize(own) + steering + flock.noise * random_direction(&random);
+  const real3 v = flock.speed * (dot(turned, turned) > 0 ? normalize(turned) : random_direction(&random));
+  MOVE_ON(i, v, flock.dt, 0.5f + 0.5f * (v.x + v.y / 2) / flock.speed, neighbours);
+}

@@ -1,0 +1,11 @@
+#pragma once
+
+namespace substep::sim {
+
+enum class ContactModel { hertz, linear };
+
+/// The dashpot, over the root of stiffness times mass, that gives a head-on impact this restitution. Contacts never
+/// pull, so the textbook formulas do not hold, and it is found by simulating the impact.
+[[nodiscard]] double damping_for(double restitution, ContactModel model);
+
+}  // namespace substep::sim

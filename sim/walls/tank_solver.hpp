@@ -1,0 +1,39 @@
+#pragma once
+
+#include "grid/grid_solver.hpp"
+#include "walls/obstacle.hpp"
+
+namespace substep::sim {
+
+/// A grid solver in SI units, under gravity, in a closed box with obstacles. Its `move` kernel takes the Walls and the
+/// obstacles first.
+class TankSolver : public GridSolver {
+ protected:
+  static constexpr cl_uint first_own_argument = first_move_argument + 2;
+
+  /// The files are built after walls/walls.cl.
+  TankSolver(ParticleStore& store, const Parameters& parameters, Kernels kernels);
+
+  /// Takes gravity, and configures the grid.
+  void prepare_tank(const Parameters& parameters, double reach, Fineness fineness);
+  [[nodiscard]] const Box& box() const { return box_; }
+  /// From the first sum and the first maximum.
+  [[nodiscard]] static std::vector<Diagnostic> motion_diagnostics(const Tally& tally);
+  /// The cause of a fault, if it is a dt that the user has set above the automatic one.
+  [[nodiscard]] static std::optional<std::string> blame_time_step(const Parameters& parameters, double stable);
+
+ private:
+  void before_move(std::uint64_t step) final;
+
+  Box box_;
+  std::vector<Obstacle> obstacles_;
+  cl::Buffer shapes_;
+  glm::dvec3 gravity_{};
+};
+
+/// `specs`, with the box, gravity, and an automatic dt.
+[[nodiscard]] std::vector<ParameterSpec> tank_parameters(std::vector<ParameterSpec> specs);
+/// Throws InputError, naming one that is not.
+void check_inside_box(const Particles& particles, const Parameters& parameters);
+
+}  // namespace substep::sim
