@@ -177,8 +177,9 @@ void add_simulate(CLI::App& command, SimulateCommand& simulate) {
 
 void add_bench(CLI::App& command, BenchCommand& bench) {
   command
-      .add_option("GROUP", bench.groups,
-                  "all-pairs, handoff, pacing, loops, cost-jump, overhead, reload or load (default: all)")
+      .add_option(
+          "GROUP", bench.groups,
+          "all-pairs, solvers, scaling, handoff, pacing, loops, cost-jump, overhead, reload or load (default: all)")
       ->type_name("");
   Options options(command, "Options");
   add_device(options, bench.device);
@@ -231,6 +232,16 @@ void add_doctor(CLI::App& command, DoctorCommand& doctor) {
   add_json(options, doctor.json);
 }
 
+void add_validate(CLI::App& command, ValidateCommand& validate) {
+  command.add_option("EXPERIMENT", validate.experiments, "From docs/validation.md (default: all)")->type_name("");
+  Options options(command, "Options");
+  add_device(options, validate.device);
+  options.number({.key = "--size", .help = "Of the experiments (default: full on a GPU)", .words = {"small", "full"}},
+                 [&validate](double index) { validate.full = index > 0; });
+  options.text("--plots", "DIR", "Write a plot of each experiment", validate.plots);
+  add_json(options, validate.json);
+}
+
 void refuse_leftovers(const CLI::App& command) {
   const std::vector<std::string> leftovers = command.remaining();
   if (leftovers.empty()) return;
@@ -256,7 +267,7 @@ std::optional<Command> parse_command_line(std::vector<std::string> arguments) {
 
   std::array<Command, std::variant_size_v<Command>> commands{RunCommand{},     SimulateCommand{}, BenchCommand{},
                                                              DevicesCommand{}, ScenesCommand{},   ReportCommand{},
-                                                             DoctorCommand{},  NewCommand{}};
+                                                             DoctorCommand{},  NewCommand{},      ValidateCommand{}};
   const std::array<CLI::App*, commands.size()> parsers{
       app.add_subcommand("run", "Run a scene, drawing it as it goes"),
       app.add_subcommand("simulate", "Run a scene flat out, with no drawing"),
@@ -265,7 +276,8 @@ std::optional<Command> parse_command_line(std::vector<std::string> arguments) {
       app.add_subcommand("scenes", "List the built-in scenes, or one scene's parameters"),
       app.add_subcommand("report", "Summarise a capture, or compare two"),
       app.add_subcommand("doctor", "Look for the five usual timing problems on this driver"),
-      app.add_subcommand("new", "Write a scene and a kernel to start your own from")};
+      app.add_subcommand("new", "Write a scene and a kernel to start your own from"),
+      app.add_subcommand("validate", "Check the solvers against published results")};
   add_run(*parsers[0], std::get<RunCommand>(commands[0]));
   add_simulate(*parsers[1], std::get<SimulateCommand>(commands[1]));
   add_bench(*parsers[2], std::get<BenchCommand>(commands[2]));
@@ -282,6 +294,8 @@ std::optional<Command> parse_command_line(std::vector<std::string> arguments) {
       ->add_option("DIR", std::get<NewCommand>(commands[7]).folder, "The folder to write them in")
       ->type_name("")
       ->required();
+
+  add_validate(*parsers[8], std::get<ValidateCommand>(commands[8]));
 
   const std::string first = arguments.empty() ? "" : arguments.front();
   const bool named = std::any_of(parsers.begin(), parsers.end(), [&](CLI::App* p) { return p->get_name() == first; });

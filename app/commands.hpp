@@ -88,10 +88,19 @@ struct ScenesCommand {
   bool json = false;
 };
 
+struct ValidateCommand {
+  std::vector<std::string> experiments;  ///< Empty for all.
+  std::optional<std::string> device;
+  std::optional<bool> full;  ///< Empty: on a GPU.
+  std::optional<std::string> plots;
+  bool json = false;
+};
+
 struct NewCommand {
   std::string folder;
 };
 
+void execute(const ValidateCommand& command);
 void execute(const NewCommand& command);
 void execute(const RunCommand& command);
 void execute(const SimulateCommand& command);

@@ -15,7 +15,7 @@ substep_warnings(substep_tests)
 target_include_directories(substep_tests PRIVATE .)
 target_compile_options(substep_tests PRIVATE $<$<CONFIG:Release>:-O1>) # They compile in half the time.
 target_compile_definitions(substep_tests PRIVATE SUBSTEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(substep_tests PRIVATE substep_sim substep_render Substep::gl substep_engine_internals
+target_link_libraries(substep_tests PRIVATE substep_validation substep_render Substep::gl substep_engine_internals
                                             substep_test_driver GTest::gmock nlohmann_json::nlohmann_json
                                             PkgConfig::stb X11::X11)
 set_source_files_properties(support/drop.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # For Xlib's macros.

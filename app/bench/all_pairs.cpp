@@ -2,14 +2,13 @@
 
 #include "bench/bench.hpp"
 #include "common/scene_setup.hpp"
+#include "force_errors.hpp"
 #include "gravity/gravity.hpp"
 #include "simulation.hpp"
 #include "solver/registry.hpp"
 #include "telemetry/statistics.hpp"
 
 #include <substep/pacer.hpp>
-
-#include <glm/geometric.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -27,30 +26,10 @@ struct Speed {
   double force_error = 0.0;
 };
 
-// The galaxy's unequal masses, at rest, so that the first step's velocities are its forces.
+// With its unequal masses.
 sim::Scene resting_galaxy(std::size_t count, const std::string& precision) {
-  sim::Scene scene = set_up_scene({.assignments = {"precision=" + precision}});
-  sim::Particles bodies = sim::find_source(scene.source).make(count, scene);
-  for (sim::Particle& body : bodies) body.velocity = {};
-  scene.particles = sim::share(std::move(bodies));
-  return scene;
-}
-
-double median_force_error(const sim::Scene& scene, const sim::Particles& stepped) {
-  const sim::Particles& bodies = *scene.particles;
-  const double softening2 = std::pow(scene.parameters.number("gravity.softening"), 2);
-  const double kick = scene.parameters.number("gravity.constant") * scene.parameters.number("dt");
-  std::vector<double> errors;
-  for (std::size_t index = 0; index < bodies.size(); index += bodies.size() / checked_bodies + 1) {
-    glm::dvec3 exact{};
-    for (const sim::Particle& other : bodies) {
-      const glm::dvec3 offset = other.position - bodies[index].position;
-      const double distance2 = glm::dot(offset, offset) + softening2;
-      exact += offset * (kick * other.mass / (distance2 * std::sqrt(distance2)));
-    }
-    errors.push_back(glm::distance(stepped[index].velocity, exact) / glm::length(exact));
-  }
-  return percentile(errors, 0.5);
+  const sim::Scene scene = set_up_scene({.assignments = {"precision=" + precision}});
+  return validation::at_rest(scene, sim::find_source(scene.source).make(count, scene));
 }
 
 Speed measure(const Compute& compute, const sim::Scene& scene, const sim::SolverKind& solver) {
@@ -62,7 +41,7 @@ Speed measure(const Compute& compute, const sim::Scene& scene, const sim::Solver
     return Seconds(host_now() - begun) / static_cast<double>(steps);
   };
   run(1);
-  Speed speed{.force_error = median_force_error(scene, simulation.particles(1))};
+  Speed speed{.force_error = percentile(validation::force_errors(scene, simulation.particles(1), checked_bodies), 0.5)};
 
   // Enough steps to warm the clocks up, and to include the share of steps that also measure the energy.
   const auto steps = static_cast<std::uint64_t>(

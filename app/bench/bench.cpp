@@ -20,24 +20,22 @@ struct Group {
   void (*measure)(Bench&, const Report&);
 };
 
-constexpr std::array<Group, 8> groups{{{"all-pairs", bench_all_pairs},
-                                       {"handoff", bench_handoff},
-                                       {"pacing", bench_pacing},
-                                       {"loops", bench_loops},
-                                       {"cost-jump", bench_cost_jump},
-                                       {"overhead", bench_overhead},
-                                       {"reload", bench_reload},
-                                       {"load", bench_load}}};
+constexpr std::array<Group, 10> groups{{{"all-pairs", bench_all_pairs},
+                                        {"solvers", bench_solvers},
+                                        {"scaling", bench_scaling},
+                                        {"handoff", bench_handoff},
+                                        {"pacing", bench_pacing},
+                                        {"loops", bench_loops},
+                                        {"cost-jump", bench_cost_jump},
+                                        {"overhead", bench_overhead},
+                                        {"reload", bench_reload},
+                                        {"load", bench_load}}};
 
 void check_names(const std::vector<std::string>& wanted) {
   std::vector<std::string> names;
   names.reserve(groups.size());
   for (const Group& group : groups) names.emplace_back(group.name);
-  for (const std::string& name : wanted) {
-    if (std::find(names.begin(), names.end(), name) == names.end()) {
-      throw InputError(fmt::format("unknown benchmark '{}'{}", excerpt(name), sim::suggestion(name, names)));
-    }
-  }
+  sim::check_known("benchmark", wanted, names);
 }
 
 }  // namespace

@@ -29,6 +29,8 @@ class Bench {
 using Report = std::function<void(const Row&)>;
 
 void bench_all_pairs(Bench& bench, const Report& report);
+void bench_solvers(Bench& bench, const Report& report);
+void bench_scaling(Bench& bench, const Report& report);
 void bench_handoff(Bench& bench, const Report& report);
 void bench_pacing(Bench& bench, const Report& report);
 void bench_loops(Bench& bench, const Report& report);

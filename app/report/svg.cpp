@@ -13,13 +13,6 @@ constexpr double plot_top = 8.0;
 constexpr double plot_height = 170.0;
 constexpr std::size_t plot_columns = 860;
 
-// 1, 2 or 5 times a power of ten, for about `count` ticks.
-double tick_for(double range, double count) {
-  const double unit = std::pow(10.0, std::floor(std::log10(range / count)));
-  const double wanted = range / count / unit;
-  return unit * (wanted <= 1.0 ? 1.0 : wanted <= 2.0 ? 2.0 : wanted <= 5.0 ? 5.0 : 10.0);
-}
-
 class Chart {
  public:
   explicit Chart(double highest) {
@@ -90,6 +83,12 @@ void add_series(Chart& chart, const Series& series, const std::vector<Extremes>&
 }
 
 }  // namespace
+
+double tick_for(double range, double count) {
+  const double unit = std::pow(10.0, std::floor(std::log10(range / count)));
+  const double wanted = range / count / unit;
+  return unit * (wanted <= 1.0 ? 1.0 : wanted <= 2.0 ? 2.0 : wanted <= 5.0 ? 5.0 : 10.0);
+}
 
 std::string escape_html(std::string_view text) {
   std::string escaped;

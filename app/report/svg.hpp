@@ -10,6 +10,9 @@ namespace substep::app {
 
 [[nodiscard]] std::string escape_html(std::string_view text);
 
+/// 1, 2 or 5 times a power of ten, for about `count` ticks.
+[[nodiscard]] double tick_for(double range, double count);
+
 struct Series {
   std::string label;
   std::string style;

@@ -42,40 +42,57 @@ typedef struct {
   real deepest;
 } Load;
 
+// The first step of an impact stands for all of it so far, which may be half a step or one and a half. Without this the
+// restitution would depend on where in a step the grains met.
+INLINE real onset(real overlap, real closing) {
+  if (!(overlap < closing)) return 1;
+  const real share = overlap / closing + 0.5f;
+  return SLOTS > 0 ? 0.8f * share * sqrt(sqrt(share * closing / overlap)) : share;
+}
+
 #if SLOTS > 0
 
-INLINE void press(Load* load, Contact contact, real own_radius, real3* spring, const Granular* grains) {
+INLINE void press(Load* load, Contact contact, real own_radius, real8* springs, const Granular* grains) {
   const real patch = sqrt(contact.radius * contact.overlap) * contact.rigidity;
   const real normal_stiffness = 2 * grains->stiffness * patch;
   const real shear_stiffness = 8 * grains->shear * patch;
   const real parting = dot(contact.velocity, contact.normal);
-  const real push = fmax(
-      2 * normal_stiffness * contact.overlap / 3 - grains->damping * sqrt(normal_stiffness * contact.mass) * parting,
-      0);
+  const real dashpot =
+      grains->damping * sqrt(normal_stiffness * contact.mass) * onset(contact.overlap, -parting * grains->dt);
+  const real push = fmax(2 * normal_stiffness * contact.overlap / 3 - dashpot * parting, 0);
 
   // The spring turns with the contact, and gives way at Coulomb's limit.
   const real3 slip = contact.velocity - parting * contact.normal;
-  *spring += grains->dt * slip - dot(*spring, contact.normal) * contact.normal;
-  real3 shear = -shear_stiffness * *spring - grains->damping * sqrt(shear_stiffness * contact.mass) * slip;
+  real3 spring = springs->s012;
+  spring += grains->dt * slip - dot(spring, contact.normal) * contact.normal;
+  real3 shear = -shear_stiffness * spring - grains->damping * sqrt(shear_stiffness * contact.mass) * slip;
   const real limit = grains->friction * push;
-  if (dot(shear, shear) > limit * limit) {
+  if (dot(shear, shear) > fmax(limit * limit, REAL_MIN)) {
     shear *= limit * rsqrt(dot(shear, shear));
-    *spring = shear * (-1 / shear_stiffness);
+    spring = shear * (-1 / shear_stiffness);
   }
   load->force += push * contact.normal + shear;
   load->torque += own_radius * cross(shear, contact.normal);
 
-  // Rolling meets a constant torque, eased near rest so that a dozen contacts cannot reverse the spin in one step.
-  const real easing = contact.mass * contact.radius * contact.radius / (8 * grains->dt);
-  const real resistance = grains->rolling * contact.radius * push;
-  load->torque -= contact.spin * fmin(easing, resistance * rsqrt(dot(contact.spin, contact.spin) + REAL_MIN));
+  // So does a second one, against rolling, which holds its torque: model C of Ai et al. (2011).
+  const real arm = grains->rolling * contact.radius;
+  const real rolling_stiffness = 1.5f * normal_stiffness * arm * arm;
+  real3 wound = springs->s456 - rolling_stiffness * grains->dt * contact.spin;
+  real3 torque = wound - 0.3f * contact.radius * sqrt(rolling_stiffness * contact.mass) * contact.spin;
+  if (dot(torque, torque) > fmax(arm * push * arm * push, REAL_MIN)) {
+    torque *= arm * push * rsqrt(dot(torque, torque));
+    wound = torque;
+  }
+  load->torque += torque;
+  *springs = (real8)(spring, 0, wound, 0);
 }
 
 #else
 
-INLINE void press(Load* load, Contact contact, real own_radius, real3* spring, const Granular* grains) {
+INLINE void press(Load* load, Contact contact, real own_radius, real8* springs, const Granular* grains) {
   const real parting = dot(contact.velocity, contact.normal);
-  const real push = contact.mass * fmax(grains->stiffness * contact.overlap - grains->damping * parting, 0);
+  const real dashpot = grains->damping * onset(contact.overlap, -parting * grains->dt);
+  const real push = contact.mass * fmax(grains->stiffness * contact.overlap - dashpot * parting, 0);
   const real3 slip = contact.velocity - parting * contact.normal;
   const real drag = fmin(contact.mass / (8 * grains->dt), grains->friction * push * rsqrt(dot(slip, slip) + REAL_MIN));
   load->force += push * contact.normal - drag * slip;
@@ -89,20 +106,20 @@ typedef struct {
   ulong free;
   ulong touched;
   global uint* stored;
-  global real4* springs;
+  global real8* springs;
 } Memory;
 
 // Returns false if there is no slot for it.
 INLINE bool touch(Load* load, Contact contact, real own_radius, uint partner, Memory* memory, const Granular* grains) {
   load->contacts += 1;
   load->deepest = fmax(load->deepest, contact.overlap);
-  real3 spring = 0;
+  real8 springs = 0;
 #if SLOTS > 0
   int slot = -1;
 #pragma unroll
   for (int other = 0; other < SLOTS; ++other) slot = memory->partners[other] == partner ? other : slot;
   if (slot >= 0) {
-    spring = memory->springs[slot].xyz;
+    springs = memory->springs[slot];
   } else {
     if (memory->free == 0) return false;
     slot = 63 - (int)clz(memory->free & -memory->free);
@@ -110,10 +127,10 @@ INLINE bool touch(Load* load, Contact contact, real own_radius, uint partner, Me
     memory->stored[slot] = partner;
   }
   memory->touched |= 1ul << slot;
-  press(load, contact, own_radius, &spring, grains);
-  memory->springs[slot] = (real4)(spring, 0);
+  press(load, contact, own_radius, &springs, grains);
+  memory->springs[slot] = springs;
 #else
-  press(load, contact, own_radius, &spring, grains);
+  press(load, contact, own_radius, &springs, grains);
 #endif
   return true;
 }
@@ -126,7 +143,7 @@ kernel void move_grains(uint2 range, SubstepGrid grid, global const uint* restri
                         Granular grains, global const real4* restrict sorted_position,
                         global const real8* restrict sorted_motion, global const uint* restrict sorted_id,
                         global real4* restrict position, global real4* restrict velocity, global real4* restrict spin,
-                        global uint* restrict id, global uint* partners, global real4* springs) {
+                        global uint* restrict id, global uint* partners, global real8* springs) {
   TAKE_ITEM(i, range);
   if (halted(faults)) return;
   const real4 here = sorted_position[i];

@@ -7,11 +7,14 @@
 
 typedef struct {
   real rest_density;
-  real stiffness;  // The speed of sound, squared.
-  real weight;     // The mass times the scale of the kernel's gradient.
-  real diffusion;  // Of density, in m^2/s.
-  real viscosity;  // Kinematic, times ten.
-  real margin;     // The nearest that a particle comes to a wall.
+  real stiffness;     // The speed of sound, squared.
+  real weight;        // The mass times the scale of the kernel's gradient.
+  real diffusion;     // Of density, in m^2/s.
+  real per_pressure;  // The excess for a pressure of 1 over the rest density.
+  real damping;       // These two are diffusivities times per_pressure.
+  real viscosity;
+  real drag;    // A wall's shear stress, over the density times the squared speed along it.
+  real margin;  // The nearest that a particle comes to a wall.
   real dt;
 } Water;
 
@@ -40,21 +43,19 @@ typedef struct {
   real neighbours;
 } Sums;
 
-// The water beyond a wall is the mirror image of the water before it, which slips freely and never pulls. A particle's
-// own image meets the real water in its place. `lift` turns an offset from the image into the hydrostatic excess that
-// the mirrored neighbour has over the real one, and `plane` leaves out water that is itself beyond the wall.
+// Sums over the water around `own`. If that is a mirror image, its neighbours stand in for their own images: `lift`
+// turns an offset into the hydrostatic excess that an image has over its original, and they never pull.
 INLINE Sums sum_water(SubstepGrid grid, global const uint* starts, global const real8* sorted, const Water* water,
-                      real8 own, real3 gravity, bool mirrored, real4 lift, real4 plane) {
+                      real8 own, real3 gravity, bool mirrored, real4 lift) {
   const real reach2 = substep_reach(grid) * substep_reach(grid);
   const real per_reach = 1 / substep_reach(grid);
-  const real3 hydrostatic = gravity * (water->rest_density / water->stiffness);
-  const real viscosity = water->viscosity * water->rest_density / water->stiffness;
+  const real3 hydrostatic = gravity * water->per_pressure;
   Sums sums = {(real3)(0), 0, 0, 0};
   SUBSTEP_FOR_EACH_CANDIDATE(sweep, j, grid, starts, own.s012) {
     const real4 other = ((global const real4*)sorted)[2 * j];
     const real3 d = other.xyz - own.s012;
     const real r2 = mad(d.x, d.x, mad(d.y, d.y, d.z * d.z));
-    if (r2 >= reach2 || (mirrored && dot(d, plane.xyz) < plane.w)) continue;
+    if (r2 >= reach2) continue;
     const real4 motion = ((global const real4*)sorted)[2 * j + 1];
     const real3 closing = own.s456 - motion.xyz;
     const real approach = mad(closing.x, d.x, mad(closing.y, d.y, closing.z * d.z));
@@ -63,9 +64,12 @@ INLINE Sums sum_water(SubstepGrid grid, global const uint* starts, global const 
     const real slope = fade * fade * fade * motion.w;
 
     const real excess = mirrored ? other.w + dot(d, lift.xyz) + lift.w : other.w;
-    const real pressure = own.s3 + excess + viscosity * approach * root * root;
-    sums.push -= d * (slope * (mirrored ? fmax(pressure, 0) : pressure));
-    sums.compression = mad(slope, approach, sums.compression);
+    const real pressure = own.s3 + excess + water->damping * approach * root * root;
+    // Water that parts from a wall does no work on it, so it must not be stretched by it either.
+    const bool parted = mirrored && pressure < 0;
+    sums.push -= d * (parted ? 0 : slope * pressure);
+    sums.push -= closing * (slope * water->viscosity);
+    sums.compression = mad(slope, parted ? fmax(approach, 0) : approach, sums.compression);
     sums.diffusion = mad(slope, excess - own.s3 - mad(d.x, hydrostatic.x, mad(d.y, hydrostatic.y, d.z * hydrostatic.z)),
                          sums.diffusion);
     sums.neighbours += 1;
@@ -73,57 +77,55 @@ INLINE Sums sum_water(SubstepGrid grid, global const uint* starts, global const 
   return sums;
 }
 
-INLINE real3 reflect(real3 vector, real3 normal) {
-  return vector - 2 * dot(vector, normal) * normal;
-}
-
-// Adds the images in the three nearest walls, and in their corners.
-INLINE void add_images(Sums* sums, SubstepGrid grid, global const uint* starts, global const real8* sorted,
-                       const Water* water, real8 own, const Walls* walls, global const Obstacle* obstacles) {
-  const Surface none = {(real3)(0), (real3)(0), substep_reach(grid)};
-  Surface near[3] = {none, none, none};
-#pragma unroll
-  for (int index = 0; index < SURFACES; ++index) {
-    Surface surface = find_surface(index, own.s012, walls, obstacles);
-#pragma unroll
-    for (int rank = 0; rank < 3; ++rank) {
-      if (!(surface.distance < near[rank].distance)) continue;
-      const Surface further = near[rank];
-      near[rank] = surface;
-      surface = further;
-    }
-  }
-  const int count =
-      (near[0].distance < none.distance) + (near[1].distance < none.distance) + (near[2].distance < none.distance);
-
-  for (int image = 1; image < 1 << count; ++image) {
-    real8 mirrored = own;
-    real3 gravity = walls->gravity.xyz;
-    real4 plane = 0;
-    real slant = 0;
-#pragma unroll
-    for (int rank = 0; rank < 3; ++rank) {
-      if ((image >> rank & 1) == 0) continue;
-      const real3 normal = near[rank].normal;
-      slant = fmax(slant, fabs(dot(normal, plane.xyz)));
-      mirrored.s012 -= 2 * (near[rank].distance + dot(mirrored.s012 - own.s012, normal)) * normal;
-      mirrored.s456 -= 2 * dot(mirrored.s456 - near[rank].velocity, normal) * normal;
-      gravity = reflect(gravity, normal);
-      plane += (real4)(normal, near[rank].distance);
-    }
-    if (slant > 0.7f) continue;  // Walls that are nearly parallel make no corner.
-
-    const real4 lift = (real4)(gravity - walls->gravity.xyz, dot(own.s012 - mirrored.s012, walls->gravity.xyz)) *
-                       (water->rest_density / water->stiffness);
-    Sums more = sum_water(grid, starts, sorted, water, mirrored, gravity, true, lift, plane);
-#pragma unroll
-    for (int rank = 2; rank >= 0; --rank) {
-      if ((image >> rank & 1) != 0) more.push = reflect(more.push, near[rank].normal);
-    }
-    sums->push += more.push;
+// Beyond a face of the box is the mirror image of the water before it.
+INLINE void add_box(Sums* sums, SubstepGrid grid, global const uint* starts, global const real8* sorted,
+                    const Water* water, real8 own, const Walls* walls) {
+  const real3 face = own.s012 - walls->low.xyz < walls->high.xyz - own.s012 ? walls->low.xyz : walls->high.xyz;
+  const real3 gap = fabs(face - own.s012);
+  const int near =
+      (gap.x < substep_reach(grid)) + 2 * (gap.y < substep_reach(grid)) + 4 * (gap.z < substep_reach(grid));
+  for (int image = near; image > 0; image = (image - 1) & near) {
+    const real3 flipped = convert_real3(((int3)(image) >> (int3)(0, 1, 2)) & 1);
+    const real3 sign = 1 - 2 * flipped;
+    const real3 shift = 2 * flipped * (face - own.s012);
+    const real3 gravity = walls->gravity.xyz;
+    const real8 mirrored = (real8)(own.s012 + shift, own.s3, sign * own.s456, own.s7);
+    const real4 lift = (real4)(sign * gravity - gravity, -dot(shift, gravity)) * water->per_pressure;
+    const Sums more = sum_water(grid, starts, sorted, water, mirrored, sign * gravity, true, lift);
+    sums->push += sign * more.push;
     sums->compression += more.compression;
     sums->diffusion += more.diffusion;
   }
+}
+
+// The kernel's integral over a wall. Twice it shares a stress on the wall out among the particles there.
+INLINE real wall_share(real distance, real reach) {
+  const real u = clamp(1 - distance / reach, (real)0, (real)1);
+  return u * u * u * u * u * (21 + u * (12 * u - 31.5f)) / reach;
+}
+
+// The boundary layer is far thinner than a particle, so its friction is a law of the wall.
+INLINE real3 wall_drag(Surface wall, real reach, const Water* water, real3 velocity) {
+  const real3 relative = velocity - wall.velocity;
+  const real3 slip = relative - dot(relative, wall.normal) * wall.normal;
+  return slip * (-2 * water->drag * wall_share(wall.distance, reach) * sqrt(dot(slip, slip)));
+}
+
+// An obstacle counts as a half-space of water at the particle's own pressure, plus that of its depth. Mirror images
+// would disagree around an edge, and make energy. Returns the acceleration, and in w the rate of compression.
+INLINE real4 meet_obstacle(Surface wall, real reach, const Water* water, real8 own, real3 gravity) {
+  const real u = 1 - fmax(wall.distance, 0) / reach;
+  const real surface = wall_share(wall.distance, reach);
+  const real volume = u * u * u * u * u * u * (3.5f + u * (1.5f * u - 4.5f));  // The kernel's integral behind the wall.
+  const real closing = dot(wall.velocity - own.s456, wall.normal);
+  const real weight = dot(gravity, wall.normal);
+  const real push = 2 * surface * (own.s3 + water->damping * closing / reach) * water->stiffness * own.s7 -
+                    weight * (volume + wall.distance * surface);
+  // Water with no pressure is falling, and is not held up.
+  const real3 along = gravity - weight * wall.normal;
+  const real borne = clamp(own.s3 / (water->per_pressure * length(gravity) * reach / 4 + REAL_MIN), (real)0, (real)1);
+  return (real4)(fmax(push, 0) * wall.normal - borne * volume * along,
+                 2 * surface * (push > 0 ? closing : fmax(closing, 0)));
 }
 
 kernel void move_water(uint2 range, SubstepGrid grid, global const uint* restrict starts, global uint* faults,
@@ -134,16 +136,25 @@ kernel void move_water(uint2 range, SubstepGrid grid, global const uint* restric
   TAKE_ITEM(i, range);
   if (halted(faults)) return;
   const real8 own = sorted[i];
-  Sums sums = sum_water(grid, starts, sorted, &water, own, walls.gravity.xyz, false, (real4)(0), (real4)(0));
-  add_images(&sums, grid, starts, sorted, &water, own, &walls, obstacles);
+  Sums sums = sum_water(grid, starts, sorted, &water, own, walls.gravity.xyz, false, (real4)(0));
+  add_box(&sums, grid, starts, sorted, &water, own, &walls);
+  real4 rates = (real4)(walls.gravity.xyz + sums.push * (water.weight * water.stiffness * own.s7),
+                        water.weight * sums.compression);
+#pragma unroll
+  for (int index = 0; index < SURFACES; ++index) {
+    const Surface wall = find_surface(index, own.s012, &walls, obstacles);
+    if (!(wall.distance < substep_reach(grid))) continue;
+    rates.xyz += wall_drag(wall, substep_reach(grid), &water, own.s456);
+    if (index >= 3) rates += meet_obstacle(wall, substep_reach(grid), &water, own, walls.gravity.xyz);
+  }
 
-  real3 v = own.s456 + water.dt * (walls.gravity.xyz + sums.push * (water.weight * water.stiffness * own.s7));
+  real3 v = own.s456 + water.dt * rates.xyz;
   real3 x = own.s012 + water.dt * v;
   const real travel2 = dot(v, v) * water.dt * water.dt;
   if (!(travel2 < substep_reach(grid) * substep_reach(grid) / 4)) raise_fault(faults, FAULT_TOO_FAST, sorted_id[i]);
   keep_clear(&x, &v, water.margin, &walls, obstacles);
 
-  const real compression = water.dt * water.weight * sums.compression / own.s7;
+  const real compression = water.dt * rates.w / own.s7;
   const real denser = sorted_excess[i] + compression + 2 * water.dt * water.diffusion * water.weight * sums.diffusion;
   position[i] = (real4)(x, mass);
   velocity[i] = (real4)(v, compression);

@@ -36,7 +36,7 @@ class Granular final : public TankSolver {
     const cl::Buffer& spin = particles.add({.name = "spin", .type = {.components = 3}, .exported = true});
     if (slots > 0) {
       particles.add({.name = "partners", .type = {ValueType::Scalar::uint32, slots}});
-      particles.add({.name = "springs", .type = {.components = 4 * slots}});
+      particles.add({.name = "springs", .type = {.components = 8 * slots}});
     }
     const cl_uint last =
         set_arguments_from(sort, NeighbourGrid::first_own_argument, particles.position(), particles.velocity(), spin,
@@ -84,7 +84,8 @@ class Granular final : public TankSolver {
     prepare_tank(parameters, 2.0001 * largest, {.columns = 2, .rows = 1});
 
     const double poisson = parameters.number("granular.poisson");
-    const double damping = damping_for(parameters.number("granular.restitution"), model_of(parameters));
+    const double damping = damping_for(parameters.number("granular.restitution"), model_of(parameters),
+                                       contact_time(parameters) / time_step());
     const double frequency = std::numbers::pi / contact_time(parameters);
     const bool linear = model_of(parameters) == ContactModel::linear;
     store().real().set_argument(move, first_own_argument,
@@ -196,13 +197,13 @@ SolverKind granular_solver() {
       .bytes_per_particle =
           [](const Scene& scene, const RealType& real) {
             return GridSolver::shared_bytes_per_particle(real) + 16 * real.bytes() +
-                   scene_slots(scene) * (sizeof(cl_uint) + 4 * real.bytes());
+                   scene_slots(scene) * (sizeof(cl_uint) + 8 * real.bytes());
           },
       .default_count = [](const Scene& /*scene*/, const DeviceInfo& device,
                           const RealType& /*real*/) { return count_for(device, {.gpu_unit = 2304, .cpu_core = 1536}); },
       .make = make_granular,
       .admit = admit_grains,
-      .widest_array = [](const Scene& scene) { return std::max<std::size_t>(4 * scene_slots(scene), 8); },
+      .widest_array = [](const Scene& scene) { return std::max<std::size_t>(8 * scene_slots(scene), 8); },
       .takes_obstacles = true};
 }
 

@@ -50,6 +50,13 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& kn
   return meant ? fmt::format("; did you mean '{}'?", *meant) : fmt::format("; the choices are {}", join(known));
 }
 
+void check_known(std::string_view kind, const std::vector<std::string>& words, const std::vector<std::string>& known) {
+  for (const std::string& word : words) {
+    if (std::count(known.begin(), known.end(), word) > 0) continue;
+    throw InputError(fmt::format("unknown {} '{}'{}", kind, excerpt(word), suggestion(word, known)));
+  }
+}
+
 std::string ParameterSpec::accepts() const {
   if (is_choice()) return join(words, " or ");
   const std::string range = whole ? fmt::format("a whole number from {:.0f} to {:.0f}", min, max)

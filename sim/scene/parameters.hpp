@@ -65,6 +65,8 @@ void add_vector(std::vector<ParameterSpec>& specs, const ParameterSpec& spec, gl
 /// Those that every scene has.
 [[nodiscard]] std::vector<ParameterSpec> common_parameters();
 
+/// Throws InputError, with a suggestion, for any of `words` that is not a known `kind` of thing.
+void check_known(std::string_view kind, const std::vector<std::string>& words, const std::vector<std::string>& known);
 /// The one of `known` that `word` is a likely misspelling of.
 [[nodiscard]] std::optional<std::string> nearest(std::string_view word, const std::vector<std::string>& known);
 /// "; did you mean 'x'?" with the nearest, or else the whole list.

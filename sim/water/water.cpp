@@ -68,18 +68,20 @@ class Water final : public TankSolver {
     const double density = parameters.number("water.density");
     const double sound = parameters.number("water.sound_speed");
     const double numerical = radius / 2.0 * sound;  // The diffusivity that the two plain numbers scale.
+    const double per_pressure = density / (sound * sound);
     const Placement& placement = store().placement();
     store().real().set_argument(
         move, first_own_argument,
         {density, sound * sound, placement.largest_mass * 210.0 / (std::numbers::pi * std::pow(radius, 5)),
-         parameters.number("water.diffusion") * numerical,
-         10.0 * parameters.number("water.viscosity") + parameters.number("water.damping") * numerical,
+         parameters.number("water.diffusion") * numerical, per_pressure,
+         parameters.number("water.damping") * numerical * per_pressure,
+         2.0 * parameters.number("water.viscosity") * per_pressure, parameters.number("water.wall_drag"),
          0.1 * spacing(parameters), time_step()});
 
     // Water that stands on the floor starts with the pressure of its depth.
     const bool standing =
         placement.lowest - box().low.z < spacing(parameters) && parameters.number("gravity.tilt") == 0.0;
-    const double per_depth = density * parameters.number("gravity.acceleration") / (sound * sound);
+    const double per_depth = per_pressure * parameters.number("gravity.acceleration");
     store().real().set_argument(fill_, 3, {placement.highest + spacing(parameters) / 2.0 - placement.origin.z});
     store().real().set_argument(fill_, 4, {standing ? per_depth : 0.0});
   }
@@ -139,6 +141,11 @@ SolverKind water_solver() {
            .help = "Density diffusion, delta, which smooths the pressure",
            .value = 0.1,
            .max = 1.0},
+          {.key = "water.wall_drag",
+           .help = "A wall's shear stress over the density times the squared speed. 0 slips freely",
+           .value = 0.005,
+           .max = 1.0,
+           .slider_max = 0.05},
           {.key = "water.support",
            .help = "The radius within which particles feel each other",
            .unit = "spacings",

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "experiments.hpp"
+#include "simulation.hpp"
+
+#include <substep/pacer.hpp>
+
+namespace substep::validation {
+
+inline constexpr double earth_gravity = 9.81;
+
+using Values = std::vector<std::pair<std::string, double>>;
+
+/// A built-in scene's name, or a scene's text without its version.
+[[nodiscard]] sim::Scene scene_from(const std::string& name_or_text, const Values& values = {});
+
+/// A simulation that runs flat out. Throws Error at a fault.
+class Trial {
+ public:
+  Trial(const Compute& compute, const sim::Scene& scene);
+
+  void run_steps(std::uint64_t count);
+  /// To the nearest step.
+  void run_until(double moment);
+  /// Starts again, with one parameter changed.
+  void restart_with(std::string_view key, double value);
+
+  [[nodiscard]] sim::Particles particles() const { return simulation.particles(pacer_.status().step); }
+  [[nodiscard]] double time() const { return simulation.time_at(pacer_.status().step); }
+  [[nodiscard]] double time_step() const { return simulation.solver().time_step(); }
+
+  sim::Simulation simulation;
+
+ private:
+  Pacer pacer_;
+};
+
+/// Between points that rise in x.
+[[nodiscard]] double interpolate(const std::vector<glm::dvec2>& points, double x);
+/// Of the least-squares line.
+[[nodiscard]] double slope_of(const std::vector<glm::dvec2>& points);
+[[nodiscard]] inline double percent_off(double value, double expected) {
+  return 100.0 * std::abs(value / expected - 1.0);
+}
+
+}  // namespace substep::validation
