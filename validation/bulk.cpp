@@ -89,7 +89,10 @@ Result packing(const Compute& compute, Scale scale) {
 
 // A squat block slumps to a heap at rest. A tall one would run out flatter than its grains can stand.
 Result pile(const Compute& compute, Scale scale) {
-  const double side = scale == Scale::full ? 60 : 15; const auto count = static_cast<std::size_t>(0.42 * side * side * side); Trial trial(compute, grain_scene(scale, {4 * side, 4 * side, side}, side / 3, loose_grains(side, 0, count, 0.95), {}));
+  const double side = scale == Scale::full ? 60 : 15;
+  const auto count = static_cast<std::size_t>(0.42 * side * side * side);
+  Trial trial(compute,
+              grain_scene(scale, {4 * side, 4 * side, side}, side / 3, loose_grains(side, 0, count, 0.95), {}));
   const auto mean_height = [&] {
     double sum = 0.0;
     for (const sim::Particle& grain : trial.particles()) sum += grain.position.z;

@@ -119,8 +119,9 @@ double rounded(double value, const sim::ParameterSpec& spec, bool logarithmic) {
 }
 
 void sliders(const OverlayView& view, Requests& requests, bool of_look) {
-  for (const sim::ParameterSpec& spec : view.world.simulation().scene().parameters.all()) {
-    if (!spec.live() || spec.key.starts_with("look.") != of_look) continue;
+  const sim::Parameters& parameters = view.world.simulation().scene().parameters;
+  for (const sim::ParameterSpec& spec : parameters.all()) {
+    if (!spec.live() || !parameters.applies(spec) || spec.key.starts_with("look.") != of_look) continue;
     const bool logarithmic = spec.slider_min > 0.0 && spec.slider_max > 10.0 * spec.slider_min;
     const std::string help = fmt::format("{}{}{}. On the command line: --set {}={}", spec.help,
                                          spec.unit.empty() ? "" : ", in ", spec.unit, spec.key, spec.text());
@@ -170,6 +171,7 @@ Requests draw_controls(const OverlayView& view) {
   recording(view, requests);
   pacing(view, requests);
   physics(view, requests);
+  if (auto edit = attraction_grid(view.world.simulation().scene().parameters)) requests.adjustment = std::move(edit);
   heading("Look");
   sliders(view, requests, true);
   save_buttons(requests);

@@ -48,6 +48,8 @@ struct Requests {
 /// Along the top.
 void draw_notices(const Notices& notices, bool between_panels);
 
+/// Particle life's matrix, if the scene has one.
+[[nodiscard]] std::optional<Requests::Adjustment> attraction_grid(const sim::Parameters& parameters);
 /// The contents of the left panel.
 [[nodiscard]] Requests draw_controls(const OverlayView& view);
 

@@ -13,7 +13,8 @@ typedef struct {
   real per_pressure;  // The excess for a pressure of 1 over the rest density.
   real damping;       // These two are diffusivities times per_pressure.
   real viscosity;
-  real drag;    // A wall's shear stress, over the density times the squared speed along it.
+  real drag;  // A wall's shear stress, over the density times the squared speed along it.
+  real per_tension;
   real margin;  // The nearest that a particle comes to a wall.
   real dt;
 } Water;
@@ -43,8 +44,14 @@ typedef struct {
   real neighbours;
 } Sums;
 
+// How firmly a wall holds water, given the sum of the excesses on its two sides. It lets go at the least tension, and
+// then neither pulls the water nor stretches it. If it let go all at once, the chatter would make energy.
+INLINE real hold(real excesses, const Water* water) {
+  return clamp(1 + excesses * water->per_tension, (real)0, (real)1);
+}
+
 // Sums over the water around `own`. If that is a mirror image, its neighbours stand in for their own images: `lift`
-// turns an offset into the hydrostatic excess that an image has over its original, and they never pull.
+// turns an offset into the hydrostatic excess that an image has over its original.
 INLINE Sums sum_water(SubstepGrid grid, global const uint* starts, global const real8* sorted, const Water* water,
                       real8 own, real3 gravity, bool mirrored, real4 lift) {
   const real reach2 = substep_reach(grid) * substep_reach(grid);
@@ -65,11 +72,10 @@ INLINE Sums sum_water(SubstepGrid grid, global const uint* starts, global const 
 
     const real excess = mirrored ? other.w + dot(d, lift.xyz) + lift.w : other.w;
     const real pressure = own.s3 + excess + water->damping * approach * root * root;
-    // Water that parts from a wall does no work on it, so it must not be stretched by it either.
-    const bool parted = mirrored && pressure < 0;
-    sums.push -= d * (parted ? 0 : slope * pressure);
+    const real held = mirrored ? slope * hold(own.s3 + excess, water) : slope;
+    sums.push -= d * (held * pressure);
     sums.push -= closing * (slope * water->viscosity);
-    sums.compression = mad(slope, parted ? fmax(approach, 0) : approach, sums.compression);
+    sums.compression = mad(held, approach, sums.compression);
     sums.diffusion = mad(slope, excess - own.s3 - mad(d.x, hydrostatic.x, mad(d.y, hydrostatic.y, d.z * hydrostatic.z)),
                          sums.diffusion);
     sums.neighbours += 1;
@@ -119,13 +125,13 @@ INLINE real4 meet_obstacle(Surface wall, real reach, const Water* water, real8 o
   const real volume = u * u * u * u * u * u * (3.5f + u * (1.5f * u - 4.5f));  // The kernel's integral behind the wall.
   const real closing = dot(wall.velocity - own.s456, wall.normal);
   const real weight = dot(gravity, wall.normal);
-  const real push = 2 * surface * (own.s3 + water->damping * closing / reach) * water->stiffness * own.s7 -
-                    weight * (volume + wall.distance * surface);
+  const real excesses = 2 * own.s3 - weight * water->per_pressure * (volume / (surface + REAL_MIN) + wall.distance);
+  const real held = surface * hold(excesses, water);
+  const real push = held * (excesses + 2 * water->damping * closing / reach) * water->stiffness * own.s7;
   // Water with no pressure is falling, and is not held up.
   const real3 along = gravity - weight * wall.normal;
   const real borne = clamp(own.s3 / (water->per_pressure * length(gravity) * reach / 4 + REAL_MIN), (real)0, (real)1);
-  return (real4)(fmax(push, 0) * wall.normal - borne * volume * along,
-                 2 * surface * (push > 0 ? closing : fmax(closing, 0)));
+  return (real4)(push * wall.normal - borne * volume * along, 2 * held * closing);
 }
 
 kernel void move_water(uint2 range, SubstepGrid grid, global const uint* restrict starts, global uint* faults,

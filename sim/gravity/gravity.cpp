@@ -67,7 +67,8 @@ SolverKind gravity_solver() {
                       .min = 0.01,
                       .max = 1.0,
                       .slider_min = 0.2,
-                      .slider_max = 1.0}},
+                      .slider_max = 1.0,
+                      .only_with = {"gravity.method", "tree"}}},
       .bytes_per_particle =
           [](const Scene& scene, const RealType& real) {
             return 12 * real.bytes() + (by_tree(scene) ? tree_bytes_per_body(real) : 0);

@@ -24,6 +24,8 @@ struct ParameterSpec {
   /// If not both 0, the range of a slider: the parameter can change between two steps, with no reset.
   double slider_min = 0.0;
   double slider_max = 0.0;
+  /// If not empty, it matters only while the choice with this key has this word.
+  std::pair<std::string, std::string> only_with;
 
   [[nodiscard]] bool is_choice() const { return min == max; }
   [[nodiscard]] bool live() const { return slider_min != slider_max; }
@@ -49,6 +51,9 @@ class Parameters {
   [[nodiscard]] std::string word(std::string_view key) const { return spec(key).text(); }
   /// From KEY.x, KEY.y and KEY.z.
   [[nodiscard]] glm::dvec3 vector(std::string_view key) const;
+  [[nodiscard]] bool applies(const ParameterSpec& spec) const {
+    return spec.only_with.first.empty() || word(spec.only_with.first) == spec.only_with.second;
+  }
   /// Null if there is none.
   [[nodiscard]] const ParameterSpec* find(std::string_view key) const;
   [[nodiscard]] const std::vector<ParameterSpec>& all() const { return specs_; }

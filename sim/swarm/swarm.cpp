@@ -186,9 +186,7 @@ SolverKind life_solver() {
                                            static_cast<char>('a' + other)),
                        .value = one == other ? 1.0 : 0.0,
                        .min = -1.0,
-                       .max = 1.0,
-                       .slider_min = -1.0,
-                       .slider_max = 1.0});
+                       .max = 1.0});
     }
   }
   SolverKind kind = swarm_kind("life", std::move(specs), 50.0);

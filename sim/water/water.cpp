@@ -69,13 +69,16 @@ class Water final : public TankSolver {
     const double sound = parameters.number("water.sound_speed");
     const double numerical = radius / 2.0 * sound;  // The diffusivity that the two plain numbers scale.
     const double per_pressure = density / (sound * sound);
+    // Less than the weight of one layer, so that none hangs from a ceiling.
+    const double tension =
+        0.4 * per_pressure * std::max(parameters.number("gravity.acceleration"), 1.0) * spacing(parameters);
     const Placement& placement = store().placement();
     store().real().set_argument(
         move, first_own_argument,
         {density, sound * sound, placement.largest_mass * 210.0 / (std::numbers::pi * std::pow(radius, 5)),
          parameters.number("water.diffusion") * numerical, per_pressure,
          parameters.number("water.damping") * numerical * per_pressure,
-         2.0 * parameters.number("water.viscosity") * per_pressure, parameters.number("water.wall_drag"),
+         2.0 * parameters.number("water.viscosity") * per_pressure, parameters.number("water.wall_drag"), 1.0 / tension,
          0.1 * spacing(parameters), time_step()});
 
     // Water that stands on the floor starts with the pressure of its depth.

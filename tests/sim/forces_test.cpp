@@ -20,14 +20,6 @@ struct Case {
   double softening;
 };
 
-// The GPU kernel is plain OpenCL, so a CPU can run it too.
-DeviceInfo device_for(DeviceKind kernel) {
-  DeviceInfo device = default_device();
-  if (kernel == DeviceKind::cpu) device.max_group_size = std::min<std::size_t>(device.max_group_size, 128);
-  device.kind = kernel;
-  return device;
-}
-
 void check_forces(const DeviceInfo& device, const Case& wanted, const sim::Particles& bodies) {
   const Newton newton{.constant = 0.75, .softening = wanted.softening};
   sim::Scene scene =
@@ -51,7 +43,7 @@ void check_forces(const DeviceInfo& device, const Case& wanted, const sim::Parti
 
 void check_forces(const Case& wanted) {
   SCOPED_TRACE(fmt::format("{} bodies, softening {}", wanted.count, wanted.softening));
-  check_forces(device_for(wanted.kernel), wanted, random_bodies(wanted.count, 1));
+  check_forces(posing_as(wanted.kernel), wanted, random_bodies(wanted.count, 1));
 }
 
 class Forces : public testing::TestWithParam<std::tuple<DeviceKind, const char*>> {
@@ -70,7 +62,7 @@ INSTANTIATE_TEST_SUITE_P(Gravity, Forces,
 // Small enough for Oclgrind.
 TEST_P(Forces, InSmallSystems) {
   for (const std::size_t count : {1U, 7U, 33U, 259U}) check_forces(at(count));
-  DeviceInfo cramped = device_for(at(0).kernel);
+  DeviceInfo cramped = posing_as(at(0).kernel);
   cramped.memory_bytes = 400'000;  // So that tiles share lanes.
   check_forces(cramped, at(259, 0.0), random_bodies(259, 1));
 }
@@ -81,7 +73,7 @@ TEST_P(Forces, AtAwkwardCounts) {
 }
 
 TEST_P(Forces, WhenLanesAreSharedForLackOfMemory) {
-  DeviceInfo device = device_for(at(0).kernel);
+  DeviceInfo device = posing_as(at(0).kernel);
   device.memory_bytes = 6U << 20U;
   const sim::Tiling tiling = sim::choose_tiling(9001, device, sizeof(float));
   ASSERT_LT(tiling.lanes, tiling.chunks);
@@ -92,7 +84,7 @@ TEST_P(Forces, CoincidentBodiesDoNotPullOnEachOther) {
   for (const std::size_t count : {7U, 259U}) {
     sim::Particles bodies = random_bodies(count, 3);
     bodies[2].position = bodies[4].position = bodies.back().position;
-    check_forces(device_for(at(0).kernel), at(count, 0.0), bodies);
+    check_forces(posing_as(at(0).kernel), at(count, 0.0), bodies);
   }
 }
 

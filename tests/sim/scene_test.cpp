@@ -70,6 +70,10 @@ TEST(Scene, BadInputNamesItsLineAndCause) {
            {minimal + "precision = \"half\"\n", "single"},
            {minimal + "camera.centre = [1, 2]\n", "a.toml:3: camera.centre must be three numbers"},
            {minimal + "particles.fil = 'a'\n", "did you mean 'particles.file'"},
+           {"version = 1\nsolver = 'water'\n[obstacles.a]\nshape = 'cube'",
+            "a.toml:3: obstacles.a.shape cannot be 'cube'"},
+           {"version = 1\nsolver = 'water'\n[obstacles.a]\nshape = 'box'\nsise = 1",
+            "a.toml:5: unknown key 'obstacles.a.sise'; did you mean 'obstacles.a.size'"},
            {minimal + "solver = 3\n", "solver must be text"},
        }) {
     EXPECT_THAT([&bytes = text] { return sim::parse_scene(bytes, "a.toml"); }, throws_with<InputError>(message));

@@ -1,0 +1,226 @@
+// The solvers that sort: against sums on the host, and with input that is meant to break them.
+
+#include "granular/granular.hpp"
+#include "grid/box.hpp"
+#include "support/devices.hpp"
+#include "support/newton.hpp"
+#include "support/runs.hpp"
+#include "swarm/swarm.hpp"
+
+#include <glm/common.hpp>
+
+#include <numbers>
+
+namespace substep::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Optional;
+
+sim::Scene scene_holding(const std::string& name, const sim::Particles& particles, const Settings& settings = {}) {
+  sim::Scene scene = scene_with(name, settings);
+  scene.particles = sim::share(particles);
+  return scene;
+}
+
+std::optional<std::string> fault_after(const sim::Scene& scene, std::uint64_t steps) {
+  FlatOut run(Compute(default_device()), scene);
+  run.to_step(steps);
+  return run.simulation.check(steps);
+}
+
+// Small enough for Oclgrind.
+TEST(Solvers, InSmallSystems) {
+  for (const char* name : {"wave-tank", "hourglass", "ball-pit", "particle-life", "flock", "collision", "fireflies"}) {
+    FlatOut run(Compute(posing_as(DeviceKind::gpu)), scene_with(name, {{"particles.count", "260"}}));
+    const glm::dvec3 before = run.to_step(0)[0].velocity;
+    run.to_step(2);
+    EXPECT_EQ(run.simulation.check(2), std::nullopt) << name;
+    EXPECT_TRUE(run.to_step(2)[0].velocity != before || std::string(name) == "fireflies") << name;
+  }
+}
+
+TEST(Solvers, ADroppedStepLeavesNoTrace) {
+  const Compute compute(default_device());
+  for (const char* name : {"dam-break", "collision"}) {
+    const sim::Scene scene = scene_with(name, {{"particles.count", "700"}});
+    FlatOut whole(compute, scene);
+    whole.to_step(3);
+    FlatOut dropped(compute, scene);
+    const std::vector<Phase> phases = dropped.simulation.solver().phases();
+    for (std::size_t last = 0; phases[last].scratch_only; ++last) {
+      for (std::size_t phase = 0; phase <= last; ++phase) {
+        dropped.simulation.solver().enqueue(compute.queue(),
+                                            {.phase = phase, .tiles = phase < last ? phases[phase].tiles : 1});
+      }
+    }
+    dropped.to_step(3);
+    EXPECT_EQ(dropped.simulation.state_hash(), whole.simulation.state_hash()) << name;
+  }
+}
+
+TEST(Solvers, TheTreeCopesWithCoincidentMasslessAndEscapedBodies) {
+  sim::Particles bodies = random_bodies(1500, 5);
+  for (std::size_t index = 0; index < 300; ++index) bodies[index].position = bodies[0].position;
+  for (std::size_t index = 300; index < 400; ++index) bodies[index].mass = 0.0;
+  bodies.back().position = {1e9, -3e8, 0};
+  for (const auto& [kind, precision, softening] : {std::tuple{DeviceKind::cpu, "single", "0"},
+                                                   {DeviceKind::gpu, "single", "0.05"},
+                                                   {DeviceKind::gpu, "double", "0"}}) {
+    const sim::Scene scene = scene_holding(
+        "collision", bodies,
+        {{"dt", "1"}, {"precision", precision}, {"gravity.softening", softening}, {"gravity.theta", "0.3"}});
+    const sim::Particles stepped = FlatOut(Compute(posing_as(kind)), scene).to_step(1);
+    const Newton newton{.softening = std::stod(softening)};
+    for (std::size_t index = 0; index < bodies.size(); ++index) {
+      const glm::dvec3 exact = newton.acceleration(bodies, index);
+      ASSERT_LT(glm::distance(stepped[index].velocity, exact), 0.01 * glm::length(exact)) << index << " " << precision;
+    }
+  }
+}
+
+TEST(Solvers, TheTreeMeasuresTheEnergy) {
+  const sim::Particles bodies = random_bodies(2000, 6);
+  FlatOut run(Compute(default_device()), scene_holding("collision", bodies, {{"dt", "1e-6"}}));
+  run.to_step(1);
+  const Newton newton{.softening = 0.06};
+  EXPECT_NEAR(run.diagnostic("energy") / newton.energy(bodies), 1.0, 1e-3);
+}
+
+// Far from the walls, with no gravity, from rest density: only the two viscosities push, and only motion compresses.
+TEST(Solvers, WaterAgreesWithItsEquations) {
+  constexpr double reach = 0.26;
+  constexpr double dt = 1e-4;
+  sim::Particles drop = random_bodies(400, 7);
+  const sim::Particles motion = random_bodies(400, 8);
+  for (std::size_t i = 0; i < drop.size(); ++i) drop[i] = {0.35 * drop[i].position + 2.0, motion[i].position, 1.0};
+  sim::Scene scene = sim::parse_scene(
+      "version = 1\nsolver = 'water'\nprecision = 'double'\ndt = 1e-4\nbox.high = [4, 4, 4]\n"
+      "gravity.acceleration = 0\nwater = { viscosity = 0.01, sound_speed = 10, damping = 0.1 }",
+      "drop", sim::Reach::text_only);
+  scene.particles = sim::share(drop);
+  FlatOut run(Compute(default_device()), scene);
+  const sim::Particles stepped = run.to_step(1);
+  const std::vector<double> excess = run.simulation.columns().at(0).values;
+  for (std::size_t i = 0; i < drop.size(); ++i) {
+    glm::dvec3 acceleration{};
+    double compression = 0.0;
+    for (const sim::Particle& other : drop) {
+      const glm::dvec3 d = other.position - drop[i].position;
+      const glm::dvec3 relative = other.velocity - drop[i].velocity;
+      const double r = glm::length(d);
+      if (r >= reach) continue;
+      const double eased = std::hypot(r, 0.01 * reach);
+      const double slope = 210.0 / (std::numbers::pi * std::pow(reach, 5)) * std::pow(1.0 - r * r / eased / reach, 3);
+      compression -= slope * glm::dot(relative, d);
+      acceleration +=
+          slope / 1000.0 * (2 * 0.01 * relative + 0.1 * reach / 2 * 10 * glm::dot(relative, d) / (eased * eased) * d);
+    }
+    EXPECT_NEAR(excess[i] / dt, compression, 1e-6);
+    EXPECT_LT(glm::distance((stepped[i].velocity - drop[i].velocity) / dt, acceleration), 1e-6);
+  }
+}
+
+TEST(Solvers, ParticleLifeAgreesWithItsEquationsAcrossTheFaces) {
+  const sim::Scene scene = scene_with("particle-life", {{"particles.count", "3000"}, {"swarm.neighbours", "10"}});
+  FlatOut run(Compute(default_device()), scene);
+  const sim::Particles start = run.to_step(0);
+  const sim::Particles stepped = run.to_step(1);
+  const sim::Box box = sim::box_of(scene.parameters);
+  const double reach = std::cbrt(10 * box.volume() / 3000 * 0.75 / std::numbers::pi);
+  const double core = scene.parameters.number("life.core");
+  const double kick = scene.parameters.number("life.strength") * reach * scene.parameters.number("dt") / std::sqrt(10);
+  for (std::size_t i = 0; i < start.size(); i += 7) {
+    glm::dvec3 repulsion{};
+    glm::dvec3 pull{};
+    double neighbours = 0;
+    for (std::size_t j = 0; j < start.size(); ++j) {
+      glm::dvec3 d = start[j].position - start[i].position;
+      d -= box.size() * glm::round(d / box.size());
+      const double q = glm::length(d) / reach;
+      if (j == i || q >= 1.0) continue;
+      ++neighbours;
+      if (q < core) repulsion += (q / core - 1) * glm::normalize(d);
+      if (q > core)
+        pull += scene.parameters.number(sim::attraction_key(i % 6, j % 6)) *
+                (1 - std::abs(2 * q - 1 - core) / (1 - core)) * glm::normalize(d);
+    }
+    EXPECT_LT(glm::distance(stepped[i].velocity / kick, repulsion + pull * std::min(1.0, 20 / neighbours)), 1e-3) << i;
+  }
+}
+
+TEST(Solvers, ACrowdedCellHaltsAndSaysSo) {
+  const sim::Particles heap(1100, {.position = {0.01, 0.01, 0.6}, .mass = 1e-3});
+  for (const char* name : {"dam-break", "hourglass", "particle-life", "fireflies"}) {
+    EXPECT_THAT(fault_after(scene_holding(name, heap), 5),
+                Optional(HasSubstr("particle 1 had more neighbours than can be searched")))
+        << name;
+  }
+}
+
+TEST(Solvers, AFewCoincidentParticlesStayFinite) {
+  const sim::Particles pair(2, {.position = {0.01, 0.01, 0.6}, .mass = 1e-3});
+  for (const char* name : {"dam-break", "hourglass", "ball-pit", "particle-life", "flock"}) {
+    FlatOut run(Compute(default_device()), scene_holding(name, pair));
+    const sim::Particles after = run.to_step(30);
+    EXPECT_TRUE(std::isfinite(glm::length(after[0].position + after[1].velocity))) << name;
+    EXPECT_EQ(run.simulation.check(30), std::nullopt) << name;
+  }
+}
+
+TEST(Solvers, MoreContactsThanSlotsAreAFault) {
+  sim::Particles cluster = random_bodies(30, 9);
+  for (sim::Particle& grain : cluster)
+    grain = {0.005 * grain.position + glm::dvec3(0, 0, 0.7), {}, sim::grain_mass(0.01, 2500)};
+  EXPECT_THAT(fault_after(scene_holding("hourglass", cluster, {{"dt", "1e-7"}}), 2),
+              Optional(HasSubstr("more contacts than can be remembered")));
+}
+
+TEST(Solvers, AnUnstableTimeStepHaltsAndIsBlamed) {
+  for (const char* name : {"dam-break", "hourglass", "ball-pit"}) {
+    FlatOut run(Compute(default_device()), scene_with(name, {{"particles.count", "700"}, {"dt", "0.02"}}));
+    run.to_step(200);
+    EXPECT_THAT(run.simulation.check(200), Optional(HasSubstr("dt is past the stable limit"))) << name;
+    const std::string halted = run.simulation.state_hash();
+    run.to_step(210);
+    EXPECT_EQ(run.simulation.state_hash(), halted);
+
+    static_cast<void>(run.simulation.adjust("dt", 1e-5));
+    run.simulation.reset();
+    run.pacer.restart(run.simulation.solver(), nullptr);
+    run.to_step(5);
+    EXPECT_EQ(run.simulation.check(5), std::nullopt);
+  }
+  EXPECT_THAT(fault_after(scene_with("flock", {{"particles.count", "700"}, {"dt", "5"}}), 3),
+              Optional(HasSubstr("dt is too large")));
+}
+
+TEST(Solvers, ParticlesWithoutMassesTakeThemFromTheirSpacing) {
+  sim::Particles row(5);
+  for (std::size_t i = 0; i < row.size(); ++i) row[i].position = {0.1 + 0.02 * static_cast<double>(i), 0.5, 0.5};
+  sim::Scene scene = scene_holding("dam-break", row);
+  scene.has_masses = false;
+  EXPECT_NEAR(sim::Simulation(Compute(default_device()), scene).particles(0)[3].mass, 0.008, 1e-9);
+}
+
+TEST(Solvers, AnImpossibleSetUpNamesItsCause) {
+  const Compute compute(default_device());
+  for (const auto& [scene, message] : std::vector<std::pair<sim::Scene, std::string>>{
+           {scene_holding("dam-break", {{{0.5, 0.5, 0.5}, {}, 1}, {{9, 0.5, 0.5}, {}, 1}}),
+            "particle 2, at (9, 0.5, 0.5), is outside the tank"},
+           {scene_holding("dam-break", {{{0.5, 0.5, 0.5}, {}, 1}, {{1, 0.5, 0.5}, {}, 2}}), "water needs equal masses"},
+           {scene_with("dam-break", {{"box.high.y", "0"}, {"particles.count", "99"}}),
+            "box.high.y must be above box.low.y"},
+           {scene_with("dam-break", {{"block.spacing", "0.1"}, {"particles.count", "9000"}}),
+            "fit under the top of the tank"},
+           {scene_with("dam-break", {{"block.spacing", "1e-6"}}), "particles are too many"},
+           {scene_with("hourglass", {{"obstacles.upper.neck", "2"}}), "neck cannot be wider"},
+           {scene_with("fireflies", {{"neighbours.radius", "1"}}), "neighbours.radius can be at most 0.19"},
+       }) {
+    const auto build = [&compute, &given = scene] { sim::Simulation(compute, given); };
+    EXPECT_THAT(build, throws_with<InputError>(message));
+  }
+}
+
+}  // namespace
+}  // namespace substep::test
