@@ -5,6 +5,8 @@
 // last step. Adding that again predicts the density where the particles now are, so one pass over the neighbours gives
 // a step as stable as the usual two do.
 
+#define MOST_STRETCH 0.01f  // Of the rest density. Past it water tears, as in spray.
+
 typedef struct {
   real rest_density;
   real stiffness;     // The speed of sound, squared.
@@ -30,7 +32,7 @@ kernel void sort_water(uint2 range, SORTING_ARGUMENTS, global const real4* posit
                        global const real* excess, global const uint* id, global real8* sorted,
                        global real* sorted_excess, global uint* sorted_id, real rest_density) {
   TAKE_PARTICLE(i, place, range, id[i]);
-  const real predicted = excess[i] + velocity[i].w;
+  const real predicted = fmax(excess[i] + velocity[i].w, -MOST_STRETCH * rest_density);
   sorted[place] = (real8)(position[i].xyz, predicted, velocity[i].xyz, 1 / (rest_density + predicted));
   sorted_excess[place] = excess[i];
   sorted_id[place] = id[i];
@@ -127,7 +129,9 @@ INLINE real4 meet_obstacle(Surface wall, real reach, const Water* water, real8 o
   const real weight = dot(gravity, wall.normal);
   const real excesses = 2 * own.s3 - weight * water->per_pressure * (volume / (surface + REAL_MIN) + wall.distance);
   const real held = surface * hold(excesses, water);
-  const real push = held * (excesses + 2 * water->damping * closing / reach) * water->stiffness * own.s7;
+  // A lone particle rings against the wall faster than the predicted density can follow, and no neighbour damps it.
+  const real damping = 2 * water->damping / reach + 2 * water->rest_density * surface * water->dt;
+  const real push = held * (excesses + damping * closing) * water->stiffness * own.s7;
   // Water with no pressure is falling, and is not held up.
   const real3 along = gravity - weight * wall.normal;
   const real borne = clamp(own.s3 / (water->per_pressure * length(gravity) * reach / 4 + REAL_MIN), (real)0, (real)1);
@@ -164,7 +168,7 @@ kernel void move_water(uint2 range, SubstepGrid grid, global const uint* restric
   const real denser = sorted_excess[i] + compression + 2 * water.dt * water.diffusion * water.weight * sums.diffusion;
   position[i] = (real4)(x, mass);
   velocity[i] = (real4)(v, compression);
-  excess[i] = denser;
+  excess[i] = fmax(denser, -MOST_STRETCH * water.rest_density);
   id[i] = sorted_id[i];
   extras[i] = (real4)(sums.neighbours - 1, denser / water.rest_density, 0, 0);
 }

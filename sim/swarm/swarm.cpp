@@ -65,7 +65,7 @@ class Life final : public Swarm {
     store().real().set_argument(move, first_own_argument,
                                 {parameters.number("life.core"),
                                  parameters.number("life.strength") * reach * time_step() / std::sqrt(neighbours),
-                                 std::exp(-parameters.number("life.friction") * time_step()), 2.0 * neighbours,
+                                 std::exp(-parameters.number("life.friction") * time_step()), neighbours,
                                  1.0 / std::max(parameters.number("life.species") - 1.0, 1.0), time_step()});
 
     // A fill takes its own copy of the pattern, so nothing here has to outlive the command.
@@ -174,7 +174,7 @@ SolverKind life_solver() {
        .slider_max = 40.0},
       {.key = "life.core",
        .help = "The share of the reach within which all kinds repel",
-       .value = 0.35,
+       .value = 0.42,
        .min = 0.05,
        .max = 0.95,
        .slider_min = 0.2,
