@@ -176,11 +176,7 @@ void add_simulate(CLI::App& command, SimulateCommand& simulate) {
 }
 
 void add_bench(CLI::App& command, BenchCommand& bench) {
-  command
-      .add_option(
-          "GROUP", bench.groups,
-          "all-pairs, solvers, scaling, handoff, pacing, loops, cost-jump, overhead, reload or load (default: all)")
-      ->type_name("");
+  command.add_option("GROUP", bench.groups, "From docs/performance.md (default: all)")->type_name("");
   Options options(command, "Options");
   add_device(options, bench.device);
   options.number(

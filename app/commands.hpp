@@ -25,6 +25,7 @@ struct SceneOptions {
   std::optional<std::uint64_t> save_every;
 };
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one of these, in the order of its options.
 struct RunCommand {
   SceneOptions scene;
   std::optional<Hertz> rate;

@@ -20,11 +20,12 @@ struct Group {
   void (*measure)(Bench&, const Report&);
 };
 
-constexpr std::array<Group, 10> groups{{{"all-pairs", bench_all_pairs},
+constexpr std::array<Group, 11> groups{{{"all-pairs", bench_all_pairs},
                                         {"solvers", bench_solvers},
                                         {"scaling", bench_scaling},
                                         {"handoff", bench_handoff},
                                         {"pacing", bench_pacing},
+                                        {"scenes", bench_scenes},
                                         {"loops", bench_loops},
                                         {"cost-jump", bench_cost_jump},
                                         {"overhead", bench_overhead},

@@ -33,6 +33,7 @@ void bench_solvers(Bench& bench, const Report& report);
 void bench_scaling(Bench& bench, const Report& report);
 void bench_handoff(Bench& bench, const Report& report);
 void bench_pacing(Bench& bench, const Report& report);
+void bench_scenes(Bench& bench, const Report& report);
 void bench_loops(Bench& bench, const Report& report);
 void bench_cost_jump(Bench& bench, const Report& report);
 void bench_reload(Bench& bench, const Report& report);

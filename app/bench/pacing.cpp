@@ -132,6 +132,24 @@ void bench_pacing(Bench& bench, const Report& report) {
   }
 }
 
+// At their default sizes and in their own pacing modes, from the start.
+void bench_scenes(Bench& bench, const Report& report) {
+  for (const std::string name :
+       {"collision", "dam-break", "wave-tank", "hourglass", "ball-pit", "particle-life", "flock", "fireflies"}) {
+    Demo demo(bench.graphics(), scene_of({.scene = name}), bench.run_command());
+    demo.run();
+    const PacingSummary pacing = demo.drawn_outcome().pacing;
+    const Outcome outcome = demo.outcome();
+    if (const auto fault = demo.world().simulation().fault()) throw Error(*fault);
+    report({{"scene", name},
+            {"particles", static_cast<double>(outcome.particles)},
+            {"late_percent", percent(pacing.late_frames, pacing.judged_frames)},
+            {"stale_percent", percent(pacing.stale_frames, pacing.judged_frames)},
+            {"steps_per_s", outcome.steps_per_second},
+            {"sim_time_per_s", outcome.simulated_time / outcome.seconds.count()}});
+  }
+}
+
 void bench_loops(Bench& bench, const Report& report) {
   for (const std::uint64_t particles : on_gpu(bench) ? Counts{4096, 65'536, 262'144} : Counts{4096}) {
     Job job{.particles = particles};

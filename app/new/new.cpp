@@ -14,7 +14,7 @@ namespace substep::app {
 namespace {
 
 std::string for_a_shell(const std::string& path) {
-  const std::string word = path.starts_with('-') ? "./" + path : path;
+  std::string word = path.starts_with('-') ? "./" + path : path;
   constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./";
   if (word.find_first_not_of(plain) == std::string::npos) return word;
   std::string quoted(1, '\'');

@@ -4,7 +4,7 @@ typedef struct {
   real core;       // The share of the reach within which all repel.
   real kick;       // The speed that a unit of force adds in a step.
   real retention;  // The share of its speed that a particle keeps over a step.
-  real crowd;      // Past this many neighbours attraction is shared out among them, which stops clumps from collapsing.
+  real crowd;      // Past this many neighbours attraction fades, which stops clumps from collapsing.
   real per_species;
   real dt;
 } Life;
@@ -34,7 +34,8 @@ kernel void move_life(uint2 range, SWARM_ARGUMENTS, Life life, global const real
     pull += d * (root * liking[(int)other.w] * fmax(fmin(q - life.core, 1 - q), 0));
     neighbours += 1;
   }
-  const real3 force = repulsion + pull * (per_band * life.crowd / fmax(neighbours, life.crowd));
+  const real room = life.crowd / fmax(neighbours, life.crowd);
+  const real3 force = repulsion + pull * (per_band * room * room);
   const real3 v = life.retention * sorted_velocity[i].xyz + life.kick * force;
   MOVE_ON(i, v, life.dt, here.w * life.per_species, neighbours);
 }

@@ -75,8 +75,8 @@ ParticleFile parse_tipsy(std::string_view bytes, const std::string& origin) {
     if (!header) throw InputError("there is no Tipsy header for three dimensions");
     at = check_tipsy_size(*header, bytes.size());
     file.particles.reserve(header->total);
-    const auto value = [&](std::size_t index) -> double {
-      return read_number<float>(&bytes[at + index * sizeof(float)], header->order);
+    const auto value = [&](std::size_t index) {
+      return static_cast<double>(read_number<float>(&bytes[at + index * sizeof(float)], header->order));
     };
     for (std::size_t index = 0; index < tipsy_families.size(); ++index) {
       family = &tipsy_families.at(index);

@@ -20,7 +20,7 @@ glm::dvec3 choose_cells(const Box& box, double reach, Fineness fineness, std::si
 
 }  // namespace
 
-NeighbourGrid::NeighbourGrid(const ParticleStore& store, const cl::Program& program, const cl::Kernel& mover,
+NeighbourGrid::NeighbourGrid(const ParticleStore& store, const cl::Program& program, cl::Kernel mover,
                              const cl::Buffer& faults)
     : store_(store),
       most_cells_(std::max<std::size_t>(4 * store.padded_count(), 16'384)),
@@ -30,7 +30,7 @@ NeighbourGrid::NeighbourGrid(const ParticleStore& store, const cl::Program& prog
       members_(store.allocate_bytes(store.count() * sizeof(cl_uint))),
       count_(program, "count_cells"),
       fill_(program, "fill_cells"),
-      mover_(mover),
+      mover_(std::move(mover)),
       scan_(store, counts_, starts_) {
   set_arguments_from(count_, 2, store.position(), store.buffer_or_null("id"), counts_, bins_, faults);
   set_arguments_from(fill_, 1, bins_, starts_, members_);

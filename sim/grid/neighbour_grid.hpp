@@ -24,8 +24,7 @@ class NeighbourGrid {
 
   /// `program` holds grid/build.cl, and in it `mover` starts with TAKE_PARTICLE. Its own arguments are the caller's to
   /// set.
-  NeighbourGrid(const ParticleStore& store, const cl::Program& program, const cl::Kernel& mover,
-                const cl::Buffer& faults);
+  NeighbourGrid(const ParticleStore& store, const cl::Program& program, cl::Kernel mover, const cl::Buffer& faults);
   NeighbourGrid(const NeighbourGrid&) = delete;
   NeighbourGrid& operator=(const NeighbourGrid&) = delete;
   ~NeighbourGrid() = default;

@@ -18,7 +18,7 @@ Scan::Scan(const Workbench& bench, const cl::Buffer& counts, const cl::Buffer& s
 }
 
 void Scan::enqueue(cl_command_queue queue, std::size_t length, Sampler* sampler) {
-  const std::size_t quads = divide_up<std::size_t>(length, 4);
+  const auto quads = divide_up<std::size_t>(length, 4);
   const std::size_t block = divide_up(quads, widest_.groups * widest_.group_size) * widest_.group_size;
   for (cl::Kernel* kernel : {&sum_, &scan_}) {
     set_arguments_from(*kernel, 2, static_cast<cl_uint>(block), static_cast<cl_uint>(quads));

@@ -33,7 +33,7 @@ std::string toml_number(double value) {
 }
 
 std::string toml_value(const ParameterSpec& spec) {
-  const std::string text = spec.text();
+  std::string text = spec.text();
   if (text == "true" || text == "false" || (spec.whole && parse_number(text))) return text;
   return parse_number(text) ? toml_number(spec.value) : toml_string(text);
 }

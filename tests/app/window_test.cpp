@@ -208,6 +208,25 @@ TEST(Window, AKernelIsEditedWhileItRuns) {
   EXPECT_THAT(read_file(folder / "end.txt"), testing::StartsWith("x,y,z,vx,vy,vz,mass\n7,42,"));
 }
 
+TEST(Window, TheAttractionMatrixIsDragged) {
+  constexpr Point first_cell{45, 699};
+  Desktop desktop({"particle-life", "--size", "640x860", "--particles", "500", "--fps", "15"});
+  desktop.drag(first_cell, {first_cell.x - 30, first_cell.y});
+  const auto lowered = [](const Row& row) { return row.at("mark") == "attraction.aa 0.6"; };
+  EXPECT_THAT(desktop.capture().rows, testing::Contains(testing::Truly(lowered)));
+}
+
+TEST(Window, AFaultPausesUntilAReset) {
+  Desktop desktop({"dam-break", "--size", "640x480", "--particles", "500", "--fps", "15", "--set", "dt=0.02"});
+  ASSERT_TRUE(says(desktop, "dt is past the stable limit"));
+  EXPECT_TRUE(desktop.reaches(limited_by("paused")));
+  desktop.key("r");
+  const auto twice = [&] {
+    return desktop.program().err().find("paused: ") != desktop.program().err().rfind("paused: ");
+  };
+  EXPECT_TRUE(eventually(twice));
+}
+
 TEST(Window, FilesAreDroppedAndTheSceneAndACheckpointSaved) {
   const Folder folder;
   Desktop desktop(small_window);

@@ -145,7 +145,9 @@ TEST(Solvers, ParticleLifeAgreesWithItsEquationsAcrossTheFaces) {
         pull += scene.parameters.number(sim::attraction_key(i % 6, j % 6)) *
                 (1 - std::abs(2 * q - 1 - core) / (1 - core)) * glm::normalize(d);
     }
-    EXPECT_LT(glm::distance(stepped[i].velocity / kick, repulsion + pull * std::min(1.0, 10 / neighbours)), 1e-3) << i;
+    EXPECT_LT(glm::distance(stepped[i].velocity / kick, repulsion + pull * std::pow(std::min(1.0, 10 / neighbours), 2)),
+              1e-3)
+        << i;
   }
 }
 
