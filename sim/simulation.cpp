@@ -62,18 +62,18 @@ std::size_t particle_limit(const Scene& scene, const DeviceInfo& device) {
       {device.memory_bytes / 4 * 3 / bytes, device.max_buffer_bytes / 2 / largest_value, most_particles});
 }
 
-Simulation::Simulation(const Queues& queues, const Scene& scene)
-    : Simulation(queues, scene, find_solver(scene.solver)) {}
+Simulation::Simulation(const Compute& compute, const Scene& scene)
+    : Simulation(compute, scene, find_solver(scene.solver)) {}
 
-Simulation::Simulation(const Queues& queues, Scene scene, const SolverKind& solver) : scene_(std::move(scene)) {
-  const std::size_t count = checked_count(scene_, queues.compute.device());
+Simulation::Simulation(const Compute& compute, Scene scene, const SolverKind& solver) : scene_(std::move(scene)) {
+  const std::size_t count = checked_count(scene_, compute.device());
   if (scene_.resumed && scene_.resumed->precision != scene_.precision()) {
     throw InputError("a checkpoint keeps its precision; to change it, save the particles as PLY and load those");
   }
   if (!scene_.resumed) initial_ = initial_particles(scene_, solver, count);
   const Placement placement = initial_ ? place(*initial_, RealType(scene_.precision())) : scene_.resumed->placement;
   with_cl_errors([&] {
-    store_ = std::make_unique<ParticleStore>(queues, scene_.precision(), placement);
+    store_ = std::make_unique<ParticleStore>(compute, scene_.precision(), placement);
     solver_ = solver.make(*store_, scene_);
     load_start();
     if (solver_->rehearse()) load_start();

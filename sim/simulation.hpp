@@ -13,9 +13,9 @@ namespace substep::sim {
 class Simulation {
  public:
   /// Throws InputError, before any long work, if the device lacks the memory or the precision.
-  Simulation(const Queues& queues, const Scene& scene);
+  Simulation(const Compute& compute, const Scene& scene);
   /// With another solver than the scene's.
-  Simulation(const Queues& queues, Scene scene, const SolverKind& solver);
+  Simulation(const Compute& compute, Scene scene, const SolverKind& solver);
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
   ~Simulation();

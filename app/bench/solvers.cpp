@@ -15,6 +15,7 @@ struct SolverJob {
   std::string scene;
   double developed_at = 0.0;  ///< In simulated time.
   std::vector<std::string> assignments;
+  bool pressed = false;  ///< Its grains are swollen until each touches the six beside it.
 };
 
 double neighbours_in(const sim::Simulation& simulation) {
@@ -26,7 +27,12 @@ double neighbours_in(const sim::Simulation& simulation) {
 
 Row time_steps(const Compute& compute, const SolverJob& job, std::optional<std::uint64_t> count, std::uint64_t steps) {
   constexpr std::size_t parts = 5;
-  const sim::Scene scene = set_up_scene({.scene = job.scene, .particles = count, .assignments = job.assignments});
+  sim::Scene scene = set_up_scene({.scene = job.scene, .particles = count, .assignments = job.assignments});
+  if (job.pressed) {
+    sim::Particles grains = sim::Simulation(compute, scene).particles(0);
+    for (sim::Particle& grain : grains) grain.mass *= 1.3;
+    scene.particles = sim::share(std::move(grains));
+  }
   validation::Trial trial(compute, scene);
   trial.run_until(job.developed_at);
   trial.run_steps(steps / parts);
@@ -76,8 +82,8 @@ void bench_scaling(Bench& bench, const Report& report) {
   const std::uint64_t fewer = compute.device().kind == DeviceKind::gpu ? 1'000'000 : 5000;
   for (const SolverJob& job : {SolverJob{"dam-break"},
                                {"wave-tank"},
-                               {"hourglass"},
-                               {"ball-pit"},
+                               {"hourglass", 0, {"granular.size_ratio=1"}, true},
+                               {"ball-pit", 0, {}, true},
                                {"particle-life", 0, {"life.strength=0"}},
                                {"flock"},
                                {"collision"}}) {

@@ -18,7 +18,7 @@ bool names_a_scene(const std::string& name_or_path) {
 
 }  // namespace
 
-Loader::Loader(const Compute& compute, const std::string& scene) : queues_(compute) {
+Loader::Loader(Compute compute, const std::string& scene) : compute_(std::move(compute)) {
   // A pipe cannot be read twice, nor edited.
   if (std::error_code ignored; !std::filesystem::is_other(scene, ignored)) {
     watch_ = SceneWatch(sim::load_scene(scene, sim::Reach::kernel));
@@ -27,10 +27,10 @@ Loader::Loader(const Compute& compute, const std::string& scene) : queues_(compu
 
 void Loader::start(std::function<sim::Scene(Job&)> read) {
   if (busy()) return;
-  job_ = std::async(std::launch::async, [queues = queues_, read = std::move(read)] {
+  job_ = std::async(std::launch::async, [compute = compute_, read = std::move(read)] {
     Job job;
     try {
-      job.result.simulation = std::make_unique<sim::Simulation>(queues, read(job));
+      job.result.simulation = std::make_unique<sim::Simulation>(compute, read(job));
     } catch (const std::bad_alloc&) {
       job.result.error = "the host is out of memory";
     } catch (const std::exception& error) {

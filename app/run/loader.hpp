@@ -18,7 +18,7 @@ class Loader {
   };
 
   /// `scene` is the name or the path that the first simulation came from.
-  Loader(const Compute& compute, const std::string& scene);
+  Loader(Compute compute, const std::string& scene);
 
   /// A built-in scene's name, a scene's file or folder, a checkpoint, or particles to put into `running`.
   void open(const std::string& name_or_path, const sim::Scene& running);
@@ -40,7 +40,7 @@ class Loader {
   };
   void start(std::function<sim::Scene(Job&)> read);
 
-  sim::Queues queues_;
+  Compute compute_;
   SceneWatch watch_;
   std::future<Job> job_;
   std::future<void> retiring_;

@@ -1,5 +1,5 @@
 // The neighbour grid. sim/grid/neighbour_grid.hpp explains it. Users' kernels see this file too, so its names all start
-// with substep_ or Substep.
+// with substep_ or Substep. Vectors meet only vectors in fmax and min, since Oclgrind misreads a scalar there.
 
 typedef real16 SubstepGrid;
 #define substep_low(grid) (grid).s012
@@ -18,7 +18,7 @@ INLINE real3 substep_wrap(SubstepGrid grid, real3 point) {
 
 // In cells. Outside the box it is on the nearest face, which keeps neighbours next to each other.
 INLINE real3 substep_place(SubstepGrid grid, real3 point) {
-  return fmin(fmax((point - substep_low(grid)) * substep_per_cell(grid), 0), grid.scde);
+  return fmin(fmax((point - substep_low(grid)) * substep_per_cell(grid), (real3)(0)), grid.scde);
 }
 
 INLINE uint substep_cell(SubstepGrid grid, real3 point) {
@@ -50,14 +50,14 @@ INLINE SubstepSweep substep_sweep(SubstepGrid grid, real3 point) {
   const real3 span = substep_reach(grid) * substep_per_cell(grid) + SUBSTEP_MARGIN;
 #ifdef SUBSTEP_PERIODIC
   sweep.place = substep_place(grid, point);
-  sweep.low = convert_int2_rtn(sweep.place.yz - span.yz);
-  sweep.high = convert_int2_rtn(sweep.place.yz + span.yz);
+  sweep.low = convert_int2(floor(sweep.place.yz - span.yz));
+  sweep.high = convert_int2(floor(sweep.place.yz + span.yz));
 #else
   // A point outside the box reaches fewer rows than its place does.
   const real3 free = (point - substep_low(grid)) * substep_per_cell(grid);
   sweep.place = substep_place(grid, point);
-  sweep.low = convert_int2(fmin(fmax(free.yz - span.yz, 0), grid.sde - 1));
-  sweep.high = convert_int2(fmin(fmax(free.yz + span.yz, 0), grid.sde - 1));
+  sweep.low = convert_int2(fmin(fmax(free.yz - span.yz, (real2)(0)), grid.sde - 1));
+  sweep.high = convert_int2(fmin(fmax(free.yz + span.yz, (real2)(0)), grid.sde - 1));
 #endif
   sweep.at = (int3)(0, sweep.low.x - 1, sweep.low.y);
   return sweep;
@@ -70,12 +70,12 @@ INLINE bool substep_next_run(SubstepSweep* sweep, SubstepGrid grid, global const
   }
   const int3 cells = substep_cells(grid);
   const real2 middle = convert_real2(sweep->at.yz) + 0.5f;
-  const real2 gap = fmax(fabs(sweep->place.yz - middle) - (0.5f + SUBSTEP_MARGIN), 0) * grid.sbf;
+  const real2 gap = fmax(fabs(sweep->place.yz - middle) - (0.5f + SUBSTEP_MARGIN), (real2)(0)) * grid.sbf;
   const real left = 1.0001f - dot(gap, gap);
   const real chord = half_sqrt((float)fmax(left, 0)) * 1.002f * substep_reach(grid) * grid.s4 + SUBSTEP_MARGIN;
   int2 row = sweep->at.yz;
 #ifdef SUBSTEP_PERIODIC
-  int2 columns = convert_int2_rtn(sweep->place.x + (real2)(-chord, chord));
+  int2 columns = convert_int2(floor(sweep->place.x + (real2)(-chord, chord)));
   const int3 image = (int3)(sweep->at.x, select((int2)(0), (int2)(1), row >= cells.yz) + (row >> 31));
   sweep->at.x = image.x != 0 ? 0 : columns.x < 0 ? -1 : columns.y >= cells.x;
   columns -= image.x * cells.x;
@@ -83,7 +83,7 @@ INLINE bool substep_next_run(SubstepSweep* sweep, SubstepGrid grid, global const
   row -= image.yz * cells.yz;
   sweep->from = sweep->point - convert_real3(image) * substep_size(grid);
 #else
-  const int2 columns = min(convert_int2(fmax(sweep->place.x + (real2)(-chord, chord), 0)), cells.x - 1);
+  const int2 columns = min(convert_int2(fmax(sweep->place.x + (real2)(-chord, chord), (real2)(0))), cells.xx - 1);
 #endif
   global const uint* cell = starts + (row.y * cells.y + row.x) * cells.x;
   sweep->first = cell[columns.x];

@@ -34,7 +34,7 @@ kernel void find_keys(uint2 range, global const real4* bodies, global ulong* key
   TAKE_ITEM(i, range);
   const float3 offset = convert_float3((bodies[i].xyz - frame.xyz) * frame.w);
   const float3 squeezed = select(offset, copysign(2.0f - 1.0f / fabs(offset), offset), fabs(offset) > 1.0f);
-  const uint3 cell = min(convert_uint3_sat((squeezed + 2.0f) * (1 << (KEY_BITS - 2))), (1u << KEY_BITS) - 1);
+  const uint3 cell = min(convert_uint3_sat((squeezed + 2.0f) * (1 << (KEY_BITS - 2))), (uint3)((1u << KEY_BITS) - 1));
   keys[i] = hilbert_key(cell.x, cell.y, cell.z);
 }
 

@@ -36,7 +36,7 @@ INLINE real4 to_box(real3 p, real3 half_sides) {
   const real3 beyond = fabs(p) - half_sides;
   const real most = fmax(beyond.x, fmax(beyond.y, beyond.z));
   const real3 face = beyond.x == most ? (real3)(1, 0, 0) : beyond.y == most ? (real3)(0, 1, 0) : (real3)(0, 0, 1);
-  const real4 nearest = most > 0 ? from_offset(fmax(beyond, 0), face) : (real4)(face, most);
+  const real4 nearest = most > 0 ? from_offset(fmax(beyond, (real3)(0)), face) : (real4)(face, most);
   return (real4)(copysign(nearest.xyz, p), nearest.w);
 }
 

@@ -97,9 +97,11 @@ std::string tidy_build_log(std::string_view log) {
   std::vector<std::string> errors;
   for (std::string_view rest = log; !rest.empty() && errors.size() < most_errors_shown;) {
     std::string line(take_source_line(rest));
-    const std::size_t word = line.find("error: ");
-    if (word == std::string::npos) continue;
-    line.erase(word, std::string_view("error: ").size());
+    if (const std::size_t word = line.find("error: "); word != std::string::npos) {
+      line.erase(word, std::string_view("error: ").size());
+    } else if (line.find("fatal") == std::string::npos) {
+      continue;
+    }
     if (const std::size_t macro = line.find(" <Spelling="); macro != std::string::npos) {
       line.erase(macro, line.find('>', macro) + 1 - macro);
     }

@@ -47,8 +47,8 @@ Placement place(const Particles& particles, RealType real) {
   return placement;
 }
 
-ParticleStore::ParticleStore(const Queues& queues, Precision precision, const Placement& placement)
-    : Workbench(queues, precision), placement_(placement) {
+ParticleStore::ParticleStore(const Compute& compute, Precision precision, const Placement& placement)
+    : Workbench(compute, precision), placement_(placement) {
   add({.name = "position", .type = {.components = 4}});
   add({.name = "velocity", .type = {.components = 4}});
   add({.name = "look", .type = {ValueType::Scalar::uint16}});

@@ -26,7 +26,7 @@ class ParticleStore : public Workbench {
     return 8 * real.bytes() + sizeof(snapshot::Look);
   }
 
-  ParticleStore(const Queues& queues, Precision precision, const Placement& placement);
+  ParticleStore(const Compute& compute, Precision precision, const Placement& placement);
 
   /// Adds an array that starts as zeros. The reference stays good, and follows exchange().
   const cl::Buffer& add(const ArraySpec& spec);

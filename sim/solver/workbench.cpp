@@ -64,13 +64,10 @@ void RealType::set_argument(cl::Kernel& kernel, cl_uint index, std::span<const d
   kernel.setArg(index, raw.size(), raw.data());
 }
 
-Queues::Queues(const Compute& device)
-    : compute(device), side(retained<cl::Context>(device.context()), retained<cl::Device>(device.device().id)) {}
-
-Workbench::Workbench(const Queues& queues, Precision precision)
-    : compute_(queues.compute),
-      queue_(retained<cl::CommandQueue>(compute_.queue())),
-      side_queue_(queues.side),
+Workbench::Workbench(const Compute& compute, Precision precision)
+    : compute_(compute),
+      queue_(retained<cl::CommandQueue>(compute.queue())),
+      side_queue_(retained<cl::Context>(compute.context()), retained<cl::Device>(compute.device().id)),
       real_(precision) {}
 
 cl::Program Workbench::build(const KernelFiles& files, const std::string& defines) const {

@@ -40,19 +40,10 @@ class RealType {
 
 using KernelFiles = std::vector<std::string_view>;
 
-/// A device, with a second queue for uploads and first launches, which would hold up a simulation that is still running
-/// on the main one. Making and freeing a queue can stall drawing, so simulations that follow each other share one.
-struct Queues {
-  Queues(const Compute& device);
-
-  Compute compute;
-  cl::CommandQueue side;
-};
-
 /// A device at one precision: builds the simulation's programs, and allocates its buffers.
 class Workbench {
  public:
-  Workbench(const Queues& queues, Precision precision);
+  Workbench(const Compute& compute, Precision precision);
 
   /// Builds `files` from kernels/, joined after common/real.cl. Every simulation kernel gets the same flags.
   [[nodiscard]] cl::Program build(const KernelFiles& files, const std::string& defines = "") const;
@@ -67,6 +58,7 @@ class Workbench {
 
   [[nodiscard]] const DeviceInfo& device() const { return compute_.device(); }
   [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }
+  /// For uploads and first launches, which would hold up a simulation that is still running on the main queue.
   [[nodiscard]] const cl::CommandQueue& side_queue() const { return side_queue_; }
   [[nodiscard]] const RealType& real() const { return real_; }
 
