@@ -107,7 +107,7 @@ Result still_water(const Compute& compute, Scale scale) {
   Values values{{"water.sound_speed", sound}};
   if (scale == Scale::full) values.insert(values.end(), {{"box.high.y", depth}, {"block.high.y", depth}});
   Trial trial(compute, planar_water({depth / 2, 1.5 * depth}, {depth / 2, depth}, spacing, values));
-  trial.run_until(scale == Scale::full ? 5.0 : 1.5);
+  trial.run_until(scale == Scale::full ? 5.0 : 3.0);  // Well after the cubic lattice has shuffled into a denser one.
 
   const sim::Particles particles = trial.particles();
   const std::vector<double> excess = trial.simulation.columns().at(0).values;

@@ -27,7 +27,7 @@ Loader::Loader(Compute compute, const std::string& scene) : compute_(std::move(c
 
 void Loader::start(std::function<sim::Scene(Job&)> read) {
   if (busy()) return;
-  job_ = std::async(std::launch::async, [compute = compute_, read = std::move(read)] {
+  job_ = worker_.run([compute = compute_, read = std::move(read)] {
     Job job;
     try {
       job.result.simulation = std::make_unique<sim::Simulation>(compute, read(job));
@@ -84,7 +84,7 @@ std::optional<Loader::Result> Loader::take() {
 }
 
 void Loader::retire(std::unique_ptr<sim::Simulation> simulation) {
-  retiring_ = std::async(std::launch::async, [last = std::move(simulation)]() mutable { last.reset(); });
+  worker_.run([last = std::move(simulation)]() mutable { last.reset(); });
 }
 
 }  // namespace substep::app

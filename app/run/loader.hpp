@@ -1,9 +1,8 @@
 #pragma once
 
 #include "run/scene_watch.hpp"
+#include "run/worker.hpp"
 #include "simulation.hpp"
-
-#include <future>
 
 namespace substep::app {
 
@@ -43,7 +42,7 @@ class Loader {
   Compute compute_;
   SceneWatch watch_;
   std::future<Job> job_;
-  std::future<void> retiring_;
+  Worker worker_;
 };
 
 }  // namespace substep::app

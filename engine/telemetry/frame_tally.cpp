@@ -7,7 +7,7 @@
 namespace substep {
 namespace {
 
-constexpr std::size_t most_samples = 1'000'000;
+constexpr std::size_t most_tallied = 1'000'000;
 
 }  // namespace
 
@@ -15,9 +15,9 @@ void FrameTally::Series::add(Milliseconds time) {
   ++count_;
   sum_ += time;
   max_ = std::max(max_, time);
-  if (samples_.size() < most_samples) {
+  if (samples_.size() < most_tallied) {
     samples_.push_back(time.count());
-  } else if (const std::uint64_t place = random_() % count_; place < most_samples) {
+  } else if (const std::uint64_t place = random_() % count_; place < most_tallied) {
     samples_[place] = time.count();
   }
 }
