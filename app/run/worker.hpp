@@ -8,7 +8,8 @@
 
 namespace substep::app {
 
-/// Runs jobs in order on one lasting thread, and finishes them all before it goes.
+/// Runs jobs in order on one lasting thread, and finishes them all before it goes. A new thread for each load would
+/// stall a window on NVIDIA's driver, for 35 ms as it began and 15 ms as it ended.
 class Worker {
  public:
   Worker() : thread_([this](const std::stop_token& stop) { work(stop); }) {}

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t summary_reals = 16;
 constexpr std::size_t node_reals = 16;
-constexpr std::size_t summary_fan = 8;
+constexpr cl_uint summary_fan = 8;
 constexpr double even_radii = 8.0;  // Keys are evenly spaced within this many radii of the initial particles.
 
 class TreeGravity final : public SteppedGravity {
