@@ -10,7 +10,8 @@ foreach(name paced_loop recorded_loop heat_grid)
   add_executable(${name} ${name}.cpp)
   target_link_libraries(${name} PRIVATE Substep::engine)
   target_compile_definitions(${name} PRIVATE CL_HPP_ENABLE_EXCEPTIONS CL_HPP_TARGET_OPENCL_VERSION=120
-                                             CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_TARGET_OPENCL_VERSION=120)
+                                             CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_TARGET_OPENCL_VERSION=120
+                                             CL_HPP_CL_1_2_DEFAULT_BUILD) # Or it asks for OpenCL C 2.0.
 endforeach()
 
 # heat_grid has a window of its own. It builds ImGui's back ends itself, unless the library has them.
