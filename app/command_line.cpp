@@ -11,6 +11,7 @@
 #include <CLI/Formatter.hpp>
 
 #include <algorithm>
+#include <span>
 
 namespace substep::app {
 namespace {
@@ -83,6 +84,12 @@ render::Size parse_size(const std::string& text) {
   return {side(text.substr(0, cross)), side(text.substr(std::min(cross + 1, text.size())))};
 }
 
+std::vector<std::string> after_auto(std::span<const std::string_view> names) {
+  std::vector<std::string> words{"auto"};
+  words.insert(words.end(), names.begin(), names.end());
+  return words;
+}
+
 void add_device(Options& options, std::optional<std::string>& device) {
   options.text("--device", "INDEX|NAME", "The OpenCL device, from `substep devices`", device);
 }
@@ -135,12 +142,11 @@ void add_pacing(CLI::App& command, RunCommand& run) {
       run.steps_per_frame);
   options.choice("--loop", "Substep's loop, or one to compare it with", loop_names, run.loop);
 
-  std::vector<std::string> paths{"auto"};
-  paths.insert(paths.end(), handoff_names.begin(), handoff_names.end());
-  options.number({.key = "--handoff", .help = "How snapshots reach OpenGL (default: auto)", .words = paths},
-                 [&run](double index) {
-                   run.handoff = index > 0 ? std::optional(static_cast<HandoffPath>(index - 1)) : std::nullopt;
-                 });
+  options.number(
+      {.key = "--handoff", .help = "How snapshots reach OpenGL (default: auto)", .words = after_auto(handoff_names)},
+      [&run](double index) {
+        run.handoff = index > 0 ? std::optional(static_cast<HandoffPath>(index - 1)) : std::nullopt;
+      });
 }
 
 void add_run(CLI::App& command, RunCommand& run) {
@@ -151,6 +157,13 @@ void add_run(CLI::App& command, RunCommand& run) {
   view.flag("--offscreen", "Draw with no window (for 5 s, unless told otherwise)", run.offscreen);
   view.text("--size", "WxH", "In pixels (default: 1280x720)",
             [&run](const std::string& text) { run.size = parse_size(text); });
+  view.number(
+      {.key = "--quality", .help = "Of the drawing (default: auto)", .words = after_auto(render::quality_names)},
+      [&run](double index) {
+        run.quality = index > 0 ? std::optional(static_cast<render::Quality>(index - 1)) : std::nullopt;
+      });
+  view.number({.key = "--panels", .help = "The overlay's form (default: as you left it)", .words = {"full", "compact"}},
+              [&run](double index) { run.compact = index > 0; });
   view.flag("--no-overlay", "Start with the panels hidden", run.overlay, false);
   view.flag("--timeline", "Start with the timeline open", run.timeline);
   view.count({.key = "--frames", .help = "Stop after this many frames", .unit = "N", .min = 1}, run.frames);
@@ -165,6 +178,7 @@ void add_run(CLI::App& command, RunCommand& run) {
       {.key = "--capture-seconds", .help = "End each recording after this long", .unit = "S", .min = 0.001, .max = 1e9},
       [&run](double seconds) { run.capture_seconds = Seconds{seconds}; });
   output.text("--screenshot", "FILE.png", "Save the last frame", run.screenshot);
+  output.text("--video", "FILE.mp4", "Film the scene, through ffmpeg; --seconds and --fps are the film's", run.video);
   add_json(output, run.json);
 }
 

@@ -2,6 +2,7 @@
 
 // The commands, each as its options and a function that carries it out. They throw Error or InputError.
 
+#include "detail.hpp"
 #include "surface.hpp"
 
 #include <substep/handoff.hpp>
@@ -37,7 +38,9 @@ struct RunCommand {
   std::optional<HandoffPath> handoff;
   bool offscreen = false;
   std::optional<render::Size> size;
+  std::optional<render::Quality> quality;  ///< Empty for automatic.
   bool overlay = true;
+  std::optional<bool> compact;  ///< Empty: as the panels were left.
   std::optional<std::uint64_t> frames;
   std::optional<Seconds> seconds;
   std::optional<std::uint64_t> steps;
@@ -46,6 +49,7 @@ struct RunCommand {
   std::optional<Seconds> capture_seconds;
   bool timeline = false;
   std::optional<std::string> screenshot;
+  std::optional<std::string> video;
   bool json = false;
 };
 

@@ -1,7 +1,9 @@
 #include "camera.hpp"
 
-#include <glm/ext/matrix_clip_space.hpp>
-#include <glm/ext/matrix_transform.hpp>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
+#include <glm/trigonometric.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -11,31 +13,60 @@ namespace {
 
 constexpr float field_of_view = glm::radians(42.0F);
 
+float allowed_distance(float distance) {
+  return std::clamp(distance, 0.01F, 100.0F);
+}
+
 }  // namespace
 
-OrbitCamera::OrbitCamera(Degrees azimuth, Degrees elevation, float distance)
-    : azimuth_(azimuth), elevation_(elevation), distance_(distance) {}
+View View::towards(glm::vec3 target, glm::vec3 eye, float focal_length) {
+  const glm::vec3 ahead = glm::normalize(target - eye);
+  const glm::vec3 right = glm::normalize(glm::cross(ahead, glm::vec3(0.0F, 0.0F, 1.0F)));
+  return {eye, glm::transpose(glm::mat3(right, glm::cross(right, ahead), ahead)), focal_length};
+}
 
 void OrbitCamera::orbit(Degrees around, Degrees up) {
-  azimuth_.value = std::fmod(azimuth_.value + around.value, 360.0F);
-  elevation_.value = std::clamp(elevation_.value + up.value, -89.0F, 89.0F);
+  azimuth.value = std::fmod(azimuth.value + around.value, 360.0F);
+  elevation.value = std::clamp(elevation.value + up.value, -89.0F, 89.0F);
 }
 
-void OrbitCamera::zoom(float notches) {
-  distance_ = std::clamp(distance_ * std::pow(0.88F, notches), 0.01F, 100.0F);
+void OrbitCamera::pan(glm::vec2 shift) {
+  target -= distance * (view().ray(shift) - view().ray({}));
 }
 
-glm::mat4 OrbitCamera::view_projection(float aspect) const {
-  const float around = glm::radians(azimuth_.value);
-  const float up = glm::radians(elevation_.value);
-  const glm::vec3 eye =
-      distance_ * glm::vec3(std::cos(up) * std::cos(around), std::cos(up) * std::sin(around), std::sin(up));
-  return glm::infinitePerspective(field_of_view, aspect, 0.01F * distance_) *
-         glm::lookAt(eye, glm::vec3(0.0F), glm::vec3(0.0F, 0.0F, 1.0F));
+void OrbitCamera::zoom(float notches, glm::vec2 place) {
+  const float nearer = allowed_distance(distance * std::pow(0.88F, notches));
+  pan(place * (nearer / distance - 1.0F));
+  distance = nearer;
 }
 
-float OrbitCamera::focal_length(int height) {
-  return static_cast<float>(height) / (2.0F * std::tan(field_of_view / 2.0F));
+void OrbitCamera::frame(glm::vec3 low, glm::vec3 high, glm::vec2 room) {
+  const View from = view();
+  target = (low + high) / 2.0F;
+  distance = 0.0F;
+  for (int corner = 0; corner < 8; ++corner) {
+    const glm::vec3 seen =
+        from.to_view * (glm::mix(low, high, glm::vec3(corner % 2, corner / 2 % 2, corner / 4)) - target);
+    const glm::vec2 depths = glm::abs(glm::vec2(seen)) * 2.0F * from.focal_length / room;
+    distance = std::max(distance, std::max(depths.x, depths.y) - seen.z);
+  }
+  distance = allowed_distance(distance);
+}
+
+void OrbitCamera::approach(const OrbitCamera& goal, float share) {
+  const bool there = std::abs(goal.distance - distance) + glm::distance(goal.target, target) < 1e-4F * distance;
+  *this = there ? goal
+                : OrbitCamera{goal.azimuth, goal.elevation, glm::mix(distance, goal.distance, share),
+                              glm::mix(target, goal.target, share)};
+}
+
+View OrbitCamera::view() const {
+  const float around = glm::radians(azimuth.value);
+  const float up = glm::radians(elevation.value);
+  const glm::vec3 back(std::cos(up) * std::cos(around), std::cos(up) * std::sin(around), std::sin(up));
+  View view = View::towards({}, back, 0.5F / std::tan(field_of_view / 2.0F));
+  view.eye = target + distance * back;
+  return view;
 }
 
 }  // namespace substep::render

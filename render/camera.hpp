@@ -1,33 +1,50 @@
 #pragma once
 
+#include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
 
 namespace substep::render {
 
 struct Degrees {
   float value = 0.0F;
+
+  friend bool operator==(Degrees, Degrees) = default;
 };
 
-/// Looks at the centre of a snapshot's frame, with z up. Lengths are in frame radii.
-class OrbitCamera {
- public:
-  OrbitCamera(Degrees azimuth, Degrees elevation, float distance);
+/// Where a picture is taken from. Lengths are in radii of a snapshot's frame, from its centre.
+struct View {
+  glm::vec3 eye{};
+  glm::mat3 to_view{1.0F};    ///< Its rows point right, up and ahead.
+  float focal_length = 1.0F;  ///< In heights of the picture.
+
+  /// With z up.
+  [[nodiscard]] static View towards(glm::vec3 target, glm::vec3 eye, float focal_length);
+  /// Of depth 1, through a place that is right of and above the picture's middle, in its heights.
+  [[nodiscard]] glm::vec3 ray(glm::vec2 place) const { return glm::vec3(place / focal_length, 1.0F) * to_view; }
+
+  friend bool operator==(const View&, const View&) = default;
+};
+
+/// Circles a target, with z up. Places and shifts are in heights of the picture, right and up from its middle.
+struct OrbitCamera {
+  Degrees azimuth;
+  Degrees elevation;
+  float distance = 3.0F;
+  glm::vec3 target{};
 
   void orbit(Degrees around, Degrees up);
-  /// Each notch of a wheel moves in by the same ratio.
-  void zoom(float notches);
+  /// What is as deep as the target follows the `shift`.
+  void pan(glm::vec2 shift);
+  /// Each notch of a wheel moves in by the same ratio. What is at `place`, as deep as the target, stays there.
+  void zoom(float notches, glm::vec2 place);
+  /// From the same side, so that the box fits in the middle `room` of the picture.
+  void frame(glm::vec3 low, glm::vec3 high, glm::vec2 room);
+  /// Goes that `share` of the way to the distance and the target of `goal`, and takes its angles.
+  void approach(const OrbitCamera& goal, float share);
 
-  [[nodiscard]] Degrees azimuth() const { return azimuth_; }
-  [[nodiscard]] Degrees elevation() const { return elevation_; }
-  [[nodiscard]] float distance() const { return distance_; }
-  [[nodiscard]] glm::mat4 view_projection(float aspect) const;
-  /// The pixels that one radius covers at a distance of one, in an image `height` pixels high.
-  [[nodiscard]] static float focal_length(int height);
+  [[nodiscard]] View view() const;
 
- private:
-  Degrees azimuth_;
-  Degrees elevation_;
-  float distance_;
+  friend bool operator==(const OrbitCamera&, const OrbitCamera&) = default;
 };
 
 }  // namespace substep::render

@@ -5,28 +5,51 @@
 namespace substep::render {
 namespace {
 
-// Shares of the period. Twice the particles cost at most twice as much, so the two cannot chase each other.
-constexpr double too_slow = 0.8;
-constexpr double room_to_spare = 0.35;
+/// Shares of the period.
+struct DrawingBand {
+  double room_to_spare;
+  double too_slow;
+};
+// Twice the particles cost at most twice as much, so the two cannot chase each other.
+constexpr DrawingBand stride_band{0.35, 0.8};
+constexpr DrawingBand quality_band{0.2, 0.55};
 
 constexpr std::size_t fewest_drawn = 4096;
 constexpr std::size_t longest_stride = 256;
 constexpr Milliseconds persistence{400.0};
 
+Quality shifted(Quality quality, int levels) {
+  return static_cast<Quality>(static_cast<int>(quality) + levels);
+}
+
 }  // namespace
 
+void DetailGovernor::pin(std::optional<Quality> quality) {
+  *this = DetailGovernor(first_);
+  pinned_ = quality;
+  detail_.quality = quality.value_or(first_);
+}
+
 void DetailGovernor::observe(Milliseconds draw, Milliseconds period, std::size_t particles) {
+  if (pinned_) return;
+  const bool lowest = detail_.quality == Quality::low;
+  const bool thinned = detail_.stride > 1;
   const Milliseconds frame = std::min(std::max(draw, period), persistence / 3);  // No lone hitch decides anything.
-  slow_for_ = draw > too_slow * period ? slow_for_ + frame : Milliseconds{};
-  fast_for_ = draw < room_to_spare * period ? fast_for_ + frame : Milliseconds{};
+  slow_for_ = draw > (lowest ? stride_band : quality_band).too_slow * period ? slow_for_ + frame : Milliseconds{};
+  fast_for_ = draw < (thinned ? stride_band : quality_band).room_to_spare * period ? fast_for_ + frame : Milliseconds{};
 
   const auto allowed = [&](std::size_t stride) {
     return stride <= longest_stride && particles / stride >= fewest_drawn;
   };
-  if (slow_for_ >= persistence && allowed(2 * detail_.stride)) {
+  if (slow_for_ >= persistence && !lowest) {
+    detail_.quality = shifted(detail_.quality, -1);
+    patience_ = std::min(2.0 * patience_, 256.0);
+  } else if (slow_for_ >= persistence && allowed(2 * detail_.stride)) {
     detail_.stride *= 2;
-  } else if (detail_.stride > 1 && (fast_for_ >= persistence || !allowed(detail_.stride))) {
+  } else if (thinned && (fast_for_ >= persistence || !allowed(detail_.stride))) {
     detail_.stride /= 2;
+  } else if (fast_for_ >= patience_ * persistence && detail_.quality < Quality::high) {
+    detail_.quality = shifted(detail_.quality, 1);
   } else {
     return;
   }

@@ -7,12 +7,10 @@
 
 namespace substep::render {
 
-Image read_pixels(const Surface& surface) {
-  const Gl& gl = surface.gl();
-  const Size size = surface.size();
+Image read_pixels(const Gl& gl, GLuint framebuffer, Size size) {
   const auto row = std::ptrdiff_t{3} * size.width;
   Image image{.size = size, .rgb = std::vector<std::uint8_t>(static_cast<std::size_t>(row * size.height))};
-  gl.BindFramebuffer(GL_READ_FRAMEBUFFER, surface.framebuffer());
+  gl.BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
   gl.PixelStorei(GL_PACK_ALIGNMENT, 1);
   gl.ReadPixels(0, 0, size.width, size.height, GL_RGB, GL_UNSIGNED_BYTE, image.rgb.data());
   check_gl(gl, "reading the picture");

@@ -20,6 +20,9 @@ struct Size {
   int height = 0;
 
   [[nodiscard]] bool empty() const { return width <= 0 || height <= 0; }
+  [[nodiscard]] std::size_t pixels() const {
+    return static_cast<std::size_t>(width) * static_cast<std::size_t>(height);
+  }
   friend bool operator==(Size, Size) = default;
 };
 
@@ -28,7 +31,8 @@ inline constexpr Size default_size{1280, 720};
 /// The versions to ask for, in order. 4.3 adds compute shaders, and 3.3 is all that is needed.
 inline constexpr std::array<std::pair<int, int>, 2> gl_versions{{{4, 3}, {3, 3}}};
 
-enum class Key { space, period, r, c, h, t, v, s, k, escape };
+/// A key that prints has its capital's ASCII code, on a US keyboard. The rest have GLFW's codes.
+enum class Key : int { escape = 256, tab = 258, page_up = 266, page_down = 267, f1 = 290, f11 = 300, f12 = 301 };
 
 /// An OpenGL core context, current on the thread that made it, and somewhere to draw. The defaults are those of a
 /// surface that nobody sees.
@@ -51,6 +55,7 @@ class Surface {
   [[nodiscard]] virtual std::optional<Hertz> refresh_rate() const { return std::nullopt; }
   virtual void set_swap_interval(int /*refreshes*/) {}
   virtual void swap() {}
+  virtual void toggle_full_screen() {}
 
   /// Handles waiting events, first sleeping up to `patience` for one. Returns the keys pressed since the last call.
   virtual std::vector<Key> poll(Seconds /*patience*/) { return {}; }

@@ -40,27 +40,12 @@ class Glfw {
   }  // Destroys the window too.
 };
 
-std::optional<Key> key_for(int code) {
-  switch (code) {
-    case GLFW_KEY_SPACE: return Key::space;
-    case GLFW_KEY_PERIOD: return Key::period;
-    case GLFW_KEY_R: return Key::r;
-    case GLFW_KEY_C: return Key::c;
-    case GLFW_KEY_H: return Key::h;
-    case GLFW_KEY_T: return Key::t;
-    case GLFW_KEY_V: return Key::v;
-    case GLFW_KEY_S: return Key::s;
-    case GLFW_KEY_K: return Key::k;
-    case GLFW_KEY_ESCAPE: return Key::escape;
-    default: return std::nullopt;
-  }
-}
-
 class Window final : public Surface {
  public:
   Window(const std::string& title, std::optional<Size> wanted) {
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+    glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, wanted ? GLFW_FALSE : GLFW_TRUE);
@@ -75,9 +60,10 @@ class Window final : public Surface {
     glfwMakeContextCurrent(window_);
     gl_ = load_gl(glfwGetProcAddress);
     glfwSetWindowUserPointer(window_, this);
-    glfwSetKeyCallback(window_, [](GLFWwindow* window, int code, int /*scancode*/, int action, int /*modifiers*/) {
-      const std::optional<Key> key = key_for(code);
-      if (key && action == GLFW_PRESS) static_cast<Window*>(glfwGetWindowUserPointer(window))->keys_.push_back(*key);
+    glfwSetKeyCallback(window_, [](GLFWwindow* window, int code, int /*scancode*/, int action, int modifiers) {
+      const bool chord = (modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT | GLFW_MOD_SUPER)) != 0;  // Such as Alt+Tab.
+      if (action == GLFW_PRESS && !chord)
+        static_cast<Window*>(glfwGetWindowUserPointer(window))->keys_.push_back(Key{code});
     });
     glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
       if (count > 0) static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_ = paths[0];
@@ -106,6 +92,19 @@ class Window final : public Surface {
 
   void swap() override { glfwSwapBuffers(window_); }
 
+  void toggle_full_screen() override {
+    auto& [x, y, width, height] = windowed_;
+    if (glfwGetWindowMonitor(window_) != nullptr) {
+      glfwSetWindowMonitor(window_, nullptr, x, y, width, height, GLFW_DONT_CARE);
+    } else if (GLFWmonitor* monitor = find_monitor()) {
+      glfwGetWindowPos(window_, &x, &y);
+      glfwGetWindowSize(window_, &width, &height);
+      const GLFWvidmode& mode = *glfwGetVideoMode(monitor);
+      glfwSetWindowMonitor(window_, monitor, 0, 0, mode.width, mode.height, mode.refreshRate);
+    }
+    swap_interval_ = -1;  // Some drivers forget it.
+  }
+
   std::vector<Key> poll(Seconds patience) override {
     if (patience > Seconds{}) {
       glfwWaitEventsTimeout(patience.count());
@@ -123,11 +122,13 @@ class Window final : public Surface {
     glfwGetFramebufferSize(window, &self.size_.width, &self.size_.height);
     if (glfwGetWindowAttrib(window, GLFW_ICONIFIED) != GLFW_FALSE) self.size_ = {};
     glfwGetWindowContentScale(window, &self.density_, nullptr);
-    self.refresh_rate_ = self.find_refresh_rate();
+    GLFWmonitor* monitor = self.find_monitor();
+    const int rate = monitor != nullptr ? glfwGetVideoMode(monitor)->refreshRate : 0;  // Virtual displays have none.
+    self.refresh_rate_ = rate > 0 ? std::optional(Hertz{static_cast<double>(rate)}) : std::nullopt;
   }
 
-  // Of the monitor under the middle of the window. Virtual displays have none.
-  [[nodiscard]] std::optional<Hertz> find_refresh_rate() const {
+  // The one under the middle of the window, or else the first that has a mode.
+  [[nodiscard]] GLFWmonitor* find_monitor() const {
     int x = 0;
     int y = 0;
     glfwGetWindowPos(window_, &x, &y);
@@ -135,7 +136,7 @@ class Window final : public Surface {
     y += size_.height / 2;
     int count = 0;
     GLFWmonitor** monitors = glfwGetMonitors(&count);
-    int rate = 0;
+    GLFWmonitor* found = nullptr;
     for (GLFWmonitor* monitor : std::span(monitors, static_cast<std::size_t>(count))) {
       const GLFWvidmode* mode = glfwGetVideoMode(monitor);
       if (mode == nullptr) continue;
@@ -143,9 +144,9 @@ class Window final : public Surface {
       int top = 0;
       glfwGetMonitorPos(monitor, &left, &top);
       const bool inside = x >= left && x < left + mode->width && y >= top && y < top + mode->height;
-      if (inside || rate == 0) rate = mode->refreshRate;
+      if (inside || found == nullptr) found = monitor;
     }
-    return rate > 0 ? std::optional(Hertz{static_cast<double>(rate)}) : std::nullopt;
+    return found;
   }
 
   Glfw glfw_;
@@ -155,6 +156,7 @@ class Window final : public Surface {
   float density_ = 1.0F;
   std::optional<Hertz> refresh_rate_;
   int swap_interval_ = -1;
+  std::array<int, 4> windowed_{};  ///< The place and the size to go back to from full screen.
   std::vector<Key> keys_;
   std::optional<std::string> dropped_;
 };

@@ -11,7 +11,8 @@
 namespace substep::sim {
 namespace {
 
-constexpr std::size_t snapshot_copies = 8;  // The hand-off's slots, on both sides.
+constexpr std::size_t snapshot_copies = 8;             // The hand-off's slots, on both sides.
+constexpr const char* host_state_name = "host state";  // No array's name has a space.
 
 std::size_t checked_count(const Scene& scene, const DeviceInfo& device) {
   const RealType real(scene.precision());
@@ -85,6 +86,8 @@ Simulation::~Simulation() = default;
 
 void Simulation::load_start() {
   initial_ ? store_->upload(*initial_) : store_->restore(*scene_.resumed);
+  const bool kept = !initial_ && scene_.resumed->arrays.contains(host_state_name);
+  solver_->take_up(kept ? scene_.resumed->arrays.at(host_state_name) : "");
   solver_->watchdog().clear();
   solver_->set_clock(initial_ ? StepClock{} : scene_.resumed->clock);
   solver_->prepare(scene_.parameters, 0);
@@ -105,6 +108,7 @@ void Simulation::reset() {
 void Simulation::take_over(const Simulation& earlier, std::uint64_t step) {
   with_cl_errors([&] {
     store_->enqueue_copy_of(*earlier.store_);
+    solver_->take_up(earlier.solver_->host_state());
     solver_->set_clock(earlier.solver_->clock().from(step));
     solver_->prepare(scene_.parameters, 0);
     store_->queue().flush();
@@ -116,9 +120,26 @@ std::uint64_t Simulation::steps_run(std::uint64_t step) const {
 }
 
 Change Simulation::adjust(std::string_view key, double value) {
-  scene_.parameters.set(key, value);
-  return [this, parameters = scene_.parameters](cl_command_queue, std::uint64_t step) {
-    solver_->prepare(parameters, step);
+  if (const ParameterSpec* spec = scene_.parameters.find(key); spec != nullptr && spec->is_choice()) {
+    scene_.parameters.set(key, spec->words.at(static_cast<std::size_t>(value)));
+  } else {
+    scene_.parameters.set(key, value);
+  }
+  const bool physical = !key.starts_with("look.") && !key.starts_with("hand.");
+  return [this, physical, parameters = scene_.parameters](cl_command_queue, std::uint64_t step) {
+    physical ? solver_->prepare(parameters, step) : solver_->restyle(parameters);
+  };
+}
+
+Change Simulation::touch(const Touch& touch) const {
+  return [this, touch, parameters = scene_.parameters](cl_command_queue, std::uint64_t step) {
+    solver_->touch(touch, parameters, step);
+  };
+}
+
+Change Simulation::drag(std::size_t obstacle, glm::dvec3 place) const {
+  return [this, obstacle, place, speed = hand_speed(scene_.parameters)](cl_command_queue, std::uint64_t step) {
+    solver_->drag(obstacle, place, speed, step);
   };
 }
 
@@ -134,6 +155,7 @@ std::vector<Column> Simulation::columns() const {
 SavedState Simulation::state(std::uint64_t step) const {
   SavedState state = with_cl_errors([&] { return store_->save(); });
   state.clock = solver_->clock().from(step);
+  if (std::string host = solver_->host_state(); !host.empty()) state.arrays[host_state_name] = std::move(host);
   return state;
 }
 

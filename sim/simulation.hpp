@@ -32,10 +32,14 @@ class Simulation {
   /// Why the state cannot go on, if that has come to the host's notice.
   [[nodiscard]] std::optional<std::string> fault() const { return describe(solver_->watchdog().latest()); }
 
-  /// Sets a live parameter. Returns the change to post to the Pacer, which must not outlive this simulation.
+  [[nodiscard]] Appearance appearance() const { return solver_->appearance(scene_.parameters); }
+
+  // These return the change to post to the Pacer, which must not outlive this simulation.
+  /// Sets a live parameter, or one of the look or the hand. A choice takes its word's index.
   [[nodiscard]] Change adjust(std::string_view key, double value);
-  /// Sets a parameter that the solver does not read, such as the look's.
-  void restyle(std::string_view key, double value) { scene_.parameters.set(key, value); }
+  [[nodiscard]] Change touch(const Touch& touch) const;
+  /// Moves an obstacle's centre to `place`, at the hand's speed.
+  [[nodiscard]] Change drag(std::size_t obstacle, glm::dvec3 place) const;
 
   // These need the Pacer drained.
   /// Goes back to the initial particles, or to the checkpoint. Restart the Pacer next.

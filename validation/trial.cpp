@@ -34,7 +34,7 @@ void Trial::run_until(double moment) {
 }
 
 void Trial::restart_with(std::string_view key, double value) {
-  simulation.restyle(key, value);
+  static_cast<void>(simulation.adjust(key, value));  // The reset applies it.
   simulation.reset();
   pacer_.restart(simulation.solver(), nullptr);
 }

@@ -37,6 +37,7 @@ Json to_json(const Outcome& outcome, const std::optional<DrawnOutcome>& drawn) {
                    {"loop", name(drawn->settings.loop)},
                    {"pacing", name(drawn->settings.pacing)},
                    {"target_fps", drawn->settings.target_rate().value},
+                   {"quality", drawn->quality},
                    {"particles_drawn", drawn->particles_drawn},
                    {"clock", drawn->host_timed ? "host" : "device"},
                    {"host_cpu_percent", 100.0 * drawn->host_cpu_share}});

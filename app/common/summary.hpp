@@ -32,6 +32,7 @@ struct DrawnOutcome {
   PacingSummary pacing;
   bool host_timed = false;
   double host_cpu_share = 0.0;  ///< Of one core.
+  std::string quality;
   std::size_t particles_drawn = 0;
 };
 

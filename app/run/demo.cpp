@@ -26,45 +26,43 @@ Seconds process_cpu_time() {
 
 }  // namespace
 
-render::OrbitCamera camera_for(const sim::Scene& scene) {
-  const auto value = [&](const char* key) { return static_cast<float>(scene.parameters.number(key)); };
-  return {{value("camera.azimuth")}, {value("camera.elevation")}, value("camera.distance")};
-}
-
 Pacing pacing_of(const sim::Scene& scene) {
   return static_cast<Pacing>(scene.parameters.count("pacing"));
 }
 
-Demo::Demo(Graphics& graphics, const sim::Scene& scene, RunCommand command, DemoHooks hooks)
+Demo::Demo(Graphics& graphics, const sim::Scene& scene, RunCommand command, DemoHooks hooks, const Layout& layout)
     : surface_(*graphics.surface),
       interop_(graphics.interop),
       command_(std::move(command)),
       hooks_(std::move(hooks)),
-      stars_(surface_.gl(), {.plain = interop_.software_gl()}),
+      viewer_(surface_.gl(), interop_.software_gl(), camera_for(scene.parameters), command_.quality),
       gui_(surface_),
-      camera_(camera_for(scene)),
+      overlay_({.layout = layout, .visible = command_.overlay}),
       recording_(notices_, command_.capture_seconds),
       world_(interop_, scene, interop_.choose(command_.handoff), pacer_options(scene), hooks_.wrapper),
       loader_(interop_.compute(), command_.scene.scene),
       saves_(notices_, command_.scene) {
   if (const auto note = note_on_device(scene, interop_.compute().device())) notices_.announce(*note);
   PacingSettings limited = world_.pacer().settings();
+  if (command_.video) start_film(*command_.video, limited);
   limited.last_step = last_step();
   world_.pacer().configure(limited);
   const PacingSettings& settings = world_.pacer().settings();
   if (command_.rate && std::abs(settings.target_rate().value / command_.rate->value - 1.0) > 0.005) {
     notices_.announce(fmt::format("with vsync on a {:g} Hz display, {:g} Hz becomes {:.4g} Hz; --vsync off keeps it",
                                   settings.vsync->value, command_.rate->value, settings.target_rate().value));
-  } else if (!command_.rate && interop_.software_gl()) {
+  } else if (!command_.rate && !film_ && interop_.software_gl()) {
     notices_.announce(fmt::format("OpenGL is drawing in software, so the target is {:.4g} Hz; --fps sets another",
                                   settings.target_rate().value));
   }
   // The first drawing compiles shaders and builds fonts, which is better done before the clock starts.
-  if (!surface_.size().empty()) redraw();
+  if (!surface_.size().empty()) redraw(std::nullopt);
 }
 
 PacerOptions Demo::pacer_options(const sim::Scene& scene) {
-  const Hertz usual = interop_.software_gl() ? default_software_rate : surface_.refresh_rate().value_or(default_rate);
+  const Hertz usual = command_.video           ? usual_film_rate
+                      : interop_.software_gl() ? default_software_rate
+                                               : surface_.refresh_rate().value_or(default_rate);
   return {.settings = {.rate = command_.rate.value_or(usual),
                        .vsync = command_.vsync ? surface_.refresh_rate() : std::nullopt,
                        .budget = command_.budget,
@@ -91,11 +89,13 @@ void Demo::run() {
 }
 
 bool Demo::should_end(const std::optional<Handoff::View>& view) const {
-  return quitting_ || interrupted() || surface_.closing() ||
-         (command_.seconds && host_now() - started_ >= *command_.seconds) ||
+  const bool by_film = command_.video && film_;  // The limits are then the video's.
+  const Seconds so_far = by_film ? film_->length() + film_->period() / 2 : Seconds(host_now() - started_);
+  const std::uint64_t frames = by_film ? film_->frames() : frames_ + 1;
+  return quitting_ || interrupted() || surface_.closing() || (command_.seconds && so_far >= *command_.seconds) ||
          (view && command_.steps && view->stamp.generation == world_.pacer().status().generation &&
           world_.simulation().steps_run(view->stamp.step) >= *command_.steps) ||
-         (command_.frames && frames_ + 1 >= *command_.frames && !surface_.size().empty());
+         (command_.frames && frames >= *command_.frames && !surface_.size().empty());
 }
 
 // Minimised, nothing runs. Paused and untouched, a frame is drawn only now and then.
@@ -116,7 +116,7 @@ void Demo::wait_for_frame() {
   // A window is drawn while fixed pacing still owes steps, so that its sliders keep working. Offscreen, there is no
   // need.
   while (!world_.pacer().wait() && surface_.window() == nullptr && !interrupted() &&
-         !(command_.seconds && host_now() - started_ >= *command_.seconds)) {
+         !(command_.seconds && !film_ && host_now() - started_ >= *command_.seconds)) {
   }
   for (const render::Key key : surface_.poll(Seconds{})) keys_.push_back(key);
 }
@@ -125,10 +125,12 @@ bool Demo::frame() {
   Pacer& pacer = world_.pacer();
   pacer.begin_frame();
   const std::optional<Handoff::View> view = world_.handoff().acquire();
+  const Shown shown = show(view);
+  if (view) film(shown, view->stamp);
   const bool last = should_end(view);
   if (last) pacer.last_frame();
 
-  Requests requests = draw(view);
+  Requests requests = draw(shown, std::nullopt);
   const GlFence finished(surface_.gl());
   surface_.gl().Flush();
   const Instant submitted = host_now();
@@ -145,72 +147,89 @@ bool Demo::frame() {
   if (last) return false;
 
   check_gl(surface_.gl(), "drawing a frame");
-  add_input(requests);
+  if (!requests.open && !loader_.busy()) requests.open = surface_.take_dropped();
   carry_out(requests);
   follow_conditions();
   return true;
 }
 
-Requests Demo::draw(const std::optional<Handoff::View>& view) {
+Shown Demo::show(const std::optional<Handoff::View>& view) const {
+  return {world_.simulation(), view && view->stamp.generation >= scene_generation_ ? view : std::nullopt,
+          world_.pacer().status().generation};
+}
+
+Requests Demo::draw(const Shown& shown, std::optional<render::Quality> kept) {
   if (const std::optional<float> scale = gui_.rescale()) panels::apply_theme(*scale);
   gui_.begin_frame();
-  steer_camera();
-
-  const sim::Parameters& parameters = world_.simulation().scene().parameters;
-  stars_.draw(surface_, camera_,
-              {.snapshot = view ? view->buffer : 0,
-               .snapshot_bytes = view ? view->stamp.bytes : 0,
-               .look = {.size = static_cast<float>(parameters.number("look.size")),
-                        .exposure = static_cast<float>(parameters.number("look.exposure"))},
-               .detail = governor_.detail()});
-
-  Requests requests;
-  if (command_.overlay) {
-    requests = draw_panels({.world = world_,
-                            .interop = interop_,
-                            .status = world_.pacer().status(),
-                            .diagnostics = diagnostics_,
-                            .recording = recording_,
-                            .loading = loader_.busy(),
-                            .timeline_open = command_.timeline,
-                            .vsync = surface_.refresh_rate() ? std::optional(command_.vsync) : std::nullopt},
-                           timeline_);
+  const Seconds elapsed = steer(shown);
+  const bool paused = world_.pacer().settings().paused;
+  if (film_ && film_->frames() > 0 && !paused) {
+    film_->show(surface_);
+  } else {
+    viewer_.draw(shown, {surface_.framebuffer(), surface_.size(), paused ? Seconds{} : elapsed, kept});
   }
-  if (command_.overlay || surface_.window() != nullptr) draw_notices(notices_, command_.overlay);
+
+  const bool noticed = !kept && (overlay_.state().visible || surface_.window() != nullptr);
+  Requests requests = overlay_.draw({.world = world_,
+                                     .interop = interop_,
+                                     .status = world_.pacer().status(),
+                                     .shown = shown,
+                                     .governor = viewer_.governor(),
+                                     .diagnostics = diagnostics_,
+                                     .recording = recording_,
+                                     .filmed = film_ ? std::optional(film_->length()) : std::nullopt,
+                                     .loading = loader_.busy(),
+                                     .vsync = surface_.refresh_rate() ? std::optional(command_.vsync) : std::nullopt},
+                                    noticed ? &notices_ : nullptr, std::exchange(keys_, {}));
+  if (requests.frame_all) viewer_.frame_all(shown, overlay_.room());
   gui_.end_frame();
   return requests;
 }
 
-void Demo::redraw() {
-  diagnostics_ = world_.simulation().solver().diagnostics();
-  const std::optional<Handoff::View> view = world_.handoff().acquire();
+void Demo::redraw(std::optional<render::Quality> kept) {
+  if (auto latest = world_.simulation().solver().diagnostics(); !latest.empty()) diagnostics_ = std::move(latest);
+  const Shown shown = show(world_.handoff().acquire());
   // ImGui sizes a panel in one frame and shows it in the next.
-  for (int pass = 0; pass < 3; ++pass) draw(view);
+  for (int pass = 0; pass < 3; ++pass) {
+    last_drawn_ = host_now();
+    draw(shown, pass < 2 ? std::nullopt : kept);
+  }
   surface_.gl().Finish();
 }
 
-void Demo::steer_camera() {
+render::Image Demo::screenshot() {
+  redraw(render::Quality::high);
+  return render::read_pixels(surface_);
+}
+
+Seconds Demo::steer(const Shown& shown) {
   const ImGuiIO& io = ImGui::GetIO();
   const Instant now = host_now();
-  const Seconds elapsed = frames_ > 0 ? std::min<Seconds>(now - last_drawn_, idle_nap) : Seconds{};
-  last_drawn_ = now;
-  const double spin = world_.simulation().scene().parameters.number("camera.spin");
-  camera_.orbit({static_cast<float>(spin * elapsed.count())}, {});
+  const Seconds elapsed = std::min<Seconds>(now - std::exchange(last_drawn_, now), idle_nap);
+  Steering& steering = viewer_.steering();
+  const double spin = shown.parameters.number("camera.spin");
+  if (!film_ && frames_ > 0) steering.goal().orbit({static_cast<float>(spin * elapsed.count())}, {});
+
+  const Gesture gesture = steering.follow(shown, overlay_.state().tool, elapsed);
+  if (gesture.touch) world_.pacer().post(world_.simulation().touch(*gesture.touch));
+  if (gesture.drag) world_.pacer().post(world_.simulation().drag(gesture.drag->obstacle, gesture.drag->place));
 
   const bool touched =
       ImGui::IsAnyMouseDown() || io.MouseWheel != 0.0F || io.MouseDelta.x != 0.0F || io.MouseDelta.y != 0.0F;
-  if (touched || spin != 0.0 || !keys_.empty()) last_activity_ = now;
-  if (io.WantCaptureMouse) return;
-  if (ImGui::IsMouseDown(ImGuiMouseButton_Left) && !ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
-    const float degrees_per_unit = 200.0F / io.DisplaySize.y;
-    camera_.orbit({-io.MouseDelta.x * degrees_per_unit}, {io.MouseDelta.y * degrees_per_unit});
-  }
-  camera_.zoom(io.MouseWheel);
+  if (touched || spin != 0.0 || !keys_.empty() || steering.easing()) last_activity_ = now;
+  return elapsed;
+}
+
+Properties Demo::properties() const {
+  Properties properties = describe_run(world_, interop_, surface_.size());
+  const std::optional<render::Quality> quality = viewer_.governor().pinned();
+  properties.emplace_back("quality", quality ? render::name(*quality) : "auto");
+  return properties;
 }
 
 void Demo::on_record(const FrameRecord& record) {
   recording_.add(record);
-  governor_.observe(record.draw, record.period, world_.simulation().count());
+  if (!film_) viewer_.governor().observe(record.draw, record.period, world_.simulation().count());
   if (hooks_.on_frame) hooks_.on_frame(record);
 }
 
@@ -223,9 +242,9 @@ void Demo::follow_conditions() {
 
   const PacerStatus status = world_.pacer().status();
   const Hertz target = world_.pacer().settings().target_rate();
-  const std::size_t stride = governor_.detail().stride;
+  const std::size_t stride = viewer_.governor().detail().stride;
   notices_.set_condition(
-      "rate", status.paced_rate.value > 0.99 * target.value
+      "rate", film_ || status.paced_rate.value > 0.99 * target.value
                   ? ""
                   : fmt::format("drawing alone cannot keep {:.4g} Hz, so frames are paced at {:.3g} Hz", target.value,
                                 status.paced_rate.value));
@@ -233,6 +252,7 @@ void Demo::follow_conditions() {
                          stride == 1 ? "" : fmt::format("drawing 1 particle in {}, to keep the frame rate", stride));
   notices_.set_condition("clock",
                          status.host_timed ? "the driver's timestamps are unusable; pacing on the host clock" : "");
+  notices_.set_condition("film", film_ && !command_.video ? "making a video; M ends it" : "");
   notices_.set_condition("loading", loader_.busy() ? "preparing the scene" : "");
 }
 
@@ -241,13 +261,14 @@ Outcome Demo::outcome() const {
 }
 
 DrawnOutcome Demo::drawn_outcome() const {
-  const std::size_t stride = governor_.detail().stride;
+  const std::size_t stride = viewer_.governor().detail().stride;
   return {.handoff = std::string(name(world_.handoff().path())),
           .renderer = interop_.gl_renderer(),
           .settings = world_.pacer().settings(),
           .pacing = world_.pacer().summary(),
           .host_timed = world_.pacer().status().host_timed,
           .host_cpu_share = host_cpu_share_,
+          .quality = std::string(render::name(viewer_.governor().detail().quality)),
           .particles_drawn = (world_.simulation().count() + stride - 1) / stride};
 }
 

@@ -2,11 +2,11 @@
 
 #include "common/summary.hpp"
 #include "gui.hpp"
+#include "overlay/overlay.hpp"
 #include "run/graphics.hpp"
-#include "run/overlay.hpp"
 #include "run/recording.hpp"
 #include "run/saves.hpp"
-#include "star_renderer.hpp"
+#include "view/film.hpp"
 
 namespace substep::app {
 
@@ -16,22 +16,25 @@ struct DemoHooks {
   std::function<void(const FrameRecord&)> on_frame;
 };
 
-[[nodiscard]] render::OrbitCamera camera_for(const sim::Scene& scene);
 [[nodiscard]] Pacing pacing_of(const sim::Scene& scene);
 
 /// The frame loop of `substep run`.
 class Demo {
  public:
-  Demo(Graphics& graphics, const sim::Scene& scene, RunCommand command, DemoHooks hooks = {});
+  Demo(Graphics& graphics, const sim::Scene& scene, RunCommand command, DemoHooks hooks = {},
+       const Layout& layout = {});
 
   /// Runs until a limit is reached or the user quits, and leaves the simulation at rest.
   void run();
-  /// Draws the last frame again, with the final figures, and leaves it unswapped.
-  void redraw();
+  /// Draws the last frame again, with every particle and the final figures.
+  [[nodiscard]] render::Image screenshot();
+  /// Ends the video, if one is being made. Returns whether every video is complete.
+  bool end_film();
 
   [[nodiscard]] Outcome outcome() const;
   [[nodiscard]] DrawnOutcome drawn_outcome() const;
   [[nodiscard]] const World& world() const { return world_; }
+  [[nodiscard]] const Layout& layout() const { return overlay_.state().layout; }
   [[nodiscard]] Recording& recording() { return recording_; }
 
   [[nodiscard]] Saves& saves() { return saves_; }
@@ -42,11 +45,19 @@ class Demo {
   void idle();
   void wait_for_frame();
   [[nodiscard]] bool frame();
-  Requests draw(const std::optional<Handoff::View>& view);
-  void steer_camera();
+  [[nodiscard]] Shown show(const std::optional<Handoff::View>& view) const;
+  void redraw(std::optional<render::Quality> kept);
+  Requests draw(const Shown& shown, std::optional<render::Quality> kept);
+  /// Returns the time since it was last called.
+  Seconds steer(const Shown& shown);
+  // These are in demo_film.cpp.
+  void start_film(const std::string& path, PacingSettings& settings);
+  void film(const Shown& shown, const SnapshotStamp& stamp);
+  void follow_film(const Requests& requests, PacingSettings& settings);
   // These change the world between frames, and are in demo_requests.cpp.
-  void add_input(Requests& requests);
+
   void carry_out(const Requests& requests);
+  void look(const Requests& requests);
   void record(const Requests& requests);
   void save(const Requests& requests);
   void load(const Requests& requests, PacingSettings& settings);
@@ -54,7 +65,7 @@ class Demo {
   void start_afresh(PacingSettings& settings);
   void stop_at_a_fault(PacingSettings& settings);
   [[nodiscard]] std::optional<std::uint64_t> last_step();
-  [[nodiscard]] Properties properties() const { return describe_run(world_, interop_, surface_.size()); }
+  [[nodiscard]] Properties properties() const;
   void on_record(const FrameRecord& record);
   void follow_conditions();
 
@@ -62,19 +73,22 @@ class Demo {
   const Interop& interop_;
   RunCommand command_;
   DemoHooks hooks_;
-  render::StarRenderer stars_;
+  Viewer viewer_;
   render::Gui gui_;
-  render::OrbitCamera camera_;
-  render::DetailGovernor governor_;
+  Overlay overlay_;
   Notices notices_;
   Recording recording_;
-  panels::Timeline timeline_;
+
   World world_;
   Loader loader_;
   Saves saves_;
+  std::optional<Film> film_;
+  std::optional<PacingSettings> before_film_;  ///< Until they have been put back.
+  bool films_complete_ = true;
 
   std::vector<render::Key> keys_;
   std::vector<sim::Diagnostic> diagnostics_;
+  std::uint64_t scene_generation_ = 0;  ///< Snapshots from before it are of another scene.
   bool quitting_ = false;
   bool faulted_ = false;
   std::uint64_t frames_ = 0;

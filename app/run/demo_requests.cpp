@@ -8,24 +8,6 @@
 
 namespace substep::app {
 
-void Demo::add_input(Requests& requests) {
-  if (!requests.open && !loader_.busy()) requests.open = surface_.take_dropped();
-  for (const render::Key key : std::exchange(keys_, {})) {
-    switch (key) {
-      case render::Key::space: requests.toggle_pause = !requests.toggle_pause; break;
-      case render::Key::period: requests.step = true; break;
-      case render::Key::r: requests.reset = true; break;
-      case render::Key::c: requests.toggle_recording = !requests.toggle_recording; break;
-      case render::Key::h: command_.overlay = !command_.overlay; break;
-      case render::Key::t: requests.toggle_timeline = !requests.toggle_timeline; break;
-      case render::Key::v: requests.save_recent = true; break;
-      case render::Key::s: requests.save_scene = true; break;
-      case render::Key::k: requests.save_state = ".substep"; break;
-      case render::Key::escape: quitting_ = true; break;
-    }
-  }
-}
-
 void Demo::carry_out(const Requests& requests) {
   Pacer& pacer = world_.pacer();
   PacingSettings settings = requests.settings.value_or(pacer.settings());
@@ -34,12 +16,13 @@ void Demo::carry_out(const Requests& requests) {
   if (requests.step && settings.paused && !faulted_) pacer.step_once();
   settings.paused = requests.step || settings.paused != requests.toggle_pause;
 
-  if (const auto& adjustment = requests.adjustment; adjustment && adjustment->key.starts_with("look.")) {
-    world_.simulation().restyle(adjustment->key, adjustment->value);
-  } else if (adjustment) {
+  quitting_ = quitting_ || requests.quit;
+
+  if (const auto& adjustment = requests.adjustment) {
     pacer.post(world_.simulation().adjust(adjustment->key, adjustment->value));
+    pacer.mark(fmt::format("{} {}", adjustment->key, world_.simulation().scene().parameters.word(adjustment->key)));
   }
-  if (requests.adjustment) pacer.mark(fmt::format("{} {:g}", requests.adjustment->key, requests.adjustment->value));
+  look(requests);
   if (requests.handoff) world_.switch_handoff(*requests.handoff, notices_);
   record(requests);
   save(requests);
@@ -48,27 +31,41 @@ void Demo::carry_out(const Requests& requests) {
     start_afresh(settings);
   }
   load(requests, settings);
+  follow_film(requests, settings);
   stop_at_a_fault(settings);
   settings.last_step = last_step();
   pacer.configure(settings);
+}
+
+void Demo::look(const Requests& requests) {
+  if (const auto& quality = requests.quality) {
+    viewer_.governor().pin(*quality);
+    world_.pacer().mark(fmt::format("quality {}", *quality ? render::name(**quality) : "auto"));
+  }
+  if (requests.screenshot) {
+    world_.pacer().mark("screenshot");
+    saves_.save_picture(screenshot(), world_.simulation().scene());
+  }
+  if (requests.toggle_full_screen) surface_.toggle_full_screen();
 }
 
 void Demo::record(const Requests& requests) {
   if (requests.recording_length) recording_.set_length(*requests.recording_length);
   if (requests.toggle_recording) recording_.toggle(properties());
   if (requests.save_recent) recording_.save_recent(properties());
-  if (requests.open_frame) timeline_.open(world_.pacer().history(), *requests.open_frame);
-  command_.timeline = requests.open_frame || command_.timeline != requests.toggle_timeline;
+
   recording_.follow();
 }
 
 void Demo::save(const Requests& requests) {
   if (requests.save_scene) {
     sim::Scene scene = world_.simulation().scene();
-    const auto short_form = [](float value) { return fmt::format("{:.4g}", value); };
-    scene.parameters.set("camera.azimuth", short_form(camera_.azimuth().value));
-    scene.parameters.set("camera.elevation", short_form(camera_.elevation().value));
-    scene.parameters.set("camera.distance", short_form(camera_.distance()));
+    set_camera(scene.parameters, viewer_.steering().goal());
+    for (const sim::Obstacle& obstacle : show(world_.handoff().acquire()).obstacles) {
+      for (int axis = 0; axis < 3; ++axis) {
+        scene.parameters.set(fmt::format("obstacles.{}.centre.{}", obstacle.name, "xyz"[axis]), obstacle.centre[axis]);
+      }
+    }
     scene.parameters.set("pacing", name(world_.pacer().settings().pacing));
     scene.parameters.set("speed", world_.pacer().settings().speed);
     saves_.save_scene(scene);
@@ -110,10 +107,15 @@ void Demo::take_up(Loader::Result next, PacingSettings& settings) {
   const auto renewed = [&](const char* key) {
     return other || scene.parameters.number(key) != earlier->scene().parameters.number(key);
   };
-  if (renewed("camera.azimuth") || renewed("camera.elevation") || renewed("camera.distance"))
-    camera_ = camera_for(scene);
+  const render::OrbitCamera camera = camera_for(scene.parameters);
+  if (other || camera != camera_for(earlier->scene().parameters)) viewer_.steering() = Steering(camera);
+  if (other || world_.simulation().count() != earlier->count()) scene_generation_ = world_.pacer().status().generation;
   if (renewed("speed")) settings.speed = scene.parameters.number("speed");
   if (renewed("pacing")) settings.pacing = command_.pacing.value_or(pacing_of(scene));
+  if (film_ && before_film_ && !kept) {
+    before_film_->pacing = renewed("pacing") ? settings.pacing : before_film_->pacing;
+    settings.steps_per_frame = film_->steps_for(settings.speed, world_.simulation().solver().clock().time_step);
+  }
   loader_.retire(std::move(earlier));
 
   notices_.set_error("");
@@ -142,10 +144,11 @@ void Demo::stop_at_a_fault(PacingSettings& settings) {
 }
 
 std::optional<std::uint64_t> Demo::last_step() {
-  const std::optional<std::uint64_t> save = saves_.series().next_stop(world_.simulation());
-  if (!command_.steps) return save;
-  const std::uint64_t end = *command_.steps - std::min(*command_.steps, world_.simulation().steps_run(0));
-  return std::min(end, save.value_or(end));
+  std::optional<std::uint64_t> stop = saves_.series().next_stop(world_.simulation());
+  const auto or_sooner = [&](std::uint64_t step) { stop = std::min(step, stop.value_or(step)); };
+  if (command_.steps) or_sooner(*command_.steps - std::min(*command_.steps, world_.simulation().steps_run(0)));
+  if (film_) or_sooner(film_->next_stop(world_.pacer().status().generation));
+  return stop;
 }
 
 }  // namespace substep::app

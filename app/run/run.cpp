@@ -1,9 +1,6 @@
 #include "common/interrupt.hpp"
 #include "common/scene_setup.hpp"
-#include "files/output_file.hpp"
-
 #include "run/demo.hpp"
-#include "screenshot.hpp"
 
 #include <substep/error.hpp>
 
@@ -13,6 +10,40 @@ namespace substep::app {
 namespace {
 
 constexpr Seconds default_offscreen_length{5.0};
+
+/// A window's layout, from one run to the next. What an option sets is for that run alone, and a file that cannot be
+/// read is left as it is.
+class KeptLayout {
+ public:
+  explicit KeptLayout(const RunCommand& command) : path_(command.offscreen ? std::nullopt : layout_path()) {
+    try {
+      if (path_) stored_ = read_layout(*path_);
+    } catch (const Error& error) {
+      say(fmt::format("{}; the layout will not be remembered until it is removed", error.what()));
+      path_.reset();
+    }
+    first_ = stored_;
+    first_.compact = command.compact.value_or(stored_.compact);
+    first_.timeline = command.timeline || stored_.timeline;
+  }
+
+  [[nodiscard]] const Layout& first() const { return first_; }
+
+  void keep(Layout last) const {
+    if (last.compact == first_.compact) last.compact = stored_.compact;
+    if (last.timeline == first_.timeline) last.timeline = stored_.timeline;
+    try {
+      if (path_ && last != stored_) write_layout(*path_, last);
+    } catch (const Error& error) {
+      say(error.what());
+    }
+  }
+
+ private:
+  std::optional<std::filesystem::path> path_;
+  Layout stored_;
+  Layout first_;
+};
 
 void explain_handoff(const Interop& interop) {
   const HandoffPath chosen = interop.choose(std::nullopt);
@@ -39,14 +70,12 @@ void finish(Demo& demo, const RunCommand& command, const render::Surface& surfac
   const Outcome outcome = demo.outcome();
   const sim::Simulation& simulation = demo.world().simulation();
   const std::uint64_t step = demo.world().pacer().status().step;
+  if (!demo.end_film()) fail("a video is incomplete");
   if (!demo.saves().finish()) fail("a save is incomplete");
   attempt(command.scene.save.has_value(), [&] { return stage_save(simulation, step, *command.scene.save)(); });
   attempt(command.screenshot.has_value(), [&] {
     if (surface.size().empty()) throw Error("there is no screenshot, since the window is minimised");
-    demo.redraw();
-    sim::write_file(*command.screenshot,
-                    [&](std::ostream& out) { render::write_png(out, render::read_pixels(surface)); });
-    return "saved a screenshot to " + *command.screenshot;
+    return write_screenshot(demo.screenshot(), *command.screenshot);
   });
   if (!demo.recording().finish()) fail("a recording is incomplete");
   if (const std::optional<std::string> fault = simulation.check(step)) fail(*fault);
@@ -59,15 +88,17 @@ void finish(Demo& demo, const RunCommand& command, const render::Surface& surfac
 void execute(const RunCommand& command) {
   const sim::Scene scene = set_up_scene(command.scene);
   // Only --save may replace --load.
-  check_outputs({command.capture, command.trace, command.screenshot},
+  check_outputs({command.capture, command.trace, command.screenshot, command.video},
                 {command.scene.load, command.scene.save, command.scene.scene});
+  if (command.video) find_ffmpeg();
   survive_failed_writes();
   RunCommand limited = command;
   if (command.offscreen && !command.frames && !command.seconds && !command.steps)
     limited.seconds = default_offscreen_length;
 
   Graphics graphics(command);
-  Demo demo(graphics, scene, limited);
+  const KeptLayout layout(command);
+  Demo demo(graphics, scene, limited, {}, layout.first());
   if (!command.handoff) explain_handoff(graphics.interop);
   try {
     demo.run();
@@ -75,6 +106,7 @@ void execute(const RunCommand& command) {
     demo.recording().finish();  // It holds every frame up to the failure.
     throw;
   }
+  layout.keep(demo.layout());
   finish(demo, command, *graphics.surface);
 }
 

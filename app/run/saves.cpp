@@ -8,7 +8,6 @@
 #include <ostream>
 
 namespace substep::app {
-namespace {
 
 // A checkpoint brings a scene's name with it, so only plain characters of it are used.
 std::string unused_name(std::string scene, std::string_view ending) {
@@ -19,7 +18,10 @@ std::string unused_name(std::string scene, std::string_view ending) {
   }
 }
 
-}  // namespace
+std::string write_screenshot(const render::Image& image, const std::string& path) {
+  sim::write_file(path, [&](std::ostream& out) { render::write_png(out, image); });
+  return "saved a screenshot to " + path;
+}
 
 void Saves::write(Write job, bool announced) {
   finish();
@@ -35,6 +37,12 @@ void Saves::save_scene(const sim::Scene& scene) {
         return "saved the scene to " + path;
       },
       true);
+}
+
+void Saves::save_picture(render::Image image, const sim::Scene& scene) {
+  finish();
+  write([path = unused_name(scene.name, ".png"), image = std::move(image)] { return write_screenshot(image, path); },
+        true);
 }
 
 void Saves::save_state(World& world, std::string_view ending) {

@@ -2,16 +2,23 @@
 
 #include "common/saving.hpp"
 #include "run/world.hpp"
+#include "screenshot.hpp"
 
 namespace substep::app {
 
-/// The scenes, checkpoints and particles that a run saves as it goes. They are written on another thread.
+/// Of a file in the current folder, after a scene's.
+[[nodiscard]] std::string unused_name(std::string scene, std::string_view ending);
+/// Returns what to tell the user.
+std::string write_screenshot(const render::Image& image, const std::string& path);
+
+/// The scenes, pictures, checkpoints and particles that a run saves as it goes. They are written on another thread.
 class Saves {
  public:
   Saves(Notices& notices, const SceneOptions& options) : notices_(notices), series_(options) {}
 
   // These make files in the current folder, named by the scene.
   void save_scene(const sim::Scene& scene);
+  void save_picture(render::Image image, const sim::Scene& scene);
   /// `ending` gives the format.
   void save_state(World& world, std::string_view ending);
 

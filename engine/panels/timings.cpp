@@ -161,7 +161,7 @@ void pipeline(const PacerStatus& status, const RecentFrames& recent) {
 
 }  // namespace
 
-Clicked timings(const PacingSettings& settings, const PacerStatus& status, const History& history) {
+Clicked brief_timings(const PacerStatus& status, const History& history) {
   if (history.empty()) {
     text("Waiting for the first frame", palette::muted);
     return std::nullopt;
@@ -169,7 +169,13 @@ Clicked timings(const PacingSettings& settings, const PacerStatus& status, const
   const RecentFrames recent(history);
   headlines(status, recent);
   ImGui::Spacing();
-  const Clicked in_times = frame_times(history, recent);
+  return frame_times(history, recent);
+}
+
+Clicked timings(const PacingSettings& settings, const PacerStatus& status, const History& history) {
+  const Clicked in_times = brief_timings(status, history);
+  if (history.empty()) return std::nullopt;
+  const RecentFrames recent(history);
   last_late_frame(history);
   const Clicked in_steps = steps(status, history, recent);
   achieved_speed(settings, status, recent);

@@ -40,6 +40,7 @@ typedef struct {
   real3 torque;
   real contacts;
   real deepest;
+  real squeeze;  // The sum of the normal forces.
 } Load;
 
 // The first step of an impact stands for all of it so far, which may be half a step or one and a half. Without this the
@@ -72,6 +73,7 @@ INLINE void press(Load* load, Contact contact, real own_radius, real8* springs, 
     spring = shear * (-1 / shear_stiffness);
   }
   load->force += push * contact.normal + shear;
+  load->squeeze += push;
   load->torque += own_radius * cross(shear, contact.normal);
 
   // So does a second one, against rolling, which holds its torque: model C of Ai et al. (2011).
@@ -96,6 +98,7 @@ INLINE void press(Load* load, Contact contact, real own_radius, real8* springs, 
   const real3 slip = contact.velocity - parting * contact.normal;
   const real drag = fmin(contact.mass / (8 * grains->dt), grains->friction * push * rsqrt(dot(slip, slip) + REAL_MIN));
   load->force += push * contact.normal - drag * slip;
+  load->squeeze += push;
 }
 
 #endif
@@ -167,7 +170,7 @@ kernel void move_grains(uint2 range, SubstepGrid grid, global const uint* restri
   const ulong held = ~memory.free & (~0ul >> (64 - SLOTS));
 #endif
 
-  Load load = {(real3)(0), (real3)(0), 0, 0};
+  Load load = {(real3)(0), (real3)(0), 0, 0, 0};
   bool remembered = true;
   for (uint done = 0, found = 1; done < found; done += LISTED) {
     uint listed[LISTED];
@@ -227,7 +230,7 @@ kernel void move_grains(uint2 range, SubstepGrid grid, global const uint* restri
   velocity[i] = (real4)(v, 0);
   spin[i] = (real4)(own.s456 + load.torque * (grains.dt / (0.4f * own.s3 * here.w * here.w)), 0);
   id[i] = own_id;
-  extras[i] = (real4)(load.contacts, load.deepest / (2 * here.w), 0, 0);
+  extras[i] = (real4)(load.contacts, load.deepest / (2 * here.w), load.squeeze / (4 * M_PI_F * here.w * here.w), 0);
 }
 
 INLINE real8 tally_of(real4 position, real4 velocity, real4 extra) {

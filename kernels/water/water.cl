@@ -17,7 +17,8 @@ typedef struct {
   real viscosity;
   real drag;  // A wall's shear stress, over the density times the squared speed along it.
   real per_tension;
-  real margin;  // The nearest that a particle comes to a wall.
+  real margin;    // The nearest that a particle comes to a wall.
+  real per_full;  // One over the particles within reach, in deep water.
   real dt;
 } Water;
 
@@ -103,6 +104,7 @@ INLINE void add_box(Sums* sums, SubstepGrid grid, global const uint* starts, glo
     sums->push += sign * more.push;
     sums->compression += more.compression;
     sums->diffusion += more.diffusion;
+    sums->neighbours += more.neighbours;
   }
 }
 
@@ -147,6 +149,7 @@ kernel void move_water(uint2 range, SubstepGrid grid, global const uint* restric
   if (halted(faults)) return;
   const real8 own = sorted[i];
   Sums sums = sum_water(grid, starts, sorted, &water, own, walls.gravity.xyz, false, (real4)(0));
+  const real neighbours = sums.neighbours - 1;
   add_box(&sums, grid, starts, sorted, &water, own, &walls);
   real4 rates = (real4)(walls.gravity.xyz + sums.push * (water.weight * water.stiffness * own.s7),
                         water.weight * sums.compression);
@@ -170,7 +173,7 @@ kernel void move_water(uint2 range, SubstepGrid grid, global const uint* restric
   velocity[i] = (real4)(v, compression);
   excess[i] = fmax(denser, -MOST_STRETCH * water.rest_density);
   id[i] = sorted_id[i];
-  extras[i] = (real4)(sums.neighbours - 1, denser / water.rest_density, 0, 0);
+  extras[i] = (real4)(neighbours, denser / water.rest_density, 1 - sums.neighbours * water.per_full, 0);
 }
 
 INLINE real8 tally_of(real4 position, real4 velocity, real4 extra) {

@@ -55,24 +55,30 @@ void check_writable(const fs::path& path) {
   fs::remove(draft, error);
 }
 
+Draft::Draft(fs::path path)
+    : named_(std::move(path)), draft_(is_special(named_) ? named_ : draft_beside(resolved(named_))) {}
+
+Draft::~Draft() {
+  if (std::error_code ignored; draft_ != named_) fs::remove(draft_, ignored);
+}
+
+void Draft::keep(Durability durability) const {
+  if (draft_ == named_) return;
+  const fs::path target = resolved(named_);
+  std::error_code error;
+  if (fs::exists(target, error)) fs::permissions(draft_, fs::status(target, error).permissions(), error);
+  if (durability == Durability::power_cut) flush_to_disk(draft_);
+  fs::rename(draft_, target, error);
+  if (error) throw Error(cannot_write(named_, error.message()));
+}
+
 void write_file(const fs::path& path, const std::function<void(std::ostream&)>& write, Durability durability) {
-  const bool in_place = is_special(path);
-  const fs::path target = resolved(path);
-  const fs::path draft = in_place ? path : draft_beside(target);
-  std::ofstream file(draft, std::ios::binary);
+  const Draft draft(path);
+  std::ofstream file(draft.path(), std::ios::binary);
   if (file) write(file);
   file.close();
-
-  std::error_code error;
-  if (!file) error.assign(errno != 0 ? errno : EIO, std::generic_category());
-  if (!in_place) {
-    std::error_code ignored;
-    if (fs::exists(target, ignored)) fs::permissions(draft, fs::status(target, ignored).permissions(), ignored);
-    if (!error && durability == Durability::power_cut) flush_to_disk(draft);
-    if (!error) fs::rename(draft, target, error);
-    if (error) fs::remove(draft, ignored);
-  }
-  if (error) throw Error(cannot_write(path, error.message()));
+  if (!file) throw Error(cannot_write(path, std::generic_category().message(errno != 0 ? errno : EIO)));
+  draft.keep(durability);
 }
 
 }  // namespace substep::sim

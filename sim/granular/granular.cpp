@@ -55,6 +55,17 @@ class Granular final : public TankSolver {
            "raise granular.young or granular.contact_steps";
   }
 
+  [[nodiscard]] Appearance appearance(const Parameters& parameters) const override {
+    const double density = parameters.number("granular.density");
+    Appearance grains = tank_appearance(parameters);
+    grains.gauges.push_back({"density", "Contacts", "", extra(0), 1.0, 0.0, 8.0});
+    grains.gauges.push_back({"pressure", "Pressure", "Pa", extra(2), 1.0, 0.0, typical_pressure(parameters, density)});
+    grains.trait = snapshot::Trait::radius;
+    grains.smallest_radius = smallest_radius(parameters);
+    grains.largest_radius = grain_radius(store().placement().largest_mass, density);
+    return grains;
+  }
+
  private:
   [[nodiscard]] double smallest_radius(const Parameters& parameters) const {
     return grain_radius(store().placement().smallest_mass, parameters.number("granular.density"));
@@ -146,55 +157,56 @@ double grain_radius(double mass, double density) {
 }
 
 SolverKind granular_solver() {
+  const std::vector<ParameterSpec> specs{
+      {.key = "granular.model",
+       .help = "Hertz-Mindlin with spin and friction history, or a cheap spring and dashpot",
+       .words = {"hertz", "linear"}},
+      {.key = "granular.density", .help = "Of a grain", .unit = "kg/m^3", .value = 2500.0, .min = 1e-3, .max = 1e6},
+      {.key = "granular.size_ratio",
+       .help = "The largest radius over the smallest, where masses are not given",
+       .value = 1.25,
+       .min = 1.0,
+       .max = 4.0},
+      {.key = "granular.young",
+       .help = "Young's modulus. Stiffer grains need shorter steps",
+       .unit = "Pa",
+       .value = 2e7,
+       .min = 1.0,
+       .max = 1e13},
+      {.key = "granular.poisson", .help = "Poisson's ratio", .value = 0.3, .max = 0.5},
+      {.key = "granular.restitution",
+       .help = "The share of its speed that a head-on impact keeps",
+       .value = 0.5,
+       .min = 0.1,
+       .max = 1.0,
+       .slider_min = 0.2,
+       .slider_max = 1.0},
+      {.key = "granular.friction",
+       .help = "Coulomb's coefficient, among grains and at walls",
+       .value = 0.5,
+       .max = 10.0,
+       .slider_max = 1.0},
+      {.key = "granular.rolling",
+       .help = "Resistance to rolling, which stands in for corners",
+       .value = 0.1,
+       .max = 1.0,
+       .slider_max = 0.5,
+       .only_with = {"granular.model", "hertz"}},
+      {.key = "granular.impact_speed",
+       .help = "Of the impact that sets the automatic step",
+       .unit = "m/s",
+       .value = 3.0,
+       .min = 1e-6,
+       .max = 1e4},
+      {.key = "granular.contact_steps",
+       .help = "Automatic steps in that impact",
+       .value = 25.0,
+       .min = 8.0,
+       .max = 1e4},
+  };
   return {
       .name = "granular",
-      .parameters = tank_parameters({
-          {.key = "granular.model",
-           .help = "Hertz-Mindlin with spin and friction history, or a cheap spring and dashpot",
-           .words = {"hertz", "linear"}},
-          {.key = "granular.density", .help = "Of a grain", .unit = "kg/m^3", .value = 2500.0, .min = 1e-3, .max = 1e6},
-          {.key = "granular.size_ratio",
-           .help = "The largest radius over the smallest, where masses are not given",
-           .value = 1.25,
-           .min = 1.0,
-           .max = 4.0},
-          {.key = "granular.young",
-           .help = "Young's modulus. Stiffer grains need shorter steps",
-           .unit = "Pa",
-           .value = 2e7,
-           .min = 1.0,
-           .max = 1e13},
-          {.key = "granular.poisson", .help = "Poisson's ratio", .value = 0.3, .max = 0.5},
-          {.key = "granular.restitution",
-           .help = "The share of its speed that a head-on impact keeps",
-           .value = 0.5,
-           .min = 0.1,
-           .max = 1.0,
-           .slider_min = 0.2,
-           .slider_max = 1.0},
-          {.key = "granular.friction",
-           .help = "Coulomb's coefficient, among grains and at walls",
-           .value = 0.5,
-           .max = 10.0,
-           .slider_max = 1.0},
-          {.key = "granular.rolling",
-           .help = "Resistance to rolling, which stands in for corners",
-           .value = 0.1,
-           .max = 1.0,
-           .slider_max = 0.5,
-           .only_with = {"granular.model", "hertz"}},
-          {.key = "granular.impact_speed",
-           .help = "Of the impact that sets the automatic step",
-           .unit = "m/s",
-           .value = 3.0,
-           .min = 1e-6,
-           .max = 1e4},
-          {.key = "granular.contact_steps",
-           .help = "Automatic steps in that impact",
-           .value = 25.0,
-           .min = 8.0,
-           .max = 1e4},
-      }),
+      .parameters = with_defaults(tank_parameters(specs), {{"look.style", "spheres"}, {"look.palette", "sand"}}),
       .bytes_per_particle =
           [](const Scene& scene, const RealType& real) {
             return GridSolver::shared_bytes_per_particle(real) + 16 * real.bytes() +

@@ -1,7 +1,5 @@
 #include "grid/grid_solver.hpp"
 
-#include <substep/settings.hpp>
-
 #include <fmt/core.h>
 
 namespace substep::sim {
@@ -50,9 +48,13 @@ void GridSolver::enqueue(cl_command_queue queue, const Slice& slice) {
   passes_[slice.phase].enqueue(queue, slice);
 }
 
+void GridSolver::take_up(std::string_view /*host_state*/) {
+  store().side_queue().enqueueFillBuffer(extras_, cl_uint{0}, 0, extras_.getInfo<CL_MEM_SIZE>());
+  store().side_queue().finish();
+}
+
 bool GridSolver::rehearse() {
   before_move(0);
-  store().side_queue().enqueueFillBuffer(extras_, cl_uint{0}, 0, extras_.getInfo<CL_MEM_SIZE>());
   launch(store().side_queue()(), tally_, tally_shape_);
   rehearse_all(passes_, store());
   return false;
@@ -80,15 +82,6 @@ Diagnostic GridSolver::neighbours_diagnostic(double sum) const {
           .label = "Neighbours",
           .help = "How many others a particle feels, on average. The cost of a step follows it.",
           .value = sum / store().count()};
-}
-
-std::vector<ParameterSpec> in_real_time(std::vector<ParameterSpec> specs) {
-  for (ParameterSpec& common : common_parameters()) {
-    if (common.key != "pacing") continue;
-    common.value = static_cast<double>(Pacing::realtime);
-    specs.push_back(common);
-  }
-  return specs;
 }
 
 }  // namespace substep::sim

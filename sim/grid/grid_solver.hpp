@@ -12,6 +12,7 @@ class GridSolver : public Solver {
   [[nodiscard]] std::vector<Phase> phases() const final { return phases_of(passes_); }
   void enqueue(cl_command_queue queue, const Slice& slice) final;
   bool rehearse() final;
+  void take_up(std::string_view host_state) override;
   [[nodiscard]] std::vector<Diagnostic> diagnostics() final;
 
   /// The grid, the ids on both sides, and the extras.
@@ -36,6 +37,8 @@ class GridSolver : public Solver {
   /// Sets the arguments of `move` that change with each step.
   virtual void before_move(std::uint64_t /*step*/) {}
   [[nodiscard]] virtual std::vector<Diagnostic> describe(const Tally& tally) const = 0;
+  /// One of the four reals that `move` leaves for each particle.
+  [[nodiscard]] ParticleField extra(cl_uint component) const { return {&extras_, 4, component}; }
   /// The mean of a sum.
   [[nodiscard]] Diagnostic neighbours_diagnostic(double sum) const;
 
@@ -56,8 +59,5 @@ class GridSolver : public Solver {
   cl::Kernel tally_;
   Readback readback_;
 };
-
-/// `specs`, with real-time pacing by default.
-[[nodiscard]] std::vector<ParameterSpec> in_real_time(std::vector<ParameterSpec> specs);
 
 }  // namespace substep::sim

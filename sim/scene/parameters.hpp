@@ -69,6 +69,9 @@ class Parameters {
 void add_vector(std::vector<ParameterSpec>& specs, const ParameterSpec& spec, glm::dvec3 value);
 /// Those that every scene has.
 [[nodiscard]] std::vector<ParameterSpec> common_parameters();
+/// `specs`, and the common parameters of those keys with other defaults.
+[[nodiscard]] std::vector<ParameterSpec> with_defaults(std::vector<ParameterSpec> specs,
+                                                       const std::vector<std::pair<std::string, std::string>>& values);
 
 /// Throws InputError, with a suggestion, for any of `words` that is not a known `kind` of thing.
 void check_known(std::string_view kind, const std::vector<std::string>& words, const std::vector<std::string>& known);

@@ -1,21 +1,22 @@
 #pragma once
 
-#include "scene/parameters.hpp"
-#include "solver/particle_store.hpp"
+#include "solver/appearance.hpp"
 
 namespace substep::sim {
 
-/// Writes what is to be drawn. A store with a float array "tone" is coloured by it.
+/// Writes what is to be drawn. In a store with a float array "tone", that is the particles' own colour.
 class SnapshotPacker {
  public:
   /// `program` holds common/snapshot.cl.
   SnapshotPacker(const ParticleStore& store, const cl::Program& program);
 
-  /// Takes the frame and the colouring from the camera's and the look's parameters.
-  void prepare(const Parameters& parameters);
+  /// Throws InputError if the parameters ask for a colouring that `appearance` lacks.
+  void prepare(const Appearance& appearance, const Parameters& parameters);
   void enqueue(cl_command_queue queue, cl_mem target);
 
  private:
+  void configure(const Appearance& appearance, const std::optional<Gauge>& gauge, double top_speed);
+
   const ParticleStore& store_;
   cl::Kernel pack_;
 };

@@ -5,10 +5,10 @@
 namespace substep::sim {
 
 Solver::Solver(ParticleStore& store)
-    : Solver(store, store.build({"common/snapshot.cl", "common/faults.cl", "common/watch.cl"})) {}
+    : Solver(store, store.build({"common/snapshot.cl", "common/faults.cl", "common/watch.cl", "common/hand.cl"})) {}
 
 Solver::Solver(ParticleStore& store, const cl::Program& common)
-    : store_(store), packer_(store, common), watchdog_(store, common) {}
+    : store_(store), packer_(store, common), watchdog_(store, common), hand_(store, common) {}
 
 void Solver::prepare(const Parameters& parameters, std::uint64_t step) {
   const StepClock before = clock();
@@ -18,8 +18,18 @@ void Solver::prepare(const Parameters& parameters, std::uint64_t step) {
                .epoch_time = before.time_at(step),
                .time_step = chosen});
   }
-  packer_.prepare(parameters);
+  restyle(parameters);
   on_prepare(parameters, step);
+}
+
+void Solver::touch(const Touch& touch, const Parameters& parameters, std::uint64_t step) {
+  if (std::exchange(touched_at_, step) == step) return;
+  hand_.enqueue(touch, parameters);
+  on_prepare(parameters, step);
+}
+
+Appearance Solver::appearance(const Parameters& parameters) const {
+  return plain_appearance(store_.placement(), parameters);
 }
 
 StepClock Solver::clock() const {

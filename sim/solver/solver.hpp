@@ -1,8 +1,10 @@
 #pragma once
 
 #include "scene/scene.hpp"
+#include "solver/hand.hpp"
 #include "solver/snapshot_packer.hpp"
 #include "solver/watchdog.hpp"
+#include "walls/obstacle.hpp"
 
 #include <substep/workload.hpp>
 
@@ -32,11 +34,26 @@ class Solver : public Workload {
   /// Launches each kernel on the side queue, since some drivers compile one at its first launch. Follows the first
   /// prepare(). Returns whether that has changed the state, which is then loaded again.
   virtual bool rehearse() { return false; }
+  /// What it keeps on the host and a checkpoint needs.
+  [[nodiscard]] virtual std::string host_state() const { return {}; }
+  /// Called when the arrays have been replaced, with the host_state() that goes with them, if any.
+  virtual void take_up(std::string_view /*host_state*/) {}
+
+  // These are called between steps too.
+  /// As prepare(), for parameters that change only snapshots.
+  void restyle(const Parameters& parameters) { packer_.prepare(appearance(parameters), parameters); }
+  /// Does nothing unless a step has run since the last touch.
+  void touch(const Touch& touch, const Parameters& parameters, std::uint64_t step);
+  /// Sends an obstacle's centre gliding towards `place`, as far as the tank allows.
+  virtual void drag(std::size_t /*obstacle*/, glm::dvec3 /*place*/, double /*speed*/, std::uint64_t /*step*/) {}
 
   // These may be called while steps run on another thread.
   /// The newest figures that have reached the host; none at first.
   [[nodiscard]] virtual std::vector<Diagnostic> diagnostics() = 0;
   [[nodiscard]] StepClock clock() const;
+  [[nodiscard]] virtual Appearance appearance(const Parameters& parameters) const;
+  /// With their centres moved by what they have been dragged by `time`.
+  [[nodiscard]] virtual std::vector<Obstacle> obstacles_at(double /*time*/) const { return {}; }
   /// What most likely led to a fault, and what to do about it.
   [[nodiscard]] virtual std::string likely_cause(Fault::Kind kind, const Parameters& parameters) const = 0;
 
@@ -61,6 +78,8 @@ class Solver : public Workload {
   ParticleStore& store_;
   SnapshotPacker packer_;
   Watchdog watchdog_;
+  Hand hand_;
+  std::optional<std::uint64_t> touched_at_;
   mutable std::mutex clock_mutex_;
   StepClock clock_;
 };

@@ -93,6 +93,12 @@ class GalaxyMaker {
     return (2.0 * std::numbers::pi * arm + spread) / arms_ - winding_ * std::log(radius + 0.2);
   }
 
+  // Dust lies in lanes along the inner edges of the arms.
+  [[nodiscard]] bool is_dusty(double radius, double angle, double chance) const {
+    const double behind = -std::sin(arms_ * (angle + winding_ * std::log(radius + 0.2)));
+    return chance > (behind > 0.15 ? 0.35 : 0.9);
+  }
+
   Particle disc_star(bool young) {
     const double radius = disc_radius(young);
     const double angle = disc_angle(radius, young);
@@ -111,7 +117,9 @@ class GalaxyMaker {
     if (!young) {
       star.look = Look(Population::star, std::min(0.12 + 0.09 * radius + 0.25 * chance, 1.0));
     } else {
-      star.look = Look(chance < 0.035 ? Population::nebula : Population::star, 0.7 + 0.3 * chance);
+      Population population = chance < 0.035 ? Population::nebula : Population::star;
+      if (is_dusty(radius, angle, chance)) population = Population::dust;
+      star.look = Look(population, 0.7 + 0.3 * chance);
     }
     return star;
   }

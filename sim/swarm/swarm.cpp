@@ -18,6 +18,18 @@ class Swarm : public GridSolver {
                                         : "most likely dt is too large for the swarm's speeds; lower it";
   }
 
+  [[nodiscard]] Appearance appearance(const Parameters& parameters) const final {
+    const double neighbours = parameters.number("swarm.neighbours");
+    Appearance swarm = plain_appearance(store().placement(), parameters);
+    swarm.gauges.push_back({"density", "Neighbours", "", extra(0), 1.0, 0.0, 10.0 * neighbours});
+    if (const ParameterSpec* species = parameters.find("life.species")) {
+      swarm.gauges.push_back({.word = "species", .label = "Species", .span = species->value});
+    }
+    swarm.box = box_of(parameters);
+    swarm.smallest_radius = swarm.largest_radius = 0.25 * std::cbrt(swarm.box->volume() / store().count());
+    return swarm;
+  }
+
  protected:
   static constexpr cl_uint first_own_argument = first_move_argument + 7;
 
@@ -137,7 +149,8 @@ SolverKind swarm_kind(std::string name, std::vector<ParameterSpec> specs, double
                    .slider_max = 120.0});
   add_box(specs, "box", "the periodic box", {.low = {-1, -1, -1}, .high = {1, 1, 1}});
   return {.name = std::move(name),
-          .parameters = in_real_time(std::move(specs)),
+          .parameters = with_defaults(std::move(specs),
+                                      {{"pacing", "realtime"}, {"look.style", "spheres"}, {"look.palette", "candy"}}),
           .bytes_per_particle =
               [](const Scene& /*scene*/, const RealType& real) {
                 return GridSolver::shared_bytes_per_particle(real) + 8 * real.bytes() + sizeof(float);

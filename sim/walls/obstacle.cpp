@@ -23,7 +23,9 @@ Obstacle obstacle_at(const Parameters& parameters, const std::string& prefix) {
     return parameters.find(prefix + key) != nullptr ? parameters.number(prefix + key) : 0.0;
   };
   const auto shape = std::find(shape_names().begin(), shape_names().end(), parameters.word(prefix + "shape"));
-  Obstacle obstacle{.shape = static_cast<Obstacle::Shape>(shape - shape_names().begin()),
+  const std::size_t name = prefix.find('.') + 1;
+  Obstacle obstacle{.name = prefix.substr(name, prefix.size() - name - 1),
+                    .shape = static_cast<Obstacle::Shape>(shape - shape_names().begin()),
                     .centre = parameters.vector(prefix + "centre"),
                     .axes = glm::mat3_cast(glm::dquat(glm::radians(parameters.vector(prefix + "turn")))),
                     .size = {number("radius"), number("neck"), number("height") / 2.0},
@@ -60,6 +62,14 @@ bool Obstacle::clear_of(glm::dvec3 point, double margin) const {
       return above_or_below || glm::dot(glm::dvec2(from_axis - size.y, p.z + size.z), across) > margin;
     }
   }
+}
+
+glm::dvec3 Glide::shift_at(double time) const {
+  return time >= end ? to : from + velocity_at(start) * std::max(time - start, 0.0);
+}
+
+glm::dvec3 Glide::velocity_at(double time) const {
+  return time >= start && time < end ? (to - from) / (end - start) : glm::dvec3();
 }
 
 std::vector<ParameterSpec> obstacle_parameters(const std::string& name, const std::string& shape) {

@@ -12,6 +12,7 @@ inline constexpr std::size_t most_obstacles = 8;
 struct Obstacle {
   enum class Shape { box, sphere, cylinder, funnel };
 
+  std::string name;
   Shape shape = Shape::box;
   glm::dvec3 centre{};
   glm::dmat3 axes{1.0};
@@ -23,6 +24,17 @@ struct Obstacle {
   [[nodiscard]] glm::dvec3 velocity_at(double time) const;
   /// Whether `point` is more than `margin` outside it, where it starts. Near an edge it may say no when it is.
   [[nodiscard]] bool clear_of(glm::dvec3 point, double margin) const;
+};
+
+/// How far an obstacle has been dragged. It moves evenly between two times, so that particles can give way.
+struct Glide {
+  glm::dvec3 from{};
+  glm::dvec3 to{};
+  double start = 0.0;
+  double end = 0.0;
+
+  [[nodiscard]] glm::dvec3 shift_at(double time) const;
+  [[nodiscard]] glm::dvec3 velocity_at(double time) const;
 };
 
 /// The keys of [obstacles.NAME]. Throws InputError for an unknown shape.

@@ -1,8 +1,11 @@
 #include "walls/tank_solver.hpp"
 
+#include "files/bytes.hpp"
 #include "text/text.hpp"
 
 #include <fmt/core.h>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 #include <glm/vector_relational.hpp>
 
@@ -23,7 +26,8 @@ TankSolver::TankSolver(ParticleStore& store, const Parameters& parameters, Kerne
                    return kernels;
                  }()),
       box_(box_of(parameters)),
-      obstacles_(obstacles_of(parameters)) {
+      obstacles_(obstacles_of(parameters)),
+      glides_(obstacles_.size()) {
   std::vector<double> shapes;
   for (const Obstacle& obstacle : obstacles_) {
     for (int axis = 0; axis < 3; ++axis) append(shapes, obstacle.axes[axis]);
@@ -50,12 +54,56 @@ void TankSolver::before_move(std::uint64_t step) {
   append(walls, box_.low - origin);
   append(walls, box_.high - origin);
   append(walls, gravity_);
-  for (const Obstacle& obstacle : obstacles_) {
-    append(walls, obstacle.centre_at(time) - origin);
-    append(walls, obstacle.velocity_at(time));
+  for (std::size_t index = 0; index < obstacles_.size(); ++index) {
+    append(walls, obstacles_[index].centre_at(time) + glides_[index].shift_at(time) - origin);
+    append(walls, obstacles_[index].velocity_at(time) + glides_[index].velocity_at(time));
   }
   append(walls, {});
   store().real().set_argument(move, first_move_argument, walls);
+}
+
+std::string TankSolver::host_state() const {
+  const bool dragged = std::any_of(glides_.begin(), glides_.end(), [](const Glide& glide) { return glide.end > 0.0; });
+  return dragged ? std::string(bytes_of(glides_)) : "";
+}
+
+void TankSolver::take_up(std::string_view host_state) {
+  GridSolver::take_up(host_state);
+  const std::lock_guard lock(glides_mutex_);
+  const bool fits = host_state.size() == bytes_of(glides_).size();
+  for (std::size_t index = 0; index < glides_.size(); ++index) {
+    glides_[index] = fits ? read_number<Glide>(&host_state[index * sizeof(Glide)], std::endian::native) : Glide{};
+  }
+}
+
+void TankSolver::drag(std::size_t obstacle, glm::dvec3 place, double speed, std::uint64_t step) {
+  if (obstacle >= obstacles_.size()) return;
+  const glm::dvec3 home = obstacles_[obstacle].centre;
+  const double now = clock().time_at(step);
+  const glm::dvec3 from = glides_[obstacle].shift_at(now);
+  const glm::dvec3 to = glm::clamp(place, glm::min(box_.low, home), glm::max(box_.high, home)) - home;
+  const std::lock_guard lock(glides_mutex_);
+  glides_[obstacle] = {.from = from, .to = to, .start = now, .end = now + glm::distance(from, to) / speed};
+}
+
+std::vector<Obstacle> TankSolver::obstacles_at(double time) const {
+  std::vector<Obstacle> moved = obstacles_;
+  const std::lock_guard lock(glides_mutex_);
+  for (std::size_t index = 0; index < moved.size(); ++index) moved[index].centre += glides_[index].shift_at(time);
+  return moved;
+}
+
+Appearance TankSolver::tank_appearance(const Parameters& parameters) const {
+  Appearance appearance = plain_appearance(store().placement(), parameters);
+  appearance.gauges.front().unit = "m/s";
+  appearance.box = box_;
+  appearance.walled = true;
+  return appearance;
+}
+
+double TankSolver::typical_pressure(const Parameters& parameters, double density) const {
+  const double pressure = density * std::max(parameters.number("gravity.acceleration"), 1.0) * box_.size().z / 2.0;
+  return parse_number(fmt::format("{:.2g}", pressure)).value_or(pressure);
 }
 
 std::vector<Diagnostic> TankSolver::motion_diagnostics(const Tally& tally) {
@@ -93,7 +141,7 @@ std::vector<ParameterSpec> tank_parameters(std::vector<ParameterSpec> specs) {
                    .slider_min = -180.0,
                    .slider_max = 180.0});
   add_box(specs, "box", "the tank", {.low = {0, 0, 0}, .high = {1, 1, 1}});
-  return in_real_time(std::move(specs));
+  return with_defaults(std::move(specs), {{"pacing", "realtime"}, {"look.top_speed", "2"}});
 }
 
 void check_inside_box(const Particles& particles, const Parameters& parameters) {

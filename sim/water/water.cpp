@@ -38,6 +38,19 @@ class Water final : public TankSolver {
            "of sound; raise water.sound_speed, or lower water.cfl";
   }
 
+  [[nodiscard]] Appearance appearance(const Parameters& parameters) const override {
+    const double density = parameters.number("water.density");
+    const double stiffness = std::pow(parameters.number("water.sound_speed"), 2);
+    const double pressure = typical_pressure(parameters, density);
+    Appearance water = tank_appearance(parameters);
+    water.gauges.push_back({"density", "Density", "kg/m^3", {&excess_}, 1.0, density, pressure / stiffness});
+    water.gauges.push_back({"pressure", "Pressure", "Pa", {&excess_}, stiffness, 0.0, pressure});
+    water.trait = snapshot::Trait::spray;
+    water.emptiness = extra(2);
+    water.smallest_radius = water.largest_radius = spacing(parameters) / 2.0;
+    return water;
+  }
+
  private:
   [[nodiscard]] double spacing(const Parameters& parameters) const {
     return std::cbrt(store().placement().largest_mass / parameters.number("water.density"));
@@ -79,7 +92,8 @@ class Water final : public TankSolver {
          parameters.number("water.diffusion") * numerical, per_pressure,
          parameters.number("water.damping") * numerical * per_pressure,
          2.0 * parameters.number("water.viscosity") * per_pressure, parameters.number("water.wall_drag"), 1.0 / tension,
-         0.1 * spacing(parameters), time_step()});
+         0.1 * spacing(parameters), 0.75 / (std::numbers::pi * std::pow(parameters.number("water.support"), 3)),
+         time_step()});
 
     // Water that stands on the floor starts with the pressure of its depth.
     const bool standing =
@@ -120,49 +134,50 @@ void admit_water(Particles& particles, const Scene& scene, Masses masses) {
 }  // namespace
 
 SolverKind water_solver() {
+  const std::vector<ParameterSpec> specs{
+      {.key = "water.density", .help = "At rest", .unit = "kg/m^3", .value = 1000.0, .min = 1e-3, .max = 1e6},
+      {.key = "water.sound_speed",
+       .help = "Ten times the flow's speed keeps compression near 1%",
+       .unit = "m/s",
+       .value = 40.0,
+       .min = 1e-3,
+       .max = 1e4,
+       .slider_min = 15.0,
+       .slider_max = 100.0},
+      {.key = "water.viscosity",
+       .help = "Kinematic viscosity",
+       .unit = "m^2/s",
+       .value = 1e-6,
+       .max = 1e3,
+       .slider_min = 1e-6,
+       .slider_max = 0.3},
+      {.key = "water.damping", .help = "Artificial viscosity, alpha", .value = 0.02, .max = 1.0, .slider_max = 0.3},
+      {.key = "water.diffusion",
+       .help = "Density diffusion, delta, which smooths the pressure",
+       .value = 0.1,
+       .max = 1.0},
+      {.key = "water.wall_drag",
+       .help = "A wall's shear stress over the density times the squared speed. 0 slips freely",
+       .value = 0.005,
+       .max = 1.0,
+       .slider_max = 0.05},
+      {.key = "water.support",
+       .help = "The radius within which particles feel each other",
+       .unit = "spacings",
+       .value = 2.6,
+       .min = 2.0,
+       .max = 5.0,
+       .slider_min = 2.4,
+       .slider_max = 4.0},
+      {.key = "water.cfl",
+       .help = "How far sound goes in an automatic step, in half supports",
+       .value = 0.3,
+       .min = 0.001,
+       .max = 1.0},
+  };
   return {
       .name = "water",
-      .parameters = tank_parameters({
-          {.key = "water.density", .help = "At rest", .unit = "kg/m^3", .value = 1000.0, .min = 1e-3, .max = 1e6},
-          {.key = "water.sound_speed",
-           .help = "Ten times the flow's speed keeps compression near 1%",
-           .unit = "m/s",
-           .value = 40.0,
-           .min = 1e-3,
-           .max = 1e4,
-           .slider_min = 15.0,
-           .slider_max = 100.0},
-          {.key = "water.viscosity",
-           .help = "Kinematic viscosity",
-           .unit = "m^2/s",
-           .value = 1e-6,
-           .max = 1e3,
-           .slider_min = 1e-6,
-           .slider_max = 0.3},
-          {.key = "water.damping", .help = "Artificial viscosity, alpha", .value = 0.02, .max = 1.0, .slider_max = 0.3},
-          {.key = "water.diffusion",
-           .help = "Density diffusion, delta, which smooths the pressure",
-           .value = 0.1,
-           .max = 1.0},
-          {.key = "water.wall_drag",
-           .help = "A wall's shear stress over the density times the squared speed. 0 slips freely",
-           .value = 0.005,
-           .max = 1.0,
-           .slider_max = 0.05},
-          {.key = "water.support",
-           .help = "The radius within which particles feel each other",
-           .unit = "spacings",
-           .value = 2.6,
-           .min = 2.0,
-           .max = 5.0,
-           .slider_min = 2.4,
-           .slider_max = 4.0},
-          {.key = "water.cfl",
-           .help = "How far sound goes in an automatic step, in half supports",
-           .value = 0.3,
-           .min = 0.001,
-           .max = 1.0},
-      }),
+      .parameters = with_defaults(tank_parameters(specs), {{"look.style", "water"}, {"look.palette", "sea"}}),
       .bytes_per_particle =
           [](const Scene& /*scene*/, const RealType& real) {
             return GridSolver::shared_bytes_per_particle(real) + 10 * real.bytes();

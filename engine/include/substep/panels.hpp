@@ -21,6 +21,9 @@ void apply_theme(float scale);
 std::optional<std::uint64_t> timings(const PacingSettings& settings, const PacerStatus& status,
                                      const std::deque<FrameRecord>& history);
 
+/// The rates and the frame times alone, for a small panel. Returns the same.
+std::optional<std::uint64_t> brief_timings(const PacerStatus& status, const std::deque<FrameRecord>& history);
+
 /// The host's calls, the OpenCL queues and OpenGL in lanes on one clock, with the cause of each late frame, the times
 /// of single kernels, a histogram, and the controller's estimates. It shows a Pacer's history or a Recorder's.
 class Timeline {

@@ -1,14 +1,14 @@
 #pragma once
 
 // What a snapshot holds: all that render/ knows of sim/. kernels/common/snapshot.cl writes it, and
-// assets/shaders/stars.vert reads it.
+// assets/shaders/common/snapshot.glsl reads it.
 //
 // A particle is two 32-bit words. Each coordinate is u = d / (|d| + 1), where d is its offset from the frame's centre
 // in frame radii, stored in 18 bits as (u + 1) * 2^17. That holds any position, finely where the scene is:
 // 8e-6 radii at the centre, and 3e-5 at one radius.
 //
 //   word 0   bits 0-17 x   bits 18-31 the low 14 bits of z
-//   word 1   bits 0-17 y   bits 18-21 the high 4 bits of z   bits 22-29 tone   bits 30-31 population
+//   word 1   bits 0-17 y   bits 18-21 the high 4 bits of z   bits 22-27 tone   bits 28-31 trait
 
 #include <cstddef>
 #include <cstdint>
@@ -17,12 +17,22 @@ namespace substep::snapshot {
 
 inline constexpr std::size_t bytes_per_particle = 8;
 
-enum class Population : std::uint16_t { star, nebula, halo, planet };
+inline constexpr std::size_t tones = 64;
+inline constexpr std::size_t traits = 16;
+
+/// What the traits in a solver's snapshots say.
+enum class Trait {
+  population,
+  radius,  ///< From the smallest particle's to the largest's.
+  spray,   ///< From solid water to a lone, fast drop.
+};
+
+enum class Population : std::uint16_t { star, nebula, halo, dust };
 
 /// How a particle is drawn. It never changes during a run.
 class Look {
  public:
-  /// `tone` runs from 0, the reddest, to 1, the bluest.
+  /// `tone` runs from 0 to 1 along the palette: for stars, from red to blue.
   constexpr explicit Look(Population population = Population::star, double tone = 0.5)
       : bits_(static_cast<std::uint16_t>(static_cast<unsigned>(population) << 8U |
                                          static_cast<unsigned>(tone * 255.0))) {}

@@ -1,0 +1,125 @@
+// Every key: what it does, and its line on the help sheet.
+
+#include "overlay/parts.hpp"
+#include "panels/widgets.hpp"
+
+#include <algorithm>
+
+namespace substep::app {
+namespace {
+
+using render::Key;
+
+struct Pressed {
+  Key key;
+  const OverlayView& view;
+  OverlayState& state;
+  Requests& requests;
+};
+
+struct Binding {
+  const char* label;
+  const char* meaning;  ///< Null for a heading.
+  std::vector<Key> keys;
+  void (*act)(const Pressed&) = nullptr;
+};
+
+template <bool Requests::*Wish>
+void ask(const Pressed& pressed) {
+  pressed.requests.*Wish = !(pressed.requests.*Wish);
+}
+
+void neighbouring_scene(const Pressed& pressed) {
+  const std::vector<std::string> names = sim::built_in_scenes();
+  const auto at = static_cast<std::size_t>(
+      std::find(names.begin(), names.end(), pressed.view.world.simulation().scene().name) - names.begin());
+  if (!pressed.view.loading)
+    pressed.requests.open = names[(at + (pressed.key == Key::page_down ? 1 : names.size() - 1)) % names.size()];
+}
+
+void next_colouring(const Pressed& pressed) {
+  const std::vector<std::size_t> known = colourings_of(pressed.view.shown);
+  const auto next = std::upper_bound(known.begin(), known.end(), pressed.view.shown.parameters.count("look.colour"));
+  pressed.requests.adjustment = {"look.colour", next == known.end() ? 0.0 : static_cast<double>(*next)};
+}
+
+void toggle_particles(const Pressed& pressed) {
+  const Shown& shown = pressed.view.shown;
+  const render::Style whole =
+      shown.appearance.trait == snapshot::Trait::spray ? render::Style::water : render::Style::stars;
+  const bool spheres = shown.parameters.word("look.style") == "spheres";
+  pressed.requests.adjustment = {"look.style", static_cast<double>(spheres ? whole : render::Style::spheres)};
+}
+
+// In the two columns of the sheet.
+const std::array<std::vector<Binding>, 2>& bindings() {
+  using P = const Pressed&;
+  static const std::array<std::vector<Binding>, 2> columns{{
+      {{"Camera", nullptr},
+       {"Drag", "Orbit"},
+       {"Shift + drag", "Pan, as does the middle button"},
+       {"Scroll", "Zoom on the cursor"},
+       {"F", "Frame everything", {Key{'F'}}, ask<&Requests::frame_all>},
+       {"F11", "Full screen", {Key::f11}, ask<&Requests::toggle_full_screen>},
+       {"Touch", nullptr},
+       {"Right-drag", "Use the hand"},
+       {"1  2  3",
+        "It pushes, pulls or stirs",
+        {Key{'1'}, Key{'2'}, Key{'3'}},
+        [](P p) { p.state.tool = static_cast<sim::Tool>(static_cast<int>(p.key) - '1'); }},
+       {"Drag a solid", "Move it; with Ctrl, up and down"},
+       {"Run", nullptr},
+       {"Space", "Pause or resume", {Key{' '}}, ask<&Requests::toggle_pause>},
+       {"Full stop", "One step", {Key{'.'}}, [](P p) { p.requests.step = true; }},
+       {"R", "Reset", {Key{'R'}}, [](P p) { p.requests.reset = true; }},
+       {"Page up, down", "Another scene", {Key::page_up, Key::page_down}, neighbouring_scene},
+       {"Escape", "Quit", {Key::escape}, [](P p) { p.requests.quit = !std::exchange(p.state.help, false); }}},
+      {{"Show", nullptr},
+       {"P", "The particles, as spheres", {Key{'P'}}, toggle_particles},
+       {"L", "Colour by the next quantity", {Key{'L'}}, next_colouring},
+       {"Tab",
+        "Compact or full panels",
+        {Key::tab},
+        [](P p) { p.state.layout.compact = p.state.layout.compact != std::exchange(p.state.visible, true); }},
+       {"H", "Hide the panels", {Key{'H'}}, [](P p) { p.state.visible = !p.state.visible; }},
+       {"T", "Timeline", {Key{'T'}}, [](P p) { p.state.layout.timeline = !p.state.layout.timeline; }},
+       {"F1 or ?", "This sheet", {Key::f1, Key{'/'}}, [](P p) { p.state.help = !p.state.help; }},
+       {"Save, in the current folder", nullptr},
+       {"F12 or I", "A screenshot", {Key::f12, Key{'I'}}, ask<&Requests::screenshot>},
+       {"M", "Start or end a video", {Key{'M'}}, ask<&Requests::toggle_film>},
+       {"S", "The scene", {Key{'S'}}, ask<&Requests::save_scene>},
+       {"K", "A checkpoint", {Key{'K'}}, [](P p) { p.requests.save_state = ".substep"; }},
+       {"C", "Start or end a capture of timings", {Key{'C'}}, ask<&Requests::toggle_recording>},
+       {"V", "The last 30 s of timings", {Key{'V'}}, ask<&Requests::save_recent>}},
+  }};
+  return columns;
+}
+
+}  // namespace
+
+void obey_key(Key key, const OverlayView& view, OverlayState& state, Requests& requests) {
+  for (const std::vector<Binding>& column : bindings()) {
+    for (const Binding& binding : column) {
+      if (std::count(binding.keys.begin(), binding.keys.end(), key) > 0) binding.act({key, view, state, requests});
+    }
+  }
+}
+
+void draw_help() {
+  using namespace panels;
+  headline("Mouse and keys");
+  for (const std::vector<Binding>& column : bindings()) {
+    if (&column != bindings().data()) ImGui::SameLine(0, em(2));
+    ImGui::BeginGroup();
+    for (const Binding& binding : column) {
+      if (binding.meaning == nullptr) ImGui::Spacing();
+      text(binding.label, binding.meaning == nullptr ? palette::muted : palette::accent);
+      if (binding.meaning == nullptr) continue;
+      ImGui::SameLine(em(&column == bindings().data() ? 7.0F : 4.5F));
+      text(binding.meaning);
+    }
+    ImGui::EndGroup();
+  }
+}
+
+}  // namespace substep::app

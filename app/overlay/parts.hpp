@@ -1,0 +1,31 @@
+#pragma once
+
+// The contents of the overlay's windows.
+
+#include "overlay/requests.hpp"
+
+namespace substep::app {
+
+// control_panel.cpp
+void draw_brief_controls(const OverlayView& view, OverlayState& state, Requests& requests);
+void draw_controls(const OverlayView& view, OverlayState& state, Requests& requests);
+
+// parameter_pages.cpp
+void draw_physics(const OverlayView& view, Requests& requests);
+void draw_look(const OverlayView& view, Requests& requests);
+/// The words of look.colour that the solver has, by their indices.
+[[nodiscard]] std::vector<std::size_t> colourings_of(const Shown& shown);
+
+/// Particle life's matrix, if the scene has one.
+[[nodiscard]] std::optional<Requests::Adjustment> attraction_grid(const Shown& shown);
+
+// legend.cpp
+void draw_legend(const sim::Gauge& gauge, const std::string& ramp);
+/// As the legend shows it.
+[[nodiscard]] std::uint32_t species_colour(const std::string& ramp, std::size_t species, std::size_t count);
+
+// keys.cpp
+void obey_key(render::Key key, const OverlayView& view, OverlayState& state, Requests& requests);
+void draw_help();
+
+}  // namespace substep::app

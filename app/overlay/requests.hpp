@@ -1,0 +1,60 @@
+#pragma once
+
+#include "overlay/layout.hpp"
+#include "run/recording.hpp"
+#include "view/scene_picture.hpp"
+
+namespace substep::app {
+
+/// All that the overlay may read.
+struct OverlayView {
+  const World& world;
+  const Interop& interop;
+  const PacerStatus& status;
+  const Shown& shown;
+  const render::DetailGovernor& governor;
+  const std::vector<sim::Diagnostic>& diagnostics;
+  const Recording& recording;
+  std::optional<Seconds> filmed;  ///< Empty unless a video is being made.
+  bool loading = false;
+  std::optional<bool> vsync;  ///< Empty where the display has none.
+};
+
+/// What the user has asked for in one frame, through the panels or the keys.
+struct Requests {
+  struct Adjustment {
+    std::string key;
+    double value = 0.0;
+  };
+
+  std::optional<PacingSettings> settings;
+  std::optional<bool> vsync;
+  std::optional<HandoffPath> handoff;
+  std::optional<std::string> open;  ///< As Loader::open takes it.
+  std::optional<std::size_t> particles;
+  std::optional<Adjustment> adjustment;
+  bool toggle_pause = false;
+  bool step = false;
+  bool reset = false;
+  bool save_scene = false;
+  std::optional<std::string> save_state;  ///< The file's ending.
+  bool toggle_recording = false;
+  bool save_recent = false;
+  std::optional<std::optional<Seconds>> recording_length;  ///< The inner one is empty for no limit.
+  std::optional<std::optional<render::Quality>> quality;   ///< The inner one is empty for automatic.
+  bool screenshot = false;
+  bool toggle_film = false;
+  bool frame_all = false;
+  bool toggle_full_screen = false;
+  bool quit = false;
+};
+
+/// What the user has chosen that only the overlay keeps.
+struct OverlayState {
+  Layout layout;
+  bool visible = true;
+  bool help = false;
+  sim::Tool tool = sim::Tool::push;
+};
+
+}  // namespace substep::app

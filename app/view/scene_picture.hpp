@@ -1,0 +1,37 @@
+#pragma once
+
+#include "picture.hpp"
+#include "simulation.hpp"
+
+#include <substep/handoff.hpp>
+
+namespace substep::app {
+
+/// A simulation as one snapshot shows it. Lengths are the scene's.
+struct Shown {
+  Shown(const sim::Simulation& simulation, const std::optional<Handoff::View>& view, std::uint64_t generation);
+
+  /// From the scene's coordinates to a picture's, and back.
+  [[nodiscard]] glm::vec3 in_frame(glm::dvec3 point) const {
+    return (point - appearance.frame.centre) / appearance.frame.radius;
+  }
+  [[nodiscard]] glm::dvec3 in_scene(glm::vec3 point) const {
+    return appearance.frame.centre + appearance.frame.radius * glm::dvec3(point);
+  }
+
+  const sim::Parameters& parameters;
+  sim::Appearance appearance;
+  std::optional<sim::Gauge> gauge;
+  double time = 0.0;
+  std::vector<sim::Obstacle> obstacles;
+  render::Snapshot snapshot;
+};
+
+[[nodiscard]] render::OrbitCamera camera_for(const sim::Parameters& parameters);
+void set_camera(sim::Parameters& parameters, const render::OrbitCamera& camera);
+
+/// The name of the colours that the particles have.
+[[nodiscard]] std::string ramp_of(const Shown& shown);
+[[nodiscard]] render::Picture picture_of(const Shown& shown, const render::View& view);
+
+}  // namespace substep::app

@@ -1,0 +1,104 @@
+#include "view/steering.hpp"
+
+#include "panels/widgets.hpp"
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace substep::app {
+namespace {
+
+constexpr float degrees_per_height = 200.0F;
+constexpr Seconds easing_time{0.07};
+constexpr float lowest_for_level_drags = 12.0F;  // In degrees. From lower, a level plane is seen nearly edge on.
+
+void draw_ring(float radius, sim::Tool tool) {
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  const ImVec2 at = ImGui::GetIO().MousePos;
+  const ImU32 colour = tool == sim::Tool::push   ? panels::palette::warning
+                       : tool == sim::Tool::pull ? panels::palette::good
+                                                 : panels::palette::accent;
+  list.AddCircleFilled(at, radius, panels::palette::with_alpha(colour, 12), 64);
+  list.AddCircle(at, radius, panels::palette::with_alpha(colour, 170), 64, 0.1F * ImGui::GetFontSize());
+}
+
+}  // namespace
+
+// Funnels are glass, so the mouse goes through them.
+std::optional<Steering::Grip> Steering::pick(const Shown& shown, glm::dvec3 eye, glm::dvec3 ray) {
+  constexpr int samples = 256;
+  if (!shown.appearance.box || shown.parameters.word("look.style") == "stars") return std::nullopt;
+  const glm::dvec3 one = (shown.appearance.box->low - eye) / ray;
+  const glm::dvec3 other = (shown.appearance.box->high - eye) / ray;
+  const glm::dvec3 near = glm::min(one, other);
+  const glm::dvec3 far = glm::max(one, other);
+  const double enter = std::max({near.x, near.y, near.z, 0.0});
+  const double leave = std::min({far.x, far.y, far.z});
+  for (int sample = 0; sample < samples && enter < leave; ++sample) {
+    const glm::dvec3 point = eye + std::lerp(enter, leave, (sample + 0.5) / samples) * ray;
+    for (std::size_t index = 0; index < shown.obstacles.size(); ++index) {
+      const sim::Obstacle& obstacle = shown.obstacles[index];
+      const glm::dvec3 swung = obstacle.centre_at(shown.time) - obstacle.centre;
+      if (obstacle.shape != sim::Obstacle::Shape::funnel && !obstacle.clear_of(point - swung, 0.0)) {
+        return Grip{index, point, obstacle.centre - point};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+// A drag keeps the meaning that it began with, wherever it goes.
+void Steering::choose_mode() {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (!ImGui::IsAnyMouseDown()) mode_ = Mode::none;
+  if (mode_ != Mode::none || io.WantCaptureMouse) return;
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Right)) mode_ = Mode::touch;
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Middle)) mode_ = Mode::pan;
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) mode_ = io.KeyShift ? Mode::pan : grip_ ? Mode::drag : Mode::orbit;
+}
+
+void Steering::slide(Grip& grip, const sim::Box& tank, glm::dvec3 eye, glm::dvec3 ray) const {
+  const bool upright = ImGui::GetIO().KeyCtrl || std::abs(camera_.elevation.value) < lowest_for_level_drags;
+  const glm::dvec3 normal = upright ? glm::dvec3(camera_.view().ray({})) * glm::dvec3(1, 1, 0) : glm::dvec3(0, 0, 1);
+  const double along = glm::dot(grip.point - eye, normal) / glm::dot(ray, normal);
+  if (along > 0.0 && std::isfinite(along)) grip.point = glm::clamp(eye + along * ray, tank.low, tank.high);
+}
+
+Gesture Steering::follow(const Shown& shown, sim::Tool tool, Seconds elapsed) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const float height = std::max(io.DisplaySize.y, 1.0F);
+  const bool over_scene = ImGui::IsMousePosValid() && !io.WantCaptureMouse;
+  const glm::vec2 place = glm::vec2(io.MousePos.x - io.DisplaySize.x / 2, height / 2 - io.MousePos.y) / height;
+  const render::View view = camera_.view();
+  const glm::dvec3 eye = shown.in_scene(view.eye);
+  const glm::dvec3 ray = glm::normalize(glm::dvec3(view.ray(place)));
+
+  // The mouse may have come a long way in the frame of the click.
+  const glm::vec2 shift = mode_ == Mode::none ? glm::vec2() : glm::vec2(io.MouseDelta.x, -io.MouseDelta.y) / height;
+  if (mode_ != Mode::drag) grip_ = over_scene && mode_ == Mode::none ? pick(shown, eye, ray) : std::nullopt;
+  choose_mode();
+
+  Gesture gesture;
+  if (mode_ == Mode::orbit) goal_.orbit({-shift.x * degrees_per_height}, {-shift.y * degrees_per_height});
+  if (mode_ == Mode::pan) {
+    goal_.pan(shift);
+    camera_.pan(shift);
+  }
+  if (mode_ == Mode::drag && grip_ && shown.appearance.box && shift != glm::vec2()) {
+    slide(*grip_, *shown.appearance.box, eye, ray);
+    gesture.drag = {grip_->obstacle, grip_->point + grip_->to_centre};
+  }
+  if (mode_ == Mode::touch && ImGui::IsMousePosValid()) {
+    const double size = shown.parameters.number("hand.size");
+    gesture.touch = {tool, eye, ray, size / static_cast<double>(view.focal_length), elapsed};
+    draw_ring(static_cast<float>(size) * height, tool);
+  }
+  if (over_scene && io.MouseWheel != 0.0F) goal_.zoom(io.MouseWheel, place);
+  camera_.approach(goal_, static_cast<float>(1.0 - std::exp(-elapsed / easing_time)));
+  return gesture;
+}
+
+}  // namespace substep::app

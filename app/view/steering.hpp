@@ -1,0 +1,53 @@
+#pragma once
+
+#include "view/scene_picture.hpp"
+
+namespace substep::app {
+
+/// What the mouse does to the simulation in one frame.
+struct Gesture {
+  struct Drag {
+    std::size_t obstacle = 0;
+    glm::dvec3 place{};
+  };
+
+  std::optional<sim::Touch> touch;
+  std::optional<Drag> drag;
+};
+
+/// The mouse on the scene, outside the panels: it moves the camera, the particles and the obstacles.
+class Steering {
+ public:
+  explicit Steering(const render::OrbitCamera& camera) : camera_(camera), goal_(camera) {}
+
+  /// Once in each ImGui frame. It draws the hand's ring.
+  [[nodiscard]] Gesture follow(const Shown& shown, sim::Tool tool, Seconds elapsed);
+
+  [[nodiscard]] const render::OrbitCamera& camera() const { return camera_; }
+  /// Where the camera is easing to. Its angles apply at once.
+  [[nodiscard]] render::OrbitCamera& goal() { return goal_; }
+  [[nodiscard]] bool easing() const { return camera_ != goal_; }
+  /// The one under the mouse, or held by it.
+  [[nodiscard]] std::optional<std::size_t> obstacle() const {
+    return grip_ ? std::optional(grip_->obstacle) : std::nullopt;
+  }
+
+ private:
+  enum class Mode { none, orbit, pan, touch, drag };
+  struct Grip {
+    std::size_t obstacle = 0;
+    glm::dvec3 point{};
+    glm::dvec3 to_centre{};
+  };
+
+  [[nodiscard]] static std::optional<Grip> pick(const Shown& shown, glm::dvec3 eye, glm::dvec3 ray);
+  void choose_mode();
+  void slide(Grip& grip, const sim::Box& tank, glm::dvec3 eye, glm::dvec3 ray) const;
+
+  render::OrbitCamera camera_;
+  render::OrbitCamera goal_;
+  Mode mode_ = Mode::none;
+  std::optional<Grip> grip_;
+};
+
+}  // namespace substep::app

@@ -1,0 +1,102 @@
+#include "view/video_encoder.hpp"
+
+#include "text/text.hpp"
+
+#include <substep/error.hpp>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <sstream>
+
+namespace substep::app {
+namespace {
+
+// No codec is named, so that ffmpeg takes the best that it has. x264 heeds -qmax, and its stand-ins heed -q.
+constexpr std::string_view ffmpeg_options =
+    "ffmpeg -loglevel error -y -f rawvideo -pixel_format rgb24 -video_size {}x{} -framerate {} -i pipe:0 "
+    "-vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 "
+    "-color_trc iec61966-2-1 -qmax 22 -q:v 3 -movflags +faststart -f mp4";
+
+std::vector<std::string> pieces_of(const std::string& text, char separator) {
+  std::istringstream stream(text);
+  std::vector<std::string> pieces;
+  for (std::string piece; std::getline(stream, piece, separator);) pieces.push_back(piece);
+  return pieces;
+}
+
+// In a group of its own, so that Ctrl-C leaves it to finish the file.
+int spawn(const std::filesystem::path& program, std::vector<std::string> words, int input, int output) {
+  std::vector<char*> arguments(words.size() + 1);
+  std::transform(words.begin(), words.end(), arguments.begin(), [](std::string& word) { return word.data(); });
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) posix_spawn_file_actions_adddup2(&files, output, stream);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  pid_t process = 0;
+  const int error = posix_spawn(&process, program.c_str(), &files, &attributes, arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&files);
+  if (error != 0)
+    throw Error(fmt::format("cannot start {}: {}", program.string(), std::generic_category().message(error)));
+  return process;
+}
+
+}  // namespace
+
+std::filesystem::path find_ffmpeg() {
+  const char* folders = std::getenv("PATH");
+  for (const std::string& folder : pieces_of(folders != nullptr ? folders : "", ':')) {
+    std::filesystem::path program = std::filesystem::path(folder) / "ffmpeg";
+    if (access(program.c_str(), X_OK) == 0) return program;
+  }
+  throw Error("a video needs ffmpeg, which is not on the PATH; on Debian or Ubuntu, `sudo apt install ffmpeg`");
+}
+
+VideoEncoder::VideoEncoder(std::string path, render::Size size, Hertz rate) : path_(std::move(path)), draft_(path_) {
+  const std::filesystem::path program = find_ffmpeg();
+  sim::check_writable(path_);
+  std::array<int, 2> ends{};
+  if (!complaints_ || pipe2(ends.data(), O_CLOEXEC) != 0) throw Error("cannot start ffmpeg: " + system_reason());
+  const File reading(fdopen(ends[0], "r"), std::fclose);
+  frames_.reset(fdopen(ends[1], "w"));
+  std::vector<std::string> words = pieces_of(fmt::format(ffmpeg_options, size.width, size.height, rate.value), ' ');
+  words.push_back(
+      fmt::format("file:{}", draft_.path().string()));  // So that no name is taken for an option or an address.
+  process_ = spawn(program, std::move(words), ends[0], fileno(complaints_.get()));
+}
+
+void VideoEncoder::add(const render::Image& image) {
+  if (std::fwrite(image.rgb.data(), 1, image.rgb.size(), frames_.get()) != image.rgb.size()) fail();
+}
+
+void VideoEncoder::finish() {
+  if (!end()) fail();
+  draft_.keep();
+}
+
+bool VideoEncoder::end() {
+  frames_.reset();
+  int status = -1;
+  while (process_ != 0 && waitpid(process_, &status, 0) < 0 && errno == EINTR) {
+  }
+  process_ = 0;
+  return status == 0;
+}
+
+void VideoEncoder::fail() {
+  static_cast<void>(end());
+  std::string said(1000, ' ');
+  said.resize(
+      static_cast<std::size_t>(std::max<ssize_t>(pread(fileno(complaints_.get()), said.data(), said.size(), 0), 0)));
+  throw Error(fmt::format("ffmpeg could not write {}: {}", path_, said.empty() ? "it ended with no word" : trim(said)));
+}
+
+}  // namespace substep::app

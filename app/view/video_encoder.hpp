@@ -1,0 +1,42 @@
+#pragma once
+
+#include "files/output_file.hpp"
+#include "screenshot.hpp"
+
+#include <cstdio>
+
+namespace substep::app {
+
+/// Throws Error, saying how to install it, unless ffmpeg is on the PATH. Returns where.
+std::filesystem::path find_ffmpeg();
+
+/// An MP4 file, written by an ffmpeg process. Everything throws Error, with what ffmpeg has said.
+class VideoEncoder {
+ public:
+  /// The sides must be even.
+  VideoEncoder(std::string path, render::Size size, Hertz rate);
+  VideoEncoder(const VideoEncoder&) = delete;
+  VideoEncoder& operator=(const VideoEncoder&) = delete;
+  ~VideoEncoder() { static_cast<void>(end()); }
+
+  void add(const render::Image& image);
+  /// Only now does the file take the place of an earlier one.
+  void finish();
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+ private:
+  using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+  /// Waits for ffmpeg. Returns whether it did well.
+  [[nodiscard]] bool end();
+  [[noreturn]] void fail();
+
+  std::string path_;
+  sim::Draft draft_;
+  File complaints_{std::tmpfile(), std::fclose};
+  File frames_{nullptr, std::fclose};
+  int process_ = 0;
+};
+
+}  // namespace substep::app

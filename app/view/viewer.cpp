@@ -1,0 +1,31 @@
+#include "view/viewer.hpp"
+
+#include "bounds.hpp"
+
+namespace substep::app {
+
+Viewer::Viewer(const Gl& gl, bool software, const render::OrbitCamera& camera, std::optional<render::Quality> quality)
+    : gl_(gl),
+      renderer_(gl, render::method_for(gl, software)),
+      governor_(software ? render::Quality::low : render::Quality::high),
+      steering_(camera) {
+  governor_.pin(quality);
+}
+
+void Viewer::draw(const Shown& shown, const Frame& frame) {
+  render::Picture picture = picture_of(shown, steering_.camera().view());
+  picture.detail =
+      frame.kept ? render::Detail{.quality = governor_.pinned().value_or(*frame.kept)} : governor_.detail();
+  picture.played = frame.played;
+  if (!frame.kept) picture.stage.highlighted = steering_.obstacle();
+  renderer_.draw(frame.framebuffer, frame.size, picture);
+}
+
+void Viewer::frame_all(const Shown& shown, glm::vec2 room) {
+  const std::optional<sim::Box>& box = shown.appearance.box;
+  const render::Bounds bounds = box ? render::Bounds{shown.in_frame(box->low), shown.in_frame(box->high)}
+                                    : render::bounds_of(gl_, shown.snapshot);
+  steering_.goal().frame(bounds.low, bounds.high, room);
+}
+
+}  // namespace substep::app

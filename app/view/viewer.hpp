@@ -1,0 +1,36 @@
+#pragma once
+
+#include "renderer.hpp"
+#include "view/steering.hpp"
+
+namespace substep::app {
+
+/// Draws the scene through the user's camera, at a quality that the frame has room for.
+class Viewer {
+ public:
+  /// With no `quality`, it is chosen from what drawing costs.
+  Viewer(const Gl& gl, bool software, const render::OrbitCamera& camera, std::optional<render::Quality> quality);
+
+  struct Frame {
+    GLuint framebuffer = 0;
+    render::Size size;
+    Seconds played{};  ///< As in a Picture.
+    /// For a picture that is kept: every particle is drawn, and at this quality unless the user has chosen one.
+    std::optional<render::Quality> kept;
+  };
+  void draw(const Shown& shown, const Frame& frame);
+  /// Sends the camera to where everything fits in the middle `room` of the picture, in its heights.
+  void frame_all(const Shown& shown, glm::vec2 room);
+
+  [[nodiscard]] Steering& steering() { return steering_; }
+  [[nodiscard]] render::DetailGovernor& governor() { return governor_; }
+  [[nodiscard]] const render::DetailGovernor& governor() const { return governor_; }
+
+ private:
+  const Gl& gl_;
+  render::Renderer renderer_;
+  render::DetailGovernor governor_;
+  Steering steering_;
+};
+
+}  // namespace substep::app

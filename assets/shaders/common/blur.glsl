@@ -1,0 +1,14 @@
+// A binomial blur along one axis.
+
+#include "common/canvas.glsl"
+
+uniform sampler2D source;
+uniform vec2 axis;  // In pixels. At a length of 1, the blur covers seven.
+
+vec4 shade(ivec2 pixel) {
+  vec2 place = place_of(pixel);
+  vec2 near = 0.6 * axis / canvas;
+  vec2 far = 2.143 * axis / canvas;
+  return (25.0 * (textureLod(source, place - near, 0.0) + textureLod(source, place + near, 0.0)) +
+          7.0 * (textureLod(source, place - far, 0.0) + textureLod(source, place + far, 0.0))) / 64.0;
+}

@@ -1,0 +1,94 @@
+// The lighting of solids: one key light that casts shadows, soft boxes for reflections, and a pool of light on a floor
+// that fades into the backdrop.
+
+#include "common/tone.glsl"
+#include "common/view.glsl"
+#include "matter/stage.glsl"
+
+uniform sampler2D shadow_map;
+uniform mat4 to_shadow_map;  // To its place, and in z the depth past the middle. Only the place is divided by w.
+uniform float shadow_texel;  // In radii.
+uniform vec3 to_key;
+uniform float stage_radius;
+uniform float exposure;
+uniform int highlighted;  // An obstacle.
+
+const vec3 key_light = vec3(1.55, 1.42, 1.24);
+const vec3 sky_light = vec3(0.42, 0.50, 0.66);
+const vec3 floor_colour = vec3(0.150, 0.165, 0.195);
+
+vec3 backdrop(vec3 ray) {
+  return mix(vec3(0.016, 0.021, 0.034), vec3(0.005, 0.007, 0.013), smoothstep(0.0, 0.4, abs(ray.z)));
+}
+
+// What a mirror sees.
+vec3 surroundings(vec3 ray) {
+  vec2 around = ray.xy * inversesqrt(dot(ray.xy, ray.xy) + 1e-6);
+  float boxes = smoothstep(-0.5, 0.7, around.y * (4.0 * around.y * around.y - 3.0));  // Three, around the stage.
+  boxes *= smoothstep(0.28, 0.55, ray.z) * (1.0 - smoothstep(0.75, 0.95, ray.z));
+  return mix(0.6 * floor_colour, 0.9 * sky_light, smoothstep(-0.1, 0.5, ray.z)) + vec3(2.6, 2.8, 3.1) * boxes;
+}
+
+float fresnel(float facing, float head_on) {
+  float grazing = 1.0 - clamp(facing, 0.0, 1.0);
+  return mix(head_on, 1.0, grazing * grazing * grazing * grazing * grazing);
+}
+
+// The share of the key light that arrives. Chebyshev's bound on the blurred depths keeps a surface from shading itself.
+vec3 key_share(vec3 point, vec3 normal) {
+  vec4 mapped = to_shadow_map * vec4(point + 1.5 * shadow_texel * normal, 1.0);
+  vec4 met = textureLod(shadow_map, mapped.xy / max(mapped.w, 1e-3), 0.0);
+  vec3 means = met.yzw / max(met.x, 1e-4);
+  float variance = max(means.y - means.x * means.x, 0.0) + shadow_texel * shadow_texel;
+  float behind = max(mapped.z - means.x, 0.0);
+  float hidden = met.x * (1.0 - smoothstep(0.1, 1.0, variance / (variance + behind * behind)));
+  vec3 through_water = exp(-0.35 - min(behind / stage_radius, 0.4) * vec3(5.0, 1.5, 0.9));
+  return mix(vec3(1.0), through_water * (1.0 - means.z), hidden);
+}
+
+// The share of the sky that the floor and the obstacles leave to a point on `what`.
+float openness(vec3 point, vec3 normal, int what) {
+  float reach = 0.1 * stage_radius;
+  float open = 1.0;
+  for (int index = 0; index < obstacles; ++index) {
+    if (index != what) open *= 1.0 - 0.5 * exp(-3.0 * distance_to_obstacle(point, index) / reach);
+  }
+  float near_floor = box_kind > 0 ? exp(-3.0 * max(point.z - box_low.z, 0.0) / reach) : 0.0;
+  return open * (1.0 - 0.4 * near_floor * (1.0 - max(normal.z, 0.0)));
+}
+
+// `ray` has a length of 1.
+vec3 lit(vec3 colour, float gloss, vec3 point, vec3 normal, vec3 ray, float open) {
+  vec3 key = key_light * key_share(point, normal);
+  float facing = max(-dot(normal, ray), 0.0);
+  vec3 fill = mix(1.2 * floor_colour, sky_light, 0.5 + 0.5 * normal.z) + 0.16 * facing;
+  // Light that enters a crevice bounces there, and comes out with more of the colour.
+  vec3 reaching = open + (1.0 - open) * open * colour;
+  vec3 diffuse = colour * (key * max(dot(normal, to_key), 0.0) * mix(0.55, 1.0, open) + fill * reaching);
+  float glint = pow(max(dot(normal, normalize(to_key - ray)), 0.0), 12.0 + 70.0 * gloss);
+  return diffuse + gloss * (0.7 * glint * key + open * open * min(fresnel(facing, 0.04), 0.25) * surroundings(reflect(ray, normal)));
+}
+
+// Squares, which fade where they are too small to see.
+float chequer(vec2 point, float blur) {
+  vec2 wave = abs(fract(point / 2.0 + 0.25) - 0.5) * 2.0 - 0.5;
+  vec2 sides = clamp(wave / (blur + 1e-4), -1.0, 1.0) * max(1.0 - blur, 0.0);
+  return sides.x * sides.y;
+}
+
+// The light from where a ray of length 1 has met the stage.
+vec3 stage_light(Hit hit, vec3 from, vec3 ray, float open) {
+  if (hit.what == nothing) return backdrop(ray);
+  vec3 point = from + hit.distance * ray;
+  vec2 from_middle = (point.xy - (box_low.xy + box_high.xy) / 2.0) / stage_radius;
+  float blur = 6.0 * distance(point, eye) / (focal_length * stage_radius * max(abs(ray.z), 0.02));
+  bool on_floor = hit.what == ground;
+  vec3 colour = on_floor ? floor_colour * (1.0 + 0.11 * chequer(8.0 * from_middle, blur))
+                : hit.what == highlighted ? vec3(0.95, 0.62, 0.20) : vec3(0.66, 0.60, 0.52);
+  vec3 light = lit(colour, on_floor ? 0.0 : 0.5, point, hit.normal, ray, open * openness(point, hit.normal, hit.what));
+  return on_floor ? mix(backdrop(ray), light, exp(-0.55 * dot(from_middle, from_middle))) : light;
+}
+
+vec4 developed(vec3 light, ivec2 pixel) {
+  return vec4(tone_map(exposure * light) + (dither_at(pixel) - 0.5) / 255.0, 1.0);
+}

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "picture.hpp"
+#include "shader.hpp"
+
+namespace substep::render {
+
+/// One pass of additive sprites over a snapshot's particles.
+struct LightLayer {
+  Snapshot snapshot;
+  std::size_t stride = 1;
+  int copies = 1;
+  Uniforms uniforms;  ///< Those of the file that defines the sprites.
+
+  /// The stride that draws about `most` at most, as far as every driver's vertex arrays allow. It is odd, since
+  /// particles often start on a lattice.
+  [[nodiscard]] static std::size_t stride_for(const Picture& picture, std::size_t most) {
+    const std::size_t least = (picture.snapshot.count + most - 1) / most;
+    return std::max(picture.detail.stride, std::min<std::size_t>(least | 1U, 255));
+  }
+  [[nodiscard]] std::size_t drawn() const { return (snapshot.count + stride - 1) / stride; }
+  /// Makes `shader` current, with this layer in its uniforms.
+  void use(Shader& shader, Size target) const {
+    shader.use(target);
+    shader.set("stride", static_cast<int>(stride));
+    uniforms(shader);
+  }
+};
+
+}  // namespace substep::render

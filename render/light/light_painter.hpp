@@ -1,0 +1,35 @@
+#pragma once
+
+#include "light/splat_painter.hpp"
+#include "light/sprite_painter.hpp"
+
+namespace substep::render {
+
+/// Adds up the sprites that a shader file defines, in the way that suits their count.
+class LightPainter {
+ public:
+  LightPainter(const Gl& gl, Method method, std::string_view body) : gl_(gl), method_(method), sprites_(gl, body) {
+    if (method.compute) splats_.emplace(gl, body);
+  }
+
+  /// Replaces the contents of `target`, which holds floats, with the layer. Returns its texture.
+  GLuint paint(const RenderTarget& target, const LightLayer& layer) {
+    if (splats_ && layer.drawn() >= method_.splat_from && splats_->can_paint(target.size(), layer)) {
+      splats_->paint(target, layer);
+    } else {
+      gl_.BindFramebuffer(GL_FRAMEBUFFER, target.framebuffer());
+      gl_.ClearColor(0.0F, 0.0F, 0.0F, 0.0F);
+      gl_.Clear(GL_COLOR_BUFFER_BIT);
+      sprites_.add(target.size(), layer);
+    }
+    return target.texture();
+  }
+
+ private:
+  const Gl& gl_;
+  Method method_;
+  SpritePainter sprites_;
+  std::optional<SplatPainter> splats_;
+};
+
+}  // namespace substep::render

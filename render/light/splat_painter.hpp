@@ -1,0 +1,26 @@
+#pragma once
+
+#include "light/light_layer.hpp"
+#include "screen_pass.hpp"
+
+namespace substep::render {
+
+/// Compute shaders with atomic sums, which outrun the rasteriser on very many small sprites. Needs OpenGL 4.3.
+class SplatPainter {
+ public:
+  SplatPainter(const Gl& gl, std::string_view body);
+
+  /// Whether the driver's storage buffers are large enough.
+  [[nodiscard]] bool can_paint(Size size, const LightLayer& layer) const;
+  /// Replaces the contents of `target` with the layer.
+  void paint(const RenderTarget& target, const LightLayer& layer);
+
+ private:
+  const Gl& gl_;
+  Shader splat_;
+  ScreenPass resolve_;
+  StorageBuffer sums_;
+  std::size_t largest_buffer_;
+};
+
+}  // namespace substep::render

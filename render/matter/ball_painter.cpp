@@ -1,0 +1,102 @@
+#include "matter/ball_painter.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace substep::render {
+namespace {
+
+// Balls of water overlap, to leave no holes. Spray shrinks to drops.
+constexpr float water_swelling = 1.65F;
+constexpr float drop_swelling = 0.55F;
+
+constexpr GLuint groups_for_large = 4096;
+
+}  // namespace
+
+glm::vec2 ball_radii(const Picture& picture) {
+  const Snapshot& snapshot = picture.snapshot;
+  glm::vec2 radii(snapshot.smallest_radius, snapshot.largest_radius);
+  if (picture.look.style == Style::water) {
+    radii *= glm::vec2(water_swelling, snapshot.trait == snapshot::Trait::spray ? drop_swelling : water_swelling);
+  }
+  return radii * picture.look.size * std::cbrt(static_cast<float>(picture.detail.stride));
+}
+
+BallPainter::BallPainter(const Gl& gl, Method method)
+    : gl_(gl),
+      method_(method),
+      quads_(gl, {"matter/ball.vert", "matter/ball.frag"}),
+      particles_(gl),
+      no_vertices_(gl),
+      resolve_(gl, method, "matter/ball_resolve.glsl"),
+      keys_(gl),
+      large_(gl) {
+  GLint texels = 0;
+  gl.GetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &texels);
+  most_rasterised_ = static_cast<std::size_t>(texels);
+  if (!method.compute) return;
+  splats_.emplace(gl, std::initializer_list<std::string_view>{"matter/balls.comp"});
+  largest_buffer_ = largest_storage_buffer(gl);
+}
+
+GLuint BallPainter::paint(RenderTarget& target, const Picture& picture, const View& view) {
+  const Uniforms uniforms = [&](Shader& shader) {
+    shader.use(target.size());
+    shader.set(view);
+    shader.set("radii", ball_radii(picture));
+    shader.set("liquid", picture.look.style == Style::water);
+    shader.set("spray_scale", spray_scale(picture));
+    shader.set("stride", static_cast<int>(picture.detail.stride));
+  };
+  const std::size_t count = picture.snapshot.count;
+  const std::size_t drawn = count / picture.detail.stride;
+  const std::size_t bytes = std::max(count * snapshot::bytes_per_particle, target.size().pixels() * sizeof(GLuint));
+  if (drawn > 0 && drawn >= method_.splat_from && bytes <= largest_buffer_) {
+    splat(target, picture.snapshot.buffer, drawn, uniforms);
+  } else {
+    rasterise(target, picture.snapshot.buffer, std::min(count, most_rasterised_) / picture.detail.stride, uniforms);
+  }
+  return target.texture();
+}
+
+void BallPainter::rasterise(RenderTarget& target, GLuint snapshot, std::size_t drawn, const Uniforms& uniforms) {
+  target.add_depth();
+  gl_.BindFramebuffer(GL_FRAMEBUFFER, target.framebuffer());
+  gl_.Viewport(0, 0, target.size().width, target.size().height);
+  gl_.ClearColor(1.0F, 1.0F, 1.0F, 1.0F);
+  gl_.Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+  if (drawn == 0) return;
+  uniforms(quads_);
+  quads_.bind("particles", particles_.name(), GL_TEXTURE_BUFFER);
+  gl_.TexBuffer(GL_TEXTURE_BUFFER, GL_RG32UI, snapshot);
+  gl_.BindVertexArray(no_vertices_.name());
+  gl_.Enable(GL_DEPTH_TEST);
+  gl_.DrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(6 * drawn));
+  gl_.Disable(GL_DEPTH_TEST);
+  gl_.TexBuffer(GL_TEXTURE_BUFFER, GL_RG32UI, 0);  // The hand-off may free the buffer before the next frame.
+}
+
+void BallPainter::splat(const RenderTarget& target, GLuint snapshot, std::size_t drawn, const Uniforms& uniforms) {
+  if (!splats_) return;
+  const std::size_t key_bytes = target.size().pixels() * sizeof(GLuint);
+  gl_.BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, snapshot);
+  keys_.bind(1, key_bytes);
+  keys_.fill(key_bytes, ~0U);
+  large_.bind(2, (drawn + 1) * sizeof(GLuint));
+  large_.fill(sizeof(GLuint), 0);
+
+  const auto run = [&, &shader = *splats_](int stage) {
+    uniforms(shader);
+    shader.set("count", static_cast<int>(drawn));
+    shader.set("stage", stage);
+    bind_for_writing(gl_, target);
+    dispatch(gl_, stage == 0 ? groups_for(drawn, 64) : std::min(groups_for(drawn, 1), groups_for_large));
+  };
+  run(0);
+  run(1);
+  resolve_.run(target, [](Shader& /*shader*/) {});
+  run(2);
+}
+
+}  // namespace substep::render

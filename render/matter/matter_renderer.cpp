@@ -1,0 +1,70 @@
+#include "matter/matter_renderer.hpp"
+
+#include <algorithm>
+
+namespace substep::render {
+namespace {
+
+struct MatterEffort {
+  double scale;  ///< Of the picture that is drawn, which is then stretched or shrunk to fit.
+  int shadow_side;
+  int occlusion_taps;
+  WaterLayers::Effort water;
+};
+
+// By Quality.
+constexpr std::array<MatterEffort, 4> matter_efforts{{{0.5, 160, 0, {4, 2, 8192}},
+                                                      {0.75, 512, 8, {5, 3, 32'768}},
+                                                      {1.0, 1024, 20, {8, 6, 131'072}},
+                                                      {2.0, 1024, 24, {12, 8, 524'288}}}};
+constexpr int longest_supersampled_side = 5120;
+
+}  // namespace
+
+MatterRenderer::MatterRenderer(const Gl& gl, Method method, GLuint ramp)
+    : gl_(gl),
+      method_(method),
+      ramp_(ramp),
+      largest_side_(std::min(largest_target(gl), longest_supersampled_side)),
+      painter_(gl, method),
+      studio_(gl, method),
+      spheres_(gl, method, "matter/spheres.glsl"),
+      water_(gl, method, "matter/water.glsl"),
+      softening_(gl, method, "matter/soften_edges.glsl"),
+      balls_(gl, BallPainter::format, GL_NEAREST),
+      shaded_(gl, GL_RGBA8),
+      softened_(gl, GL_RGBA8) {}
+
+void MatterRenderer::draw(GLuint framebuffer, Size size, const Picture& picture) {
+  const MatterEffort& effort = matter_efforts.at(static_cast<std::size_t>(picture.detail.quality));
+  const bool too_large = effort.scale * std::max(size.width, size.height) > largest_side_;
+  const Size own = scaled(size, too_large ? std::min(effort.scale, 1.0) : effort.scale);
+
+  const Uniforms lighting = studio_.light(picture, painter_, effort.shadow_side);
+  RenderTarget& balls = balls_.at(own);
+  painter_.paint(balls, picture, picture.view);
+  const bool liquid = picture.look.style == Style::water;
+  if (liquid && !water_layers_) water_layers_.emplace(gl_, method_);
+  const Uniforms layers = liquid && water_layers_ ? water_layers_->paint(balls, picture, effort.water) : Uniforms();
+
+  const RenderTarget& shaded = shaded_.at(own);
+  (liquid ? water_ : spheres_).run(shaded, [&](Shader& shader) {
+    lighting(shader);
+    if (layers) layers(shader);
+    shader.bind("ramp", ramp_);
+    shader.bind("balls", balls.texture());
+    shader.set("ball_radius", ball_radii(picture).x);
+    shader.set("dyed", picture.look.gauged);
+    shader.set("gloss", picture.look.ramp == "sand" ? 0.15F : 0.7F);
+    shader.set("occlusion_taps", effort.occlusion_taps);
+  });
+  if (picture.detail.quality == Quality::low) {
+    shaded.copy_to(framebuffer, size);
+    return;
+  }
+  const RenderTarget& softened = softened_.at(own);
+  softening_.run(softened, [&](Shader& shader) { shader.bind("source", shaded.texture()); });
+  softened.copy_to(framebuffer, size);
+}
+
+}  // namespace substep::render

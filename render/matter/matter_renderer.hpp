@@ -1,0 +1,32 @@
+#pragma once
+
+#include "matter/studio.hpp"
+#include "matter/water_layers.hpp"
+
+namespace substep::render {
+
+/// Draws spheres or water on the stage. The nearest ball is found for each pixel first, and then lit once.
+class MatterRenderer {
+ public:
+  /// `ramp` is a texture of the tones' colours.
+  MatterRenderer(const Gl& gl, Method method, GLuint ramp);
+
+  void draw(GLuint framebuffer, Size size, const Picture& picture);
+
+ private:
+  const Gl& gl_;
+  Method method_;
+  GLuint ramp_;
+  int largest_side_;
+  BallPainter painter_;
+  Studio studio_;
+  std::optional<WaterLayers> water_layers_;
+  ScreenPass spheres_;
+  ScreenPass water_;
+  ScreenPass softening_;
+  Canvas balls_;
+  Canvas shaded_;
+  Canvas softened_;
+};
+
+}  // namespace substep::render

@@ -1,0 +1,66 @@
+#pragma once
+
+// All that decides what a frame looks like. Lengths are in radii of the snapshot's frame, from its centre.
+
+#include "camera.hpp"
+#include "detail.hpp"
+#include "gl/gl.hpp"
+#include "snapshot/layout.hpp"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace substep::render {
+
+/// A snapshot in an OpenGL buffer.
+struct Snapshot {
+  GLuint buffer = 0;
+  std::size_t count = 0;
+  snapshot::Trait trait = snapshot::Trait::population;
+  float smallest_radius = 0.01F;
+  float largest_radius = 0.01F;
+};
+
+enum class Style { stars, spheres, water };
+
+struct Look {
+  Style style = Style::stars;
+  std::string ramp = "stars";  ///< As colour_ramp takes it.
+  bool gauged = false;         ///< Tones stand for a quantity, so nothing else may colour a particle.
+  float size = 1.0F;
+  float exposure = 1.0F;
+  float bloom = 1.0F;
+  Seconds trails{};
+};
+
+struct Prop {
+  enum class Shape { box, sphere, cylinder, funnel };
+
+  Shape shape = Shape::box;
+  glm::vec3 centre{};
+  glm::mat3 axes{1.0F};
+  glm::vec3 size{};  ///< Half of a box's sides, or the radius, the neck and half of the height.
+};
+
+/// What stands around spheres and water. With a box, there is a floor under it.
+struct Stage {
+  enum class Box { none, periodic, tank };
+
+  Box box = Box::none;
+  glm::vec3 low{-1.0F};
+  glm::vec3 high{1.0F};
+  std::vector<Prop> props;  ///< At most 8.
+  std::optional<std::size_t> highlighted;
+};
+
+struct Picture {
+  Snapshot snapshot;
+  View view;
+  Look look;
+  Stage stage;
+  Detail detail;
+  Seconds played{};  ///< Since the last picture, which trails fade by. 0 while paused.
+};
+
+}  // namespace substep::render

@@ -1,0 +1,155 @@
+#include "stars/star_renderer.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace substep::render {
+namespace {
+
+constexpr float star_light = 0.15F;
+constexpr float glow_light = 0.42F;
+constexpr float usual_bloom = 0.45F;
+constexpr float dust_cross_section = 5.0F;  // In square radii, were every particle dust.
+constexpr int glow_height = 135;
+constexpr int dust_height = 400;
+constexpr std::size_t fewest_glowing = 256;  // Fewer are separate bodies, and not a cloud.
+
+std::size_t most_glowing(Quality quality) {
+  constexpr std::array<std::size_t, 4> counts{16'384, 32'768, 98'304, 393'216};
+  return counts.at(static_cast<std::size_t>(quality));
+}
+
+}  // namespace
+
+StarRenderer::StarRenderer(const Gl& gl, Method method, GLuint ramp)
+    : gl_(gl),
+      ramp_(ramp),
+      star_painter_(gl, method, "stars/star.glsl"),
+      dust_painter_(gl, method, "stars/dust.glsl"),
+      glow_blur_(gl, method, GL_RGBA16F),
+      trails_(gl, method, "stars/trails.glsl"),
+      gather_(gl, method, "stars/gather.glsl"),
+      bloom_(gl, method),
+      develop_(gl, method, "stars/develop.glsl"),
+      stars_(gl, GL_RGBA16F, GL_NEAREST),
+      glow_(gl, GL_RGBA16F),
+      dust_(gl, GL_R16F),
+      trail_canvases_{{{gl, GL_RGBA16F}, {gl, GL_RGBA16F}}},
+      light_(gl, GL_RGBA16F),
+      developed_(gl, GL_RGBA8) {}
+
+void StarRenderer::draw(GLuint framebuffer, Size size, const Picture& picture) {
+  const bool low = picture.detail.quality == Quality::low;
+  const bool trailing = picture.look.trails > Seconds{};
+  const Size own = low && trailing ? scaled(size, 0.5) : size;
+  const float pixel = std::max(static_cast<float>(own.height) / 1080.0F, 0.67F) * picture.look.size;
+  const float narrowest = (picture.snapshot.count > 300'000 ? 2.0F : 3.0F) * pixel;
+  const LightLayer stars = layer_of(picture, {.stride = picture.detail.stride,
+                                              .light = star_light,
+                                              .widths = {std::max(narrowest, 2.0F), std::max(18.0F * pixel, 2.0F)}});
+  const RenderTarget& glow = paint_glow(size, picture);
+  if (!trailing) trail_.reset();
+  if (low && !trailing) {
+    draw_plainly(framebuffer, size, glow, stars);
+    return;
+  }
+
+  const RenderTarget& points = stars_.at(own);
+  const GLuint painted = star_painter_.paint(points, stars);
+  const GLuint sharp = trailing ? add_trails(points, picture) : painted;
+  const GLuint dust = paint_dust(own, picture);
+  const RenderTarget& light = light_.at(own);
+  gather_.run(light, [&](Shader& shader) {
+    shader.bind("stars", sharp);
+    shader.bind("glow", glow.texture());
+    shader.bind("dust", dust);
+  });
+  const float bloom = low ? 0.0F : usual_bloom * picture.look.bloom;
+  develop(light, bloom > 0.0F ? bloom_.spread(light) : 0, bloom, framebuffer, size);
+}
+
+LightLayer StarRenderer::layer_of(const Picture& picture, const Sprites& sprites) const {
+  LightLayer layer{.snapshot = picture.snapshot, .stride = sprites.stride};
+  const float each =
+      sprites.light * picture.look.exposure / static_cast<float>(std::max<std::size_t>(layer.drawn(), 1));
+  layer.uniforms = [&picture, sprites, each, ramp = ramp_](Shader& shader) {
+    shader.set(picture.view);
+    shader.bind("ramp", ramp);
+    shader.set("light", each);
+    shader.set("glow_width", sprites.glow_width);
+    shader.set("width_range", sprites.widths);
+    shader.set("width_scale", picture.look.size);
+    shader.set("populated", picture.snapshot.trait == snapshot::Trait::population);
+    shader.set("tinted", !picture.look.gauged);
+  };
+  return layer;
+}
+
+const RenderTarget& StarRenderer::paint_glow(Size size, const Picture& picture) {
+  const std::size_t stride = LightLayer::stride_for(picture, most_glowing(picture.detail.quality));
+  const std::size_t samples = picture.snapshot.count / stride + 1;
+  LightLayer layer = layer_of(picture, {.stride = stride,
+                                        .light = glow_light,
+                                        .glow_width = 5.0F / std::cbrt(static_cast<float>(samples)),
+                                        .widths = {3.0F, 24.0F}});
+  if (picture.snapshot.count < fewest_glowing) layer.snapshot.count = 0;
+  const RenderTarget& glow = glow_.at(at_most(size, glow_height));
+  star_painter_.paint(glow, layer);
+  glow_blur_.run(glow, 0.8F);
+  return glow;
+}
+
+GLuint StarRenderer::paint_dust(Size size, const Picture& picture) {
+  LightLayer layer{.snapshot = picture.snapshot,
+                   .stride = LightLayer::stride_for(picture, 4 * most_glowing(picture.detail.quality))};
+  const auto samples = static_cast<float>(layer.drawn() + 1);
+  const bool dusty = picture.snapshot.trait == snapshot::Trait::population && !picture.look.gauged;
+  if (!dusty) layer.snapshot.count = 0;
+  layer.uniforms = [&](Shader& shader) {
+    shader.set(picture.view);
+    shader.set("cloud_width", 1.9F / std::cbrt(samples));
+    shader.set("cross_section", dust_cross_section / samples);
+  };
+  return dust_painter_.paint(dust_.at(at_most(size, dust_height)), layer);
+}
+
+GLuint StarRenderer::add_trails(const RenderTarget& stars, const Picture& picture) {
+  // A trail is a mark on the screen, so it is soon wrong when the camera moves.
+  float kept = 0.0F;
+  if (trail_) {
+    kept = static_cast<float>(std::exp(-3.0 * picture.played / picture.look.trails));
+    if (trail_->view != picture.view) kept = std::min(kept, 0.6F);
+  }
+  const std::size_t earlier = trail_ ? trail_->canvas : 0;
+  const GLuint before = trail_canvases_.at(earlier).at(trail_ ? trail_->size : stars.size()).texture();
+  trail_ = {.canvas = 1 - earlier, .size = stars.size(), .view = picture.view};
+  return trails_.run(trail_canvases_.at(1 - earlier).at(stars.size()), [&](Shader& shader) {
+    shader.bind("stars", stars.texture());
+    shader.bind("earlier", before);
+    shader.set("kept", kept);
+  });
+}
+
+void StarRenderer::develop(const RenderTarget& light, GLuint bloom, float bloom_share, GLuint framebuffer, Size size) {
+  const RenderTarget& developed = developed_.at(light.size());
+  develop_.run(developed, [&](Shader& shader) {
+    shader.bind("light", light.texture());
+    shader.bind("bloom", bloom);
+    shader.set("bloom_share", bloom_share);
+  });
+  developed.copy_to(framebuffer, size);
+}
+
+// Tones are mapped star by star and not pixel by pixel, which saves every pass at full size.
+void StarRenderer::draw_plainly(GLuint framebuffer, Size size, const RenderTarget& glow, LightLayer stars) {
+  if (!plain_painter_)
+    plain_painter_.emplace(gl_, "stars/star.glsl", "stars/plain_stars.vert", "stars/plain_stars.frag");
+  develop(glow, 0, 0.0F, framebuffer, size);
+  stars.uniforms = [&glow, own = stars.uniforms](Shader& shader) {
+    own(shader);
+    shader.bind("glow", glow.texture());
+  };
+  plain_painter_->add(size, stars);
+}
+
+}  // namespace substep::render

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "light/light_painter.hpp"
+#include "stars/bloom.hpp"
+
+namespace substep::render {
+
+/// Draws a snapshot as light, in high dynamic range: sharp stars and their soft glow, behind dust, through a lens.
+/// The total light is the same whatever the count, so that a scene looks alike on any device.
+class StarRenderer {
+ public:
+  /// `ramp` is a texture of the tones' colours.
+  StarRenderer(const Gl& gl, Method method, GLuint ramp);
+
+  void draw(GLuint framebuffer, Size size, const Picture& picture);
+
+ private:
+  struct Sprites {
+    std::size_t stride = 1;
+    float light = 0.0F;       ///< Of all the particles together.
+    float glow_width = 0.0F;  ///< In radii. 0 draws the stars themselves.
+    glm::vec2 widths{};       ///< The least and the most, in pixels.
+  };
+
+  [[nodiscard]] LightLayer layer_of(const Picture& picture, const Sprites& sprites) const;
+  [[nodiscard]] const RenderTarget& paint_glow(Size size, const Picture& picture);
+  [[nodiscard]] GLuint paint_dust(Size size, const Picture& picture);
+  [[nodiscard]] GLuint add_trails(const RenderTarget& stars, const Picture& picture);
+  void develop(const RenderTarget& light, GLuint bloom, float bloom_share, GLuint framebuffer, Size size);
+  void draw_plainly(GLuint framebuffer, Size size, const RenderTarget& glow, LightLayer stars);
+
+  const Gl& gl_;
+  GLuint ramp_;
+  LightPainter star_painter_;
+  LightPainter dust_painter_;
+  std::optional<SpritePainter> plain_painter_;
+  Blur glow_blur_;
+  ScreenPass trails_;
+  ScreenPass gather_;
+  Bloom bloom_;
+  ScreenPass develop_;
+  Canvas stars_;
+  Canvas glow_;
+  Canvas dust_;
+  std::array<Canvas, 2> trail_canvases_;
+  Canvas light_;
+  Canvas developed_;
+
+  struct Trail {
+    std::size_t canvas = 0;
+    Size size;
+    View view;
+  };
+  std::optional<Trail> trail_;  ///< Of the last frame.
+};
+
+}  // namespace substep::render
