@@ -26,6 +26,7 @@ class Trial {
   void restart_with(std::string_view key, double value);
 
   [[nodiscard]] sim::Particles particles() const { return simulation.particles(pacer_.status().step); }
+  [[nodiscard]] sim::SavedState state() const { return simulation.state(pacer_.status().step); }
   [[nodiscard]] double time() const { return simulation.time_at(pacer_.status().step); }
   [[nodiscard]] double time_step() const { return simulation.solver().time_step(); }
 

@@ -20,10 +20,11 @@ struct Group {
   void (*measure)(Bench&, const Report&);
 };
 
-constexpr std::array<Group, 11> groups{{{"all-pairs", bench_all_pairs},
+constexpr std::array<Group, 12> groups{{{"all-pairs", bench_all_pairs},
                                         {"solvers", bench_solvers},
                                         {"scaling", bench_scaling},
                                         {"handoff", bench_handoff},
+                                        {"drawing", bench_drawing},
                                         {"pacing", bench_pacing},
                                         {"scenes", bench_scenes},
                                         {"loops", bench_loops},

@@ -35,7 +35,8 @@ Demo::Demo(Graphics& graphics, const sim::Scene& scene, RunCommand command, Demo
       interop_(graphics.interop),
       command_(std::move(command)),
       hooks_(std::move(hooks)),
-      viewer_(surface_.gl(), interop_.software_gl(), camera_for(scene.parameters), command_.quality),
+      viewer_(surface_.gl(), hooks_.method.value_or(render::method_for(surface_.gl(), interop_.software_gl())),
+              interop_.software_gl() ? render::Quality::low : render::Quality::high, camera_for(scene.parameters)),
       gui_(surface_),
       overlay_({.layout = layout, .visible = command_.overlay}),
       recording_(notices_, command_.capture_seconds),
@@ -43,6 +44,7 @@ Demo::Demo(Graphics& graphics, const sim::Scene& scene, RunCommand command, Demo
       loader_(interop_.compute(), command_.scene.scene),
       saves_(notices_, command_.scene) {
   if (const auto note = note_on_device(scene, interop_.compute().device())) notices_.announce(*note);
+  viewer_.governor().pin(command_.quality);
   PacingSettings limited = world_.pacer().settings();
   if (command_.video) start_film(*command_.video, limited);
   limited.last_step = last_step();

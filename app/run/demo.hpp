@@ -14,6 +14,7 @@ namespace substep::app {
 struct DemoHooks {
   Wrapper wrapper;
   std::function<void(const FrameRecord&)> on_frame;
+  std::optional<render::Method> method;
 };
 
 [[nodiscard]] Pacing pacing_of(const sim::Scene& scene);

@@ -4,14 +4,6 @@
 
 namespace substep::app {
 
-Viewer::Viewer(const Gl& gl, bool software, const render::OrbitCamera& camera, std::optional<render::Quality> quality)
-    : gl_(gl),
-      renderer_(gl, render::method_for(gl, software)),
-      governor_(software ? render::Quality::low : render::Quality::high),
-      steering_(camera) {
-  governor_.pin(quality);
-}
-
 void Viewer::draw(const Shown& shown, const Frame& frame) {
   render::Picture picture = picture_of(shown, steering_.camera().view());
   picture.detail =

@@ -8,8 +8,8 @@ namespace substep::app {
 /// Draws the scene through the user's camera, at a quality that the frame has room for.
 class Viewer {
  public:
-  /// With no `quality`, it is chosen from what drawing costs.
-  Viewer(const Gl& gl, bool software, const render::OrbitCamera& camera, std::optional<render::Quality> quality);
+  Viewer(const Gl& gl, render::Method method, render::Quality first, const render::OrbitCamera& camera)
+      : gl_(gl), renderer_(gl, method), governor_(first), steering_(camera) {}
 
   struct Frame {
     GLuint framebuffer = 0;
