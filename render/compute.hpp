@@ -12,6 +12,9 @@ struct Method {
   bool compute = false;
   /// With `compute`, they take the rasteriser's place too for this many particles and more.
   std::size_t splat_from = 8192;
+  /// Passes are built anew for each set of constants. Software runs both sides of every branch, so this halves its
+  /// cost.
+  bool specialised = false;
 };
 
 /// Memory for compute shaders, which grows as needed.

@@ -5,7 +5,7 @@
 namespace substep::render {
 
 Method method_for(const Gl& gl, bool software) {
-  return {.compute = gl.VERSION_4_3 != 0 && !software};
+  return {.compute = gl.VERSION_4_3 != 0 && !software, .specialised = software};
 }
 
 Renderer::Renderer(const Gl& gl, Method method)

@@ -2,13 +2,17 @@
 
 namespace substep::render {
 
-GLuint ScreenPass::run(const RenderTarget& target, const Uniforms& uniforms) {
+GLuint ScreenPass::run(const RenderTarget& target, const Uniforms& uniforms, const Constants& constants) {
   using Files = std::initializer_list<std::string_view>;
-  if (!shader_ && method_.compute) shader_.emplace(gl_, Files{"common/pass.comp"}, body_);
-  if (!shader_) shader_.emplace(gl_, Files{"common/screen.vert", "common/pass.frag"}, body_);
+  const Files compute{"common/pass.comp"};
+  const Files fragment{"common/screen.vert", "common/pass.frag"};
+  const Constants built_in = method_.specialised ? constants : Constants();
+  Shader& shader =
+      shaders_.try_emplace(built_in, gl_, method_.compute ? compute : fragment, body_, built_in).first->second;
   const Size size = target.size();
-  shader_->use(size);
-  uniforms(*shader_);
+  shader.use(size);
+  for (const auto& [name, value] : constants) shader.set(name.c_str(), value);
+  uniforms(shader);
   if (method_.compute) {
     bind_for_writing(gl_, target);
     dispatch(gl_, groups_for(static_cast<std::size_t>(size.width), 16),

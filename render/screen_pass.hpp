@@ -12,13 +12,13 @@ class ScreenPass {
       : gl_(gl), method_(method), body_(body), no_vertices_(gl) {}
 
   /// Returns the target's texture.
-  GLuint run(const RenderTarget& target, const Uniforms& uniforms);
+  GLuint run(const RenderTarget& target, const Uniforms& uniforms, const Constants& constants = {});
 
  private:
   const Gl& gl_;
   Method method_;
   std::string_view body_;
-  std::optional<Shader> shader_;
+  std::map<Constants, Shader> shaders_;
   GlVertexArray no_vertices_;
 };
 

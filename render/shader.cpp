@@ -12,7 +12,7 @@
 namespace substep::render {
 namespace {
 
-std::string source_of(std::string_view file, std::string_view body) {
+std::string source_of(std::string_view file, std::string_view body, const Constants& constants) {
   const auto read = [](std::string_view name) { return render_files::read(fmt::format("assets/shaders/{}", name)); };
   constexpr std::string_view directive = "#include ";
   std::set<std::string> included;
@@ -22,6 +22,12 @@ std::string source_of(std::string_view file, std::string_view body) {
     const std::size_t end = source.find('\n', name);
     const std::string other = source[name] == '"' ? source.substr(name + 1, end - name - 2) : std::string(body);
     source.replace(at, end - at, included.insert(other).second ? read(other) : "");
+  }
+  for (const auto& [name, value] : constants) {
+    const std::string declaration = fmt::format("uniform int {};", name);
+    if (const std::size_t at = source.find(declaration); at != std::string::npos) {
+      source.replace(at, declaration.size(), fmt::format("const int {} = {};", name, value));
+    }
   }
   return source;
 }
@@ -33,12 +39,13 @@ GLenum stage_of(std::string_view file) {
 
 }  // namespace
 
-Shader::Shader(const Gl& gl, std::initializer_list<std::string_view> files, std::string_view body)
+Shader::Shader(const Gl& gl, std::initializer_list<std::string_view> files, std::string_view body,
+               const Constants& constants)
     : gl_(gl), program_(gl.CreateProgram()) {
   std::string log;
   std::array<GLchar, 2048> text{};
   for (const std::string_view file : files) {
-    const std::string source = source_of(file, body);
+    const std::string source = source_of(file, body, constants);
     const GLchar* start = source.c_str();
     const GLuint shader = gl.CreateShader(stage_of(file));
     gl.ShaderSource(shader, 1, &start, nullptr);

@@ -10,11 +10,15 @@
 
 namespace substep::render {
 
+/// Values for uniform integers that are built into a shader.
+using Constants = std::vector<std::pair<std::string, int>>;
+
 /// A program made from files of assets/shaders. A file's ending gives its stage. It may #include others, each of which
 /// comes in once, and `#include BODY` stands for the file `body`.
 class Shader {
  public:
-  Shader(const Gl& gl, std::initializer_list<std::string_view> files, std::string_view body = {});
+  Shader(const Gl& gl, std::initializer_list<std::string_view> files, std::string_view body = {},
+         const Constants& constants = {});
   Shader(const Shader&) = delete;
   Shader& operator=(const Shader&) = delete;
   ~Shader() { gl_.DeleteProgram(program_); }

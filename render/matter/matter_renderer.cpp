@@ -17,6 +17,7 @@ constexpr std::array<MatterEffort, 4> matter_efforts{{{0.5, 160, 0, {4, 2, 8192}
                                                       {0.75, 512, 8, {5, 3, 32'768}},
                                                       {1.0, 1024, 20, {8, 6, 131'072}},
                                                       {2.0, 1024, 24, {12, 8, 524'288}}}};
+constexpr int lowest_height = 360;
 constexpr int longest_supersampled_side = 5120;
 
 }  // namespace
@@ -38,7 +39,9 @@ MatterRenderer::MatterRenderer(const Gl& gl, Method method, GLuint ramp)
 void MatterRenderer::draw(GLuint framebuffer, Size size, const Picture& picture) {
   const MatterEffort& effort = matter_efforts.at(static_cast<std::size_t>(picture.detail.quality));
   const bool too_large = effort.scale * std::max(size.width, size.height) > largest_side_;
-  const Size own = scaled(size, too_large ? std::min(effort.scale, 1.0) : effort.scale);
+  const bool low = picture.detail.quality == Quality::low;
+  const Size own = at_most(scaled(size, too_large ? std::min(effort.scale, 1.0) : effort.scale),
+                           low ? lowest_height : size.height * 2);
 
   const Uniforms lighting = studio_.light(picture, painter_, effort.shadow_side);
   RenderTarget& balls = balls_.at(own);
@@ -48,17 +51,22 @@ void MatterRenderer::draw(GLuint framebuffer, Size size, const Picture& picture)
   const Uniforms layers = liquid && water_layers_ ? water_layers_->paint(balls, picture, effort.water) : Uniforms();
 
   const RenderTarget& shaded = shaded_.at(own);
-  (liquid ? water_ : spheres_).run(shaded, [&](Shader& shader) {
-    lighting(shader);
-    if (layers) layers(shader);
-    shader.bind("ramp", ramp_);
-    shader.bind("balls", balls.texture());
-    shader.set("ball_radius", ball_radii(picture).x);
-    shader.set("dyed", picture.look.gauged);
-    shader.set("gloss", picture.look.ramp == "sand" ? 0.15F : 0.7F);
-    shader.set("occlusion_taps", effort.occlusion_taps);
-  });
-  if (picture.detail.quality == Quality::low) {
+  Constants constants = constants_of(picture.stage);
+  constants.emplace_back("occlusion_taps", effort.occlusion_taps);
+  (liquid ? water_ : spheres_)
+      .run(
+          shaded,
+          [&](Shader& shader) {
+            lighting(shader);
+            if (layers) layers(shader);
+            shader.bind("ramp", ramp_);
+            shader.bind("balls", balls.texture());
+            shader.set("ball_radius", ball_radii(picture).x);
+            shader.set("dyed", picture.look.gauged);
+            shader.set("gloss", picture.look.ramp == "sand" ? 0.15F : 0.7F);
+          },
+          constants);
+  if (low) {
     shaded.copy_to(framebuffer, size);
     return;
   }

@@ -11,16 +11,25 @@ constexpr float lit_radius = 1.06F;   // The map's edge must stay empty, since i
 
 }  // namespace
 
+Constants constants_of(const Stage& stage) {
+  unsigned shapes = 0;
+  for (std::size_t index = 0; index < stage.props.size(); ++index)
+    shapes |= static_cast<unsigned>(stage.props[index].shape) << 2 * index;
+  return {{"box_kind", static_cast<int>(stage.box)},
+          {"obstacles", static_cast<int>(stage.props.size())},
+          {"shapes", static_cast<int>(shapes)}};
+}
+
 void set_stage(Shader& shader, const Stage& stage) {
-  shader.set("box_kind", static_cast<int>(stage.box));
+  for (const auto& [name, value] : constants_of(stage)) shader.set(name.c_str(), value);
   shader.set("box_low", stage.low);
   shader.set("box_high", stage.high);
-  shader.set("obstacles", static_cast<int>(stage.props.size()));
+
   for (std::size_t index = 0; index < stage.props.size(); ++index) {
     const Prop& prop = stage.props[index];
     shader.set(fmt::format("obstacle_centre[{}]", index).c_str(), prop.centre);
     shader.set(fmt::format("obstacle_axes[{}]", index).c_str(), prop.axes);
-    shader.set(fmt::format("obstacle_size[{}]", index).c_str(), glm::vec4(prop.size, static_cast<float>(prop.shape)));
+    shader.set(fmt::format("obstacle_size[{}]", index).c_str(), prop.size);
   }
 }
 

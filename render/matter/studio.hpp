@@ -4,7 +4,9 @@
 
 namespace substep::render {
 
-/// Sets the uniforms of matter/stage.glsl.
+/// The uniforms of matter/stage.glsl that stay for a whole scene.
+[[nodiscard]] Constants constants_of(const Stage& stage);
+/// Sets them all.
 void set_stage(Shader& shader, const Stage& stage);
 
 /// The key light and its shadows.

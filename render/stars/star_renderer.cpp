@@ -93,7 +93,8 @@ const RenderTarget& StarRenderer::paint_glow(Size size, const Picture& picture) 
                                         .glow_width = 5.0F / std::cbrt(static_cast<float>(samples)),
                                         .widths = {3.0F, 24.0F}});
   if (picture.snapshot.count < fewest_glowing) layer.snapshot.count = 0;
-  const RenderTarget& glow = glow_.at(at_most(size, glow_height));
+  const RenderTarget& glow =
+      glow_.at(at_most(size, picture.detail.quality == Quality::low ? glow_height * 2 / 3 : glow_height));
   star_painter_.paint(glow, layer);
   glow_blur_.run(glow, 0.8F);
   return glow;

@@ -24,7 +24,7 @@ vec3 behind_pane(vec3 light, vec3 normal, vec3 ray, float body) {
 }
 
 vec3 behind_funnel(vec3 light, int index, vec3 ray, Span tank, float limit) {
-  vec4 size = obstacle_size[index];
+  vec3 size = obstacle_size[index];
   vec3 from = (eye - obstacle_centre[index]) * obstacle_axes[index];
   vec3 own = ray * obstacle_axes[index];
   float slope = (size.x - size.y) / (2.0 * size.z);
@@ -49,9 +49,8 @@ vec3 behind_funnel(vec3 light, int index, vec3 ray, Span tank, float limit) {
 vec3 behind_glass(vec3 light, vec3 ray, float limit) {
   if (box_kind == 0) return light;
   Span tank = through_tank(eye, ray);
-  int count = tank.enter < tank.leave ? obstacles : 0;
-  for (int index = 0; index < count; ++index) {
-    if (obstacle_size[index].w == funnel_shape) light = behind_funnel(light, index, ray, tank, limit);
+  for (int index = 0; index < obstacles; ++index) {
+    if (shape_of(index) == funnel_shape && tank.enter < tank.leave) light = behind_funnel(light, index, ray, tank, limit);
   }
   if (box_kind == 2 && tank.enter > 0.0 && tank.enter < tank.leave && tank.normal.z == 0.0) {
     light = mix(light, behind_pane(light, tank.normal, ray, 0.012), 0.6);

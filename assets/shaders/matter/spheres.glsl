@@ -44,13 +44,7 @@ vec4 shade(ivec2 pixel) {
   float limit = on_ball ? to_ball : hit.distance;
   float open = limit < never ? open_to_sky(pixel, limit * sight, normal, on_ball ? 1.2 * ball_radius : 3.0 * ball_radius) : 1.0;
 
-  vec3 light;
-  if (on_ball) {
-    vec3 point = eye + limit * ray;
-    normal = normal * to_view;
-    light = lit(colour_of(ball.w), gloss, point, normal, ray, open * openness(point, normal, nothing));
-  } else {
-    light = stage_light(hit, eye, ray, mix(open, 1.0, 0.25));
-  }
+  if (on_ball) hit = Hit(to_ball, normal * to_view, a_ball);
+  vec3 light = light_from(hit, eye, ray, on_ball ? open : mix(open, 1.0, 0.25), vec4(colour_of(ball.w), gloss));
   return developed(behind_glass(light, ray, limit), pixel);
 }

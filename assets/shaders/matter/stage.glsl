@@ -4,22 +4,24 @@ uniform int box_kind;  // None, periodic, or a tank.
 uniform vec3 box_low;
 uniform vec3 box_high;
 uniform int obstacles;
+uniform int shapes;  // Two bits for each.
 uniform vec3 obstacle_centre[8];
 uniform mat3 obstacle_axes[8];
-uniform vec4 obstacle_size[8];  // As in kernels/walls/walls.cl, with the shape in w.
+uniform vec3 obstacle_size[8];  // As in kernels/walls/walls.cl.
 
-const float box_shape = 0.0;
-const float sphere_shape = 1.0;
-const float funnel_shape = 3.0;
+const int box_shape = 0;
+const int sphere_shape = 1;
+const int funnel_shape = 3;
 const float never = 1e9;
 
-const int nothing = -2;
+const int nothing = -3;
+const int a_ball = -2;
 const int ground = -1;
 
 struct Hit {
   float distance;
   vec3 normal;
-  int what;  // One of the two above, or an obstacle's index.
+  int what;  // One of the three above, or an obstacle's index.
 };
 
 // The part of a ray inside a convex shape. It is empty if it leaves before it enters.
@@ -28,6 +30,10 @@ struct Span {
   float leave;
   vec3 normal;  // Where it enters.
 };
+
+int shape_of(int index) {
+  return (shapes >> (2 * index)) & 3;
+}
 
 Span overlap(Span one, Span other) {
   return Span(max(one.enter, other.enter), min(one.leave, other.leave), one.enter > other.enter ? one.normal : other.normal);
@@ -59,17 +65,18 @@ Span through_tank(vec3 from, vec3 ray) {
 Hit meet_obstacles(vec3 from, vec3 ray) {
   Hit hit = Hit(never, vec3(0.0, 0.0, 1.0), nothing);
   Span tank = through_tank(from, ray);
-  int count = tank.enter < tank.leave ? obstacles : 0;
-  for (int index = 0; index < count; ++index) {
-    vec4 size = obstacle_size[index];
+  if (tank.enter >= tank.leave) return hit;
+  for (int index = 0; index < obstacles; ++index) {
+    vec3 size = obstacle_size[index];
+    int shape = shape_of(index);
     vec3 own_from = (from - obstacle_centre[index]) * obstacle_axes[index];
     vec3 own_ray = ray * obstacle_axes[index];
-    vec3 rounded = vec3(1.0, 1.0, size.w == sphere_shape);
-    Span span = through_box(own_from, own_ray, size.w == box_shape ? size.xyz : vec3(never, never, size.w == sphere_shape ? never : size.z));
-    if (size.w != box_shape) span = overlap(span, through_sphere(own_from * rounded, own_ray * rounded, size.x));
+    vec3 rounded = vec3(1.0, 1.0, shape == sphere_shape);
+    Span span = through_box(own_from, own_ray, shape == box_shape ? size : vec3(never, never, shape == sphere_shape ? never : size.z));
+    if (shape != box_shape) span = overlap(span, through_sphere(own_from * rounded, own_ray * rounded, size.x));
     span.normal = obstacle_axes[index] * span.normal;
     span = overlap(span, tank);
-    if (size.w != funnel_shape && span.enter < min(span.leave - 1e-4, hit.distance) && span.enter > 0.0) {
+    if (shape != funnel_shape && span.enter < min(span.leave - 1e-4, hit.distance) && span.enter > 0.0) {
       hit = Hit(span.enter, span.normal, index);
     }
   }
@@ -84,11 +91,12 @@ Hit meet_stage(vec3 from, vec3 ray) {
 }
 
 float distance_to_obstacle(vec3 point, int index) {
-  vec4 size = obstacle_size[index];
+  vec3 size = obstacle_size[index];
+  int shape = shape_of(index);
   vec3 own = abs((point - obstacle_centre[index]) * obstacle_axes[index]);
-  vec3 beyond = size.w == box_shape      ? own - size.xyz
-                : size.w == sphere_shape ? vec3(length(own) - size.x, 0.0, 0.0)
-                                         : vec3(length(own.xy) - size.x, 0.0, own.z - size.z);
+  vec3 beyond = shape == box_shape      ? own - size
+                : shape == sphere_shape ? vec3(length(own) - size.x, 0.0, 0.0)
+                                        : vec3(length(own.xy) - size.x, 0.0, own.z - size.z);
   float outside_tank = length(max(max(box_low - point, point - box_high), 0.0));
-  return size.w == funnel_shape ? never : length(max(beyond, 0.0)) + 8.0 * outside_tank;
+  return shape == funnel_shape ? never : length(max(beyond, 0.0)) + 8.0 * outside_tank;
 }

@@ -16,6 +16,7 @@ uniform int highlighted;  // An obstacle.
 const vec3 key_light = vec3(1.55, 1.42, 1.24);
 const vec3 sky_light = vec3(0.42, 0.50, 0.66);
 const vec3 floor_colour = vec3(0.150, 0.165, 0.195);
+const vec3 obstacle_colour = vec3(0.66, 0.60, 0.52);
 
 vec3 backdrop(vec3 ray) {
   return mix(vec3(0.016, 0.021, 0.034), vec3(0.005, 0.007, 0.013), smoothstep(0.0, 0.4, abs(ray.z)));
@@ -76,16 +77,17 @@ float chequer(vec2 point, float blur) {
   return sides.x * sides.y;
 }
 
-// The light from where a ray of length 1 has met the stage.
-vec3 stage_light(Hit hit, vec3 from, vec3 ray, float open) {
+// The light from where a ray of length 1 has met the stage, or else a ball of that colour and gloss.
+vec3 light_from(Hit hit, vec3 from, vec3 ray, float open, vec4 ball) {
   if (hit.what == nothing) return backdrop(ray);
   vec3 point = from + hit.distance * ray;
   vec2 from_middle = (point.xy - (box_low.xy + box_high.xy) / 2.0) / stage_radius;
   float blur = 6.0 * distance(point, eye) / (focal_length * stage_radius * max(abs(ray.z), 0.02));
   bool on_floor = hit.what == ground;
-  vec3 colour = on_floor ? floor_colour * (1.0 + 0.11 * chequer(8.0 * from_middle, blur))
-                : hit.what == highlighted ? vec3(0.95, 0.62, 0.20) : vec3(0.66, 0.60, 0.52);
-  vec3 light = lit(colour, on_floor ? 0.0 : 0.5, point, hit.normal, ray, open * openness(point, hit.normal, hit.what));
+  vec4 surface = hit.what == a_ball ? ball
+                 : on_floor         ? vec4(floor_colour * (1.0 + 0.11 * chequer(8.0 * from_middle, blur)), 0.0)
+                                    : vec4(hit.what == highlighted ? vec3(0.95, 0.62, 0.20) : obstacle_colour, 0.5);
+  vec3 light = lit(surface.rgb, surface.a, point, hit.normal, ray, open * openness(point, hit.normal, hit.what));
   return on_floor ? mix(backdrop(ray), light, exp(-0.55 * dot(from_middle, from_middle))) : light;
 }
 

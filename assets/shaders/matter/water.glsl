@@ -55,7 +55,7 @@ vec4 shade(ivec2 pixel) {
   }
   Hit beyond = hit;
   if (wet) beyond = meet_stage(from, onward);
-  vec3 light = stage_light(beyond, from, onward, 1.0);
+  vec3 light = light_from(beyond, from, onward, 1.0, vec4(0.0));
 
   if (wet) {
     vec3 key = key_light * key_share(from + 2.0 * ball_radius * to_key, normal);
