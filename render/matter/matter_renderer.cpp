@@ -13,10 +13,10 @@ struct MatterEffort {
 };
 
 // By Quality.
-constexpr std::array<MatterEffort, 4> matter_efforts{{{0.5, 160, 0, {4, 2, 8192}},
-                                                      {0.75, 512, 8, {5, 3, 32'768}},
-                                                      {1.0, 1024, 20, {8, 6, 131'072}},
-                                                      {2.0, 1024, 24, {12, 8, 524'288}}}};
+constexpr std::array<MatterEffort, 4> matter_efforts{{{0.5, 160, 0, {4, 3, 8192}},
+                                                      {0.75, 512, 8, {5, 6, 32'768}},
+                                                      {1.0, 1024, 20, {8, 10, 131'072}},
+                                                      {2.0, 1024, 24, {12, 16, 524'288}}}};
 constexpr int lowest_height = 360;
 constexpr int longest_supersampled_side = 5120;
 

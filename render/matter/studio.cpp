@@ -43,7 +43,7 @@ Uniforms Studio::light(const Picture& picture, BallPainter& painter, int side) {
   const Stage& stage = picture.stage;
   const glm::vec3 middle = (stage.low + stage.high) / 2.0F;
   const float radius = glm::distance(stage.low, middle);
-  const glm::vec3 to_key = glm::normalize(glm::vec3(-0.42F, -0.50F, 0.80F));
+  const glm::vec3 to_key = glm::normalize(glm::vec3(-0.62F, -0.28F, 0.80F));
   const float depth = key_distance * radius;
   const View view = View::towards(middle, middle + depth * to_key, 0.5F * key_distance / lit_radius);
 

@@ -39,15 +39,14 @@ GLuint WaterLayers::smooth(const RenderTarget& balls, const Picture& picture, in
   for (const float reach : smoothing_reaches) {
     if (picture.detail.quality == Quality::low && reach == smoothing_reaches[1]) continue;
     for (const std::size_t axis : {0U, 1U}) {
-      source = smoothing_.run(surfaces_.at(axis).at(balls.size()),
-                              [&](Shader& shader) {
-                                shader.set(picture.view);
-                                shader.bind("source", source);
-                                shader.set("axis", glm::vec2(1 - axis, axis));
-                                shader.set("reach", reach * radius);
-                                shader.set("ball_radius", radius);
-                              },
-                              {{"most_taps", taps}});
+      source = smoothing_.run(surfaces_.at(axis).at(balls.size()), [&](Shader& shader) {
+        shader.set(picture.view);
+        shader.bind("source", source);
+        shader.set("axis", glm::vec2(1 - axis, axis));
+        shader.set("reach", reach * radius);
+        shader.set("ball_radius", radius);
+        shader.set("most_taps", taps);
+      });
     }
   }
   return source;

@@ -3,8 +3,8 @@
 namespace substep::render {
 namespace {
 
-constexpr int coarsest_height = 24;
-constexpr float wider_share = 0.72F;  // Of each level's light, which goes on to the wider ones.
+constexpr int coarsest_height = 8;
+constexpr float wider_share = 0.76F;  // Of each level's light, which goes on to the wider ones.
 
 }  // namespace
 

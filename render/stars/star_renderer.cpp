@@ -6,11 +6,12 @@
 namespace substep::render {
 namespace {
 
-constexpr float star_light = 0.15F;
+constexpr float star_light = 0.2F;
 constexpr float glow_light = 0.42F;
 constexpr float usual_bloom = 0.45F;
-constexpr float dust_cross_section = 5.0F;  // In square radii, were every particle dust.
-constexpr int glow_height = 135;
+constexpr float dust_cross_section = 7.0F;  // In square radii, were every particle dust.
+constexpr int glow_height = 200;
+constexpr int plain_glow_height = 90;
 constexpr int dust_height = 400;
 constexpr std::size_t fewest_glowing = 256;  // Fewer are separate bodies, and not a cloud.
 
@@ -90,11 +91,11 @@ const RenderTarget& StarRenderer::paint_glow(Size size, const Picture& picture) 
   const std::size_t samples = picture.snapshot.count / stride + 1;
   LightLayer layer = layer_of(picture, {.stride = stride,
                                         .light = glow_light,
-                                        .glow_width = 5.0F / std::cbrt(static_cast<float>(samples)),
+                                        .glow_width = 4.8F / std::cbrt(static_cast<float>(samples)),
                                         .widths = {3.0F, 24.0F}});
   if (picture.snapshot.count < fewest_glowing) layer.snapshot.count = 0;
   const RenderTarget& glow =
-      glow_.at(at_most(size, picture.detail.quality == Quality::low ? glow_height * 2 / 3 : glow_height));
+      glow_.at(at_most(size, picture.detail.quality == Quality::low ? plain_glow_height : glow_height));
   star_painter_.paint(glow, layer);
   glow_blur_.run(glow, 0.8F);
   return glow;
@@ -108,7 +109,7 @@ GLuint StarRenderer::paint_dust(Size size, const Picture& picture) {
   if (!dusty) layer.snapshot.count = 0;
   layer.uniforms = [&](Shader& shader) {
     shader.set(picture.view);
-    shader.set("cloud_width", 1.9F / std::cbrt(samples));
+    shader.set("cloud_width", 1.6F / std::cbrt(samples));
     shader.set("cross_section", dust_cross_section / samples);
   };
   return dust_painter_.paint(dust_.at(at_most(size, dust_height)), layer);

@@ -3,6 +3,7 @@
 #include "sources/source.hpp"
 
 #include <glm/geometric.hpp>
+#include <glm/gtc/noise.hpp>
 
 #include <algorithm>
 #include <span>
@@ -63,7 +64,7 @@ class GalaxyMaker {
         particle.velocity = -particles[index - 1].velocity;
       }
       particle.mass = spheroid.mass() / static_cast<double>(particles.size());
-      particle.look = Look(population, 0.08 + 0.22 * random_.uniform());
+      particle.look = Look(population, 0.14 + 0.26 * random_.uniform());
     }
   }
 
@@ -93,10 +94,20 @@ class GalaxyMaker {
     return (2.0 * std::numbers::pi * arm + spread) / arms_ - winding_ * std::log(radius + 0.2);
   }
 
-  // Dust lies in lanes along the inner edges of the arms.
-  [[nodiscard]] bool is_dusty(double radius, double angle, double chance) const {
-    const double behind = -std::sin(arms_ * (angle + winding_ * std::log(radius + 0.2)));
-    return chance > (behind > 0.15 ? 0.35 : 0.9);
+  // Dust lies in lanes along the inner edges of the arms, and in feathers between them. Nebulae and bright stars come
+  // in knots. The noise is wound up as the arms are, and decides nothing but the look.
+  [[nodiscard]] Population young_population(double radius, double angle, double chance) const {
+    const double wound = winding_ * std::log(radius + 0.2);
+    const auto noise = [&](double frequency, double twist) {
+      return glm::simplex(frequency * radius *
+                          glm::dvec2(std::cos(angle + twist * wound), std::sin(angle + twist * wound)));
+    };
+    const double knot = noise(3.3, 0.1);
+    if (knot > 0.72 && chance < 0.6) return Population::nebula;
+    if (knot < -0.55 && chance < 0.6) return Population::bright;
+    const double lane = -std::sin(arms_ * (angle + wound)) + 0.6 * noise(2.2, 0.3);
+    const bool feather = std::abs(noise(0.9, 0.55) + 0.3 * knot) < 0.22;
+    return chance > (lane > 0.35 || feather ? 0.25 : 0.97) ? Population::dust : Population::star;
   }
 
   Particle disc_star(bool young) {
@@ -114,13 +125,10 @@ class GalaxyMaker {
     star.velocity.z = heat * motion.vertical * noise.z;
 
     const double chance = random_.uniform();
-    if (!young) {
-      star.look = Look(Population::star, std::min(0.12 + 0.09 * radius + 0.25 * chance, 1.0));
-    } else {
-      Population population = chance < 0.035 ? Population::nebula : Population::star;
-      if (is_dusty(radius, angle, chance)) population = Population::dust;
-      star.look = Look(population, 0.7 + 0.3 * chance);
-    }
+    Population population = young ? young_population(radius, angle, chance) : Population::star;
+    if (glm::fract(97.0 * chance) < glm::smoothstep(0.62, 0.98, radius / GalaxyModel::disc_edge))
+      population = Population::faint;
+    star.look = Look(population, young ? 0.7 + 0.3 * chance : std::min(0.12 + 0.09 * radius + 0.25 * chance, 1.0));
     return star;
   }
 
@@ -143,7 +151,7 @@ Particles make_galaxy(std::size_t count, const Scene& scene) {
   Particles particles(count);
   const std::span all(particles);
   maker.fill_disc(all.subspan(bulge + halo));
-  maker.fill_spheroid(all.first(bulge), maker.model().bulge(), Population::star);
+  maker.fill_spheroid(all.first(bulge), maker.model().bulge(), Population::bright);
   maker.fill_spheroid(all.subspan(bulge, halo), maker.model().halo(), Population::halo);
   for (Particle& particle : particles)
     particle.velocity *= std::sqrt(gravity_setting(parameters, "gravity.constant", 1.0));

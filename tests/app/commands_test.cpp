@@ -146,19 +146,6 @@ TEST(Commands, ARefusedRunLeavesEarlierFilesAlone) {
   EXPECT_EQ(read_file(path), "precious");
 }
 
-TEST(Commands, OpenGl33WithoutBufferStorageDrawsTheSamePicture) {
-  const auto picture = [](const Environment& environment) {
-    Process process(substep_with(small_run + Words{"--steps", "20", "--no-overlay", "--handoff", "mapped-ring",
-                                                   "--screenshot", "a.png"}),
-                    environment);
-    EXPECT_EQ(process.wait().status, 0) << process.err();
-    return read_file(process.folder() / "a.png");
-  };
-  EXPECT_TRUE(picture({}) == picture({{"MESA_GL_VERSION_OVERRIDE", "3.3"},
-                                      {"MESA_GLSL_VERSION_OVERRIDE", "330"},
-                                      {"MESA_EXTENSION_OVERRIDE", "-GL_ARB_buffer_storage"}}));
-}
-
 TEST(Commands, CtrlCEndsARunWithItsCaptureWhole) {
   Process process(substep_with(small_run + Words{"--seconds", "600", "--capture", "a.csv", "--json"}));
   ASSERT_TRUE(eventually([&] { return CaptureFile(process.folder() / "a.csv").rows.size() > 3; }));

@@ -2,9 +2,9 @@
 
 #include "scene/scene.hpp"
 #include "support/desktop.hpp"
+#include "support/easel.hpp"
 
 #include <gmock/gmock.h>
-#include <stb_image.h>
 
 #include <csignal>
 #include <thread>
@@ -18,15 +18,16 @@ using Row = CaptureFile::Row;
 // Places in the control panel, at 96 dots an inch.
 constexpr Point scene_menu{160, 68};
 constexpr Point particles_menu{160, 96};
-constexpr Point pause_button{64, 124};
-constexpr Point step_button{149, 124};
-constexpr Point record_button{64, 152};
-constexpr Point budget_right{215, 235};
-constexpr Point budget_left{120, 235};
-constexpr Point auto_button{252, 235};
-constexpr Point cap_middle{200, 291};
-constexpr Point cap_left{90, 291};
-constexpr Point loop_menu{160, 319};
+constexpr Point pause_button{64, 152};
+constexpr Point step_button{149, 152};
+constexpr Point record_button{64, 180};
+constexpr Point budget_right{215, 277};
+constexpr Point budget_left{120, 277};
+constexpr Point auto_button{252, 277};
+constexpr Point cap_middle{200, 333};
+constexpr Point cap_left{90, 333};
+constexpr Point loop_menu{160, 361};
+constexpr Point physics_tab{118, 215};
 constexpr Point frame_time_plot{1252, 140};  // Its newest bar, in a window 1280 wide.
 
 Point item_of(Point menu, int index) {
@@ -43,22 +44,8 @@ auto limited_by(const char* limit) {
   return [limit](const Row& row) { return row.at("limit") == limit; };
 }
 
-std::array<int, 3> pixel_at(const std::string& png, Point at) {
-  int width = 0;
-  int height = 0;
-  const std::unique_ptr<stbi_uc, void (*)(void*)> image(stbi_load(png.c_str(), &width, &height, nullptr, 3),
-                                                        stbi_image_free);
-  if (!image) throw std::runtime_error("cannot read " + png);
-  const stbi_uc* pixel = image.get() + std::ptrdiff_t{3} * (at.y * width + at.x);
-  return {pixel[0], pixel[1], pixel[2]};
-}
-
 bool stepping(const Row& row) {
   return number(row, "steps") > 0;
-}
-
-bool says(Desktop& desktop, const char* text) {
-  return eventually([&] { return desktop.program().err().find(text) != std::string::npos; });
 }
 
 // Where the newest row is stuck for a whole second, the program has stopped drawing.
@@ -74,7 +61,7 @@ TEST(Window, ASliderIsDraggedAndACaptureRecorded) {
   Desktop desktop(small_window);
   desktop.move(record_button);
   desktop.xdotool({"click", "1"});  // Ends the capture that the command line began.
-  ASSERT_TRUE(says(desktop, "frames to run.csv"));
+  ASSERT_TRUE(desktop.says("frames to run.csv"));
   desktop.xdotool({"click", "1"});
   ASSERT_TRUE(eventually([&] {
     const CaptureFile newest = desktop.capture();
@@ -118,8 +105,8 @@ TEST(Window, AHitchIsOpenedInTheTimelineAndSavedAfterwards) {
   ASSERT_NE(hitch, saved.rows.end());
   EXPECT_EQ(hitch->at("cause"), "host-descheduled");
   // The timeline's pause button is lit, since a click on a frame holds the view.
-  const auto [red, green, blue] = pixel_at(desktop.program().folder() / "last.png", {320, 370});
-  EXPECT_GT(blue, red + 30);
+  const glm::dvec3 button = colour_at(read_png(desktop.program().folder() / "last.png"), {320, 370});
+  EXPECT_GT(button.b, button.r + 30);
 }
 
 TEST(Window, PausesStepsResetsAndIdles) {
@@ -192,11 +179,11 @@ TEST(Window, AKernelIsEditedWhileItRuns) {
   ASSERT_TRUE(desktop.reaches(stepping));
 
   kernel("position[get_global_id(0)].y = sise;");
-  ASSERT_TRUE(says(desktop, "the last good version runs on"));
+  ASSERT_TRUE(desktop.says("the last good version runs on"));
   EXPECT_THAT(desktop.program().err(), testing::HasSubstr(folder / "own.cl:2:"));
   EXPECT_TRUE(desktop.reaches(stepping));
   kernel("position[get_global_id(0)].y = size;");
-  ASSERT_TRUE(says(desktop, "reloaded, with the state kept"));
+  ASSERT_TRUE(desktop.says("reloaded, with the state kept"));
   folder.write("own.toml", scene + "parameters.size = 42");
   ASSERT_TRUE(eventually([&] {
     const CaptureFile capture = desktop.capture();
@@ -209,8 +196,9 @@ TEST(Window, AKernelIsEditedWhileItRuns) {
 }
 
 TEST(Window, TheAttractionMatrixIsDragged) {
-  constexpr Point first_cell{45, 699};
-  Desktop desktop({"particle-life", "--size", "640x860", "--particles", "500", "--fps", "15"});
+  constexpr Point first_cell{50, 420};
+  Desktop desktop({"particle-life", "--size", "640x600", "--particles", "500", "--fps", "15"});
+  desktop.click(physics_tab);
   desktop.drag(first_cell, {first_cell.x - 30, first_cell.y});
   const auto lowered = [](const Row& row) { return row.at("mark") == "attraction.aa 0.6"; };
   EXPECT_THAT(desktop.capture().rows, testing::Contains(testing::Truly(lowered)));
@@ -218,7 +206,7 @@ TEST(Window, TheAttractionMatrixIsDragged) {
 
 TEST(Window, AFaultPausesUntilAReset) {
   Desktop desktop({"dam-break", "--size", "640x480", "--particles", "500", "--fps", "15", "--set", "dt=0.02"});
-  ASSERT_TRUE(says(desktop, "dt is past the stable limit"));
+  ASSERT_TRUE(desktop.says("dt is past the stable limit"));
   EXPECT_TRUE(desktop.reaches(limited_by("paused")));
   desktop.key("r");
   const auto twice = [&] {
@@ -231,20 +219,20 @@ TEST(Window, FilesAreDroppedAndTheSceneAndACheckpointSaved) {
   const Folder folder;
   Desktop desktop(small_window);
   desktop.drop(folder.write("bad.xyz", "1 2 3\n4 nan 6\n"));
-  ASSERT_TRUE(says(desktop, "bad.xyz:2: y is 'nan'"));
+  ASSERT_TRUE(desktop.says("bad.xyz:2: y is 'nan'"));
   desktop.drop(folder.write("good.xyz", "1 2 3 200 0 0\n4 5 6 0 0 9\n7 8 0 1 1 1\n"));
-  ASSERT_TRUE(says(desktop, "taken as colours"));
+  ASSERT_TRUE(desktop.says("taken as colours"));
 
   desktop.drag({400, 400}, {400, 340});
   desktop.key("s");
-  ASSERT_TRUE(says(desktop, "saved the scene to galaxy-1.toml"));
+  ASSERT_TRUE(desktop.says("saved the scene to galaxy-1.toml"));
   const std::string saved = desktop.program().folder() / "galaxy-1.toml";
   EXPECT_THAT(read_file(saved), testing::HasSubstr("elevation = 22\n"));
   EXPECT_EQ(run_substep({"simulate", saved, "--steps", "0", "--json"}).json()["particles"], 3);
 
   desktop.click(pause_button);
   desktop.key("k");
-  ASSERT_TRUE(says(desktop, "to galaxy-1.substep"));
+  ASSERT_TRUE(desktop.says("to galaxy-1.substep"));
   const std::string checkpoint = desktop.program().folder() / "galaxy-1.substep";
   EXPECT_EQ(desktop.quit()["state_hash"],
             run_substep({"simulate", "--load", checkpoint, "--steps", "0", "--json"}).json()["state_hash"]);

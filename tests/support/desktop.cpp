@@ -21,11 +21,11 @@ Words once_ready(const Process& window_manager, const Words& command) {
 
 }  // namespace
 
-Desktop::Desktop(const Words& arguments)
+Desktop::Desktop(const Words& arguments, const std::string& config)
     : server_({"Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-noreset"}),
       environment_{{"DISPLAY", std::string(":").append(first_line_of(server_))},
                    {"WAYLAND_DISPLAY", ""},
-                   {"XDG_CONFIG_HOME", server_.folder().path()}},
+                   {"XDG_CONFIG_HOME", config.empty() ? server_.folder().path().string() : config}},
       window_manager_({"openbox", "--sm-disable", "--startup", "echo ready"}, environment_),
       program_(once_ready(window_manager_, substep_with(Words{"run", "--capture", "run.csv", "--json"} + arguments)),
                environment_) {
@@ -54,12 +54,12 @@ void Desktop::click(Point at) const {
   await_frames(2);
 }
 
-void Desktop::drag(Point from, Point to) const {
+void Desktop::drag(Point from, Point to, int button) const {
   move(from);
-  xdotool({"mousedown", "1"});
+  xdotool({"mousedown", std::to_string(button)});
   await_frames(2);
   move(to);
-  xdotool({"mouseup", "1"});
+  xdotool({"mouseup", std::to_string(button)});
   await_frames(2);
 }
 
@@ -77,6 +77,10 @@ bool Desktop::reaches(const std::function<bool(const CaptureFile::Row&)>& test) 
     const CaptureFile now = capture();
     return std::any_of(now.rows.begin() + known, now.rows.end(), test);
   });
+}
+
+bool Desktop::says(const std::string& text) const {
+  return eventually([&] { return program_.err().find(text) != std::string::npos; });
 }
 
 void Desktop::await_frames(std::size_t count) const {

@@ -13,7 +13,8 @@ struct Point {
 class Desktop {
  public:
   /// Returns once the window has drawn frames. They are recorded, whatever else `arguments` ask.
-  explicit Desktop(const Words& arguments);
+  /// Settings are kept under `config`, or else in a new folder.
+  explicit Desktop(const Words& arguments, const std::string& config = {});
 
   void xdotool(const Words& arguments) const;
   /// Sends an xdotool command, such as windowsize, to the window.
@@ -22,7 +23,8 @@ class Desktop {
   // These wait for recorded frames between their parts, since the overlay reads the mouse once a frame.
   void move(Point to) const;
   void click(Point at) const;
-  void drag(Point from, Point to) const;
+  /// Button 1 is the left, 2 the middle and 3 the right.
+  void drag(Point from, Point to, int button = 1) const;
   /// Drops a file on the window, as a file manager does.
   void drop(const std::string& path) const;
 
@@ -31,6 +33,8 @@ class Desktop {
   [[nodiscard]] CaptureFile capture() const;
   /// Whether a frame from now on passes `test`, waiting for one.
   [[nodiscard]] bool reaches(const std::function<bool(const CaptureFile::Row&)>& test) const;
+  /// Whether the program prints `text` on standard error, waiting for it.
+  [[nodiscard]] bool says(const std::string& text) const;
   void await_frames(std::size_t count) const;
   /// Presses Escape, and returns the summary.
   nlohmann::json quit();

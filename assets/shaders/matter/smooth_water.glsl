@@ -23,8 +23,7 @@ vec4 shade(ivec2 pixel) {
   vec4 sum = own;
   float weights = 1.0;
   vec2 last = own.xx;  // The depth is followed outwards, so that a slope stays within range.
-  for (int index = 1; index <= most_taps; ++index) {
-    if (index > taps) break;
+  for (int index = 1; index <= taps; ++index) {
     float share = float(index) / float(taps);
     ivec2 offset = ivec2(axis * round(share * pixels));
     vec4 before = tap(pixel - offset);

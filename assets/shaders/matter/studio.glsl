@@ -1,4 +1,4 @@
-// The lighting of solids: one key light that casts shadows, soft boxes for reflections, and a pool of light on a floor
+// The lighting of solids: one key light that casts shadows, lamps for reflections, and a pool of light on a floor
 // that fades into the backdrop.
 
 #include "common/tone.glsl"
@@ -13,21 +13,25 @@ uniform float stage_radius;
 uniform float exposure;
 uniform int highlighted;  // An obstacle.
 
-const vec3 key_light = vec3(1.55, 1.42, 1.24);
-const vec3 sky_light = vec3(0.42, 0.50, 0.66);
-const vec3 floor_colour = vec3(0.150, 0.165, 0.195);
-const vec3 obstacle_colour = vec3(0.66, 0.60, 0.52);
+const vec3 key_light = vec3(2.25, 2.04, 1.74);
+const vec3 sky_light = vec3(0.44, 0.56, 0.80);
+const vec3 floor_colour = vec3(0.040, 0.052, 0.078);
+const vec3 tile_colour = vec3(0.22, 0.26, 0.32);  // Of a tank's bottom.
+const vec3 obstacle_colour = vec3(0.62, 0.17, 0.05);
 
 vec3 backdrop(vec3 ray) {
-  return mix(vec3(0.016, 0.021, 0.034), vec3(0.005, 0.007, 0.013), smoothstep(0.0, 0.4, abs(ray.z)));
+  return mix(vec3(0.010, 0.015, 0.028), vec3(0.003, 0.005, 0.011), smoothstep(0.0, 0.4, abs(ray.z)));
 }
 
 // What a mirror sees.
 vec3 surroundings(vec3 ray) {
   vec2 around = ray.xy * inversesqrt(dot(ray.xy, ray.xy) + 1e-6);
-  float boxes = smoothstep(-0.5, 0.7, around.y * (4.0 * around.y * around.y - 3.0));  // Three, around the stage.
-  boxes *= smoothstep(0.28, 0.55, ray.z) * (1.0 - smoothstep(0.75, 0.95, ray.z));
-  return mix(0.6 * floor_colour, 0.9 * sky_light, smoothstep(-0.1, 0.5, ray.z)) + vec3(2.6, 2.8, 3.1) * boxes;
+  float side = -around.y * (4.0 * around.y * around.y - 3.0);  // Three lamps, around the stage.
+  // Each is two strips in a soft halo, which draw a wave's contours.
+  vec2 strips = 1.0 - smoothstep(0.008, 0.03, abs(ray.z - vec2(0.56, 0.68)));
+  float halo = smoothstep(0.25, 0.6, ray.z) * (1.0 - smoothstep(0.62, 1.0, ray.z));
+  float lamps = smoothstep(0.55, 0.95, side) * (strips.x + 1.4 * strips.y) + 0.11 * halo * smoothstep(-0.6, 1.0, side);
+  return mix(floor_colour, 0.7 * sky_light, smoothstep(-0.1, 0.6, ray.z)) + vec3(12.0, 14.0, 16.5) * lamps;
 }
 
 float fresnel(float facing, float head_on) {
@@ -62,12 +66,12 @@ float openness(vec3 point, vec3 normal, int what) {
 vec3 lit(vec3 colour, float gloss, vec3 point, vec3 normal, vec3 ray, float open) {
   vec3 key = key_light * key_share(point, normal);
   float facing = max(-dot(normal, ray), 0.0);
-  vec3 fill = mix(1.2 * floor_colour, sky_light, 0.5 + 0.5 * normal.z) + 0.16 * facing;
+  vec3 fill = mix(0.5 * tile_colour, sky_light, 0.5 + 0.5 * normal.z) + 0.16 * facing;
   // Light that enters a crevice bounces there, and comes out with more of the colour.
   vec3 reaching = open + (1.0 - open) * open * colour;
   vec3 diffuse = colour * (key * max(dot(normal, to_key), 0.0) * mix(0.55, 1.0, open) + fill * reaching);
   float glint = pow(max(dot(normal, normalize(to_key - ray)), 0.0), 12.0 + 70.0 * gloss);
-  return diffuse + gloss * (0.7 * glint * key + open * open * min(fresnel(facing, 0.04), 0.25) * surroundings(reflect(ray, normal)));
+  return diffuse + gloss * (0.7 * glint * key + open * open * min(fresnel(facing, 0.025), 0.12) * surroundings(reflect(ray, normal)));
 }
 
 // Squares, which fade where they are too small to see.
@@ -77,18 +81,22 @@ float chequer(vec2 point, float blur) {
   return sides.x * sides.y;
 }
 
-// The light from where a ray of length 1 has met the stage, or else a ball of that colour and gloss.
-vec3 light_from(Hit hit, vec3 from, vec3 ray, float open, vec4 ball) {
+// The light from where a ray of length 1 has met the stage, or else a ball of that colour and gloss. Under water the
+// panes are mirrors, so the tiles seem to go on.
+vec3 light_from(Hit hit, vec3 from, vec3 ray, float open, vec4 ball, float submerged) {
   if (hit.what == nothing) return backdrop(ray);
   vec3 point = from + hit.distance * ray;
   vec2 from_middle = (point.xy - (box_low.xy + box_high.xy) / 2.0) / stage_radius;
   float blur = 6.0 * distance(point, eye) / (focal_length * stage_radius * max(abs(ray.z), 0.02));
   bool on_floor = hit.what == ground;
+  vec2 inside = min(point.xy - box_low.xy, box_high.xy - point.xy);
+  float tiled = box_kind == 2 ? clamp(0.5 + 8.0 * min(inside.x, inside.y) / (blur * stage_radius), submerged, 1.0) : 0.0;
+  vec3 flooring = mix(floor_colour, tile_colour, tiled) * (1.0 + mix(0.07, 0.16, tiled) * chequer(12.0 * from_middle, 1.5 * blur));
   vec4 surface = hit.what == a_ball ? ball
-                 : on_floor         ? vec4(floor_colour * (1.0 + 0.11 * chequer(8.0 * from_middle, blur)), 0.0)
-                                    : vec4(hit.what == highlighted ? vec3(0.95, 0.62, 0.20) : obstacle_colour, 0.5);
+                 : on_floor         ? vec4(flooring, 0.0)
+                                    : vec4(hit.what == highlighted ? vec3(1.0, 0.68, 0.22) : obstacle_colour, 0.5);
   vec3 light = lit(surface.rgb, surface.a, point, hit.normal, ray, open * openness(point, hit.normal, hit.what));
-  return on_floor ? mix(backdrop(ray), light, exp(-0.55 * dot(from_middle, from_middle))) : light;
+  return on_floor ? mix(backdrop(ray), light, max(exp(-0.6 * dot(from_middle, from_middle)), 0.8 * tiled)) : light;
 }
 
 vec4 developed(vec3 light, ivec2 pixel) {

@@ -9,9 +9,9 @@ uniform sampler2D spray;
 uniform float ball_radius;
 uniform bool dyed;  // It shows its tones.
 
-const vec3 absorption = vec3(11.0, 2.3, 1.1);  // Over a stage's radius.
-const vec3 scattering = vec3(0.010, 0.150, 0.270);
-const vec3 foam_colour = vec3(0.86, 0.93, 0.98);
+const vec3 absorption = vec3(15.0, 3.4, 1.7);  // Over a stage's radius.
+const vec3 scattering = vec3(0.002, 0.075, 0.150);
+const vec3 foam_colour = vec3(0.78, 0.95, 1.08);
 
 vec3 surface_at(ivec2 pixel) {
   return ray_through(vec2(pixel) + 0.5) * depth_of(texelFetch(surface, clamp(pixel, ivec2(0), ivec2(canvas) - 1), 0).x);
@@ -55,21 +55,21 @@ vec4 shade(ivec2 pixel) {
   }
   Hit beyond = hit;
   if (wet) beyond = meet_stage(from, onward);
-  vec3 light = light_from(beyond, from, onward, 1.0, vec4(0.0));
+  vec3 light = light_from(beyond, from, onward, 1.0, vec4(0.0), smoothstep(0.0, 0.06 * stage_radius, amounts.x));
 
   if (wet) {
     vec3 key = key_light * key_share(from + 2.0 * ball_radius * to_key, normal);
     vec3 diffuse = key * (0.35 + 0.4 * max(dot(normal, to_key), 0.0)) + sky_light * (0.75 + 0.25 * normal.z);
-    float path = amounts.x / stage_radius;
-    light = 1.5 * light * exp(-path * absorption) + scattering * diffuse * (1.0 - exp(-5.0 * path)) * exp(-0.22 * path * absorption);
+    float path = amounts.x / stage_radius + 0.02;
+    light = light * exp(-path * absorption) + scattering * diffuse * (1.0 - exp(-5.0 * path)) * exp(-0.22 * path * absorption);
     if (dyed) light = mix(light, colour_of(water.w) * diffuse * 0.8, 0.9);
 
     float mirrored = min(fresnel(-dot(normal, ray), 0.03), 0.6) * (1.0 - 0.8 * pressed);
     float glint = pow(max(dot(normal, normalize(to_key - ray)), 0.0), 300.0);
     light = mix(light, surroundings(reflect(ray, normal)), mirrored) + 2.5 * glint * key;
     float foam = 1.0 - exp(-2.0 * water.y * water.y - 14.0 * amounts.y / stage_radius);
-    light = mix(light, foam_colour * diffuse, foam * (dyed ? 0.3 : 0.85));
+    light = mix(light, foam_colour * (diffuse + 0.25), foam * (dyed ? 0.3 : 0.85));
   }
-  light = mix(light, 1.3 * foam_colour, (1.0 - exp(-texelFetch(spray, pixel, 0).x)) * (dyed ? 0.4 : 1.0));
+  light = mix(light, 2.6 * foam_colour, (1.0 - exp(-texelFetch(spray, pixel, 0).x)) * (dyed ? 0.4 : 1.0));
   return developed(behind_glass(light, ray, wet ? to_water : hit.distance), pixel);
 }

@@ -11,18 +11,18 @@ uniform bool populated;    // The traits are populations.
 uniform bool tinted;       // Populations have colours of their own.
 
 const uint nebula = 1u;
-const uint halo = 2u;
-const uint dust = 3u;
+// By population: the light of the star, and of its glow.
+const vec2 weights[6] = vec2[](vec2(1.0), vec2(2.0, 1.8), vec2(0.12, 0.02), vec2(0.3), vec2(2.0, 3.0), vec2(0.25, 0.03));
 
 Sprite sprite_of(Particle particle, uint index, uint copy) {
   Sprite sprite;
   sprite.centre = in_view(particle.position);
 
-  uint population = populated ? particle.trait : 0u;
+  uint population = populated ? min(particle.trait, 5u) : 0u;
   bool glowing = glow_width > 0.0;
   float tone = float(particle.tone) / 63.0;
   vec3 colour = population == nebula && tinted ? vec3(1.0, 0.13, 0.30) : colour_of(tone);
-  float weight = population == halo ? (glowing ? 0.02 : 0.12) : population == nebula ? (glowing ? 0.8 : 3.0) : population == dust ? 0.35 : 1.0;
+  float weight = glowing ? weights[population].y : weights[population].x;
   // Most stars are faint and a few are bright. The mean stays near 1.
   if (!glowing) weight *= 0.3 * pow(noise(index + 1u) + 0.0005, -0.8);
 

@@ -27,7 +27,7 @@ enum class Trait {
   spray,   ///< From solid water to a lone, fast drop.
 };
 
-enum class Population : std::uint16_t { star, nebula, halo, dust };
+enum class Population : std::uint16_t { star, nebula, halo, dust, bright, faint };
 
 /// How a particle is drawn. It never changes during a run.
 class Look {

@@ -1,0 +1,130 @@
+// The mouse and the keys on the scene, in a real window.
+
+#include "files/particle_file.hpp"
+#include "scene/scene.hpp"
+#include "support/desktop.hpp"
+#include "support/easel.hpp"
+
+#include <gmock/gmock.h>
+#include <glm/geometric.hpp>
+
+namespace substep::test {
+namespace {
+
+const Words bare_window{"--size", "640x400", "--fps", "15", "--no-overlay"};
+constexpr Point window_middle{320, 200};
+
+// Presses a key that writes a file, and returns the file's path.
+std::string saved_by(Desktop& desktop, const char* key, const std::string& name) {
+  desktop.key(key);
+  EXPECT_TRUE(desktop.says("to " + name)) << desktop.program().err();
+  return desktop.program().folder() / name;
+}
+
+TEST(HandsOn, TheRightButtonPushesAndStirsWhatIsUnderIt) {
+  for (const bool stirring : {false, true}) {
+    Desktop desktop(bare_window + Words{"plummer", "--particles", "500", "--pacing", "realtime", "--save", "end.txt",
+                                        "--set", "speed=0.03", "camera.azimuth=-90", "camera.elevation=0",
+                                        "hand.strength=4", "hand.size=0.2"});
+    if (stirring) desktop.key("3");
+    desktop.drag(window_middle, {window_middle.x + 1, window_middle.y}, 3);
+    desktop.quit();
+    const sim::Particles stars = sim::load_particles(desktop.program().folder() / "end.txt").particles;
+    glm::dvec2 flow{};  // Away from the line of sight, which is the y axis, and around it.
+    for (const sim::Particle& star : stars) {
+      const glm::dvec3 outward = glm::normalize(star.position * glm::dvec3(1, 0, 1));
+      flow += glm::dvec2(glm::dot(star.velocity, outward), glm::cross(outward, star.velocity).y) / 500.0;
+    }
+    EXPECT_GT(stirring ? flow.y : flow.x, 0.8);
+    EXPECT_LT(std::abs(stirring ? flow.x : flow.y), 0.4);
+  }
+}
+
+TEST(HandsOn, AnObstacleIsDraggedAndTheCameraStaysPut) {
+  Desktop desktop(bare_window + Words{"dam-break", "--particles", "300", "--set", "camera.centre.x=0.744",
+                                      "camera.centre.z=0.1", "camera.azimuth=-90", "camera.elevation=30",
+                                      "camera.distance=2", "hand.strength=4"});
+  desktop.drag(window_middle, {window_middle.x - 80, window_middle.y});
+  desktop.await_frames(8);
+  const sim::Parameters saved = sim::load_scene(saved_by(desktop, "s", "dam-break-1.toml")).parameters;
+  // A fifth of the picture's height, where the box's top is 3.08 m away and 42 degrees are in view.
+  EXPECT_LT(glm::distance(saved.vector("obstacles.container.centre"), {0.744 - 0.473, 0.5, 0.0}), 0.02);
+  EXPECT_EQ(saved.number("camera.azimuth"), -90.0);
+}
+
+TEST(HandsOn, TheCameraPansZoomsAndFramesEverything) {
+  const Folder folder;
+  Desktop desktop(bare_window + Words{"--load", folder.write("a.xyz", "2 1 3\n4 3 5\n"), "--set",
+                                      "gravity.constant=1e-12", "camera.radius=1", "camera.azimuth=0",
+                                      "camera.elevation=0", "camera.distance=4"});
+  desktop.drag(window_middle, {window_middle.x + 100, window_middle.y}, 2);
+  desktop.move(window_middle);
+  desktop.xdotool({"click", "--repeat", "2", "4"});
+  desktop.await_frames(2);
+  const sim::Parameters moved = sim::load_scene(saved_by(desktop, "s", "galaxy-1.toml")).parameters;
+  EXPECT_LT(glm::distance(moved.vector("camera.target"), {0.0, -0.768, 0.0}), 0.01);
+  EXPECT_NEAR(moved.number("camera.distance"), 4 * 0.88 * 0.88, 0.01);
+
+  desktop.key("f");
+  const sim::Parameters framed = sim::load_scene(saved_by(desktop, "s", "galaxy-2.toml")).parameters;
+  EXPECT_LT(glm::distance(framed.vector("camera.target"), {3.0, 2.0, 4.0}), 0.01);
+}
+
+TEST(HandsOn, KeysChangeTheLookAndTakePicturesAndAVideo) {
+  Desktop desktop(bare_window + Words{"dam-break", "--particles", "300", "--quality", "low"});
+  for (const auto& [key, mark] :
+       {std::pair("p", "look.style spheres"), {"p", "look.style water"}, {"l", "look.colour speed"}}) {
+    desktop.key(key);
+    desktop.await_frames(4);
+    EXPECT_THAT(desktop.capture().rows, testing::Contains(testing::Contains(testing::Pair("mark", mark))));
+  }
+  desktop.key("m");
+  desktop.await_frames(6);
+  EXPECT_EQ(read_file(saved_by(desktop, "m", "dam-break-1.mp4")).substr(4, 4), "ftyp");
+
+  const render::Image plain = read_png(saved_by(desktop, "F12", "dam-break-1.png"));
+  desktop.key("F1");
+  EXPECT_GT(difference(plain, read_png(saved_by(desktop, "F12", "dam-break-2.png"))), 20.0);
+  desktop.key("Escape");  // It closes the sheet, and not the window.
+  desktop.key("F11");
+  desktop.await_frames(5);
+  EXPECT_EQ(read_png(saved_by(desktop, "F12", "dam-break-3.png")).size, (render::Size{1400, 900}));
+  desktop.key("F11");
+  desktop.await_frames(5);
+  EXPECT_EQ(read_png(saved_by(desktop, "F12", "dam-break-4.png")).size, plain.size);
+  EXPECT_EQ(desktop.quit()["pacing"], "realtime");
+}
+
+TEST(HandsOn, TheLayoutIsRememberedAndADamagedOneLeftAlone) {
+  const Folder config;
+  const Words window{"solar-system", "--size", "800x500", "--fps", "15", "--set", "look.trails=0"};
+  const auto panel_at = [](const render::Image& image, glm::dvec2 place) { return colour_at(image, place).b > 20; };
+  {
+    Desktop first(window, config.path());
+    EXPECT_TRUE(panel_at(read_png(saved_by(first, "i", "solar-system-1.png")), {400, 484}));  // The hint.
+    first.key("Tab");
+    first.drag({60, 38}, {360, 188});
+    first.quit();
+  }
+  const std::string file = config / "substep/layout.json";
+  auto expected = nlohmann::json::parse(read_file(fixture("layout-v1.json")));
+  expected["tab"] = "pacing";
+  EXPECT_EQ(nlohmann::json::parse(read_file(file)), expected);
+
+  config.write("substep/layout.json", "\xEF\xBB\xBF" + read_file(fixture("layout-v1.json")));
+  Desktop second(window, config.path());
+  const render::Image image = read_png(saved_by(second, "i", "solar-system-1.png"));
+  EXPECT_TRUE(panel_at(image, {317, 200}));
+  for (const glm::dvec2 place : {glm::dvec2(17, 50), {783, 50}, {400, 484}}) EXPECT_FALSE(panel_at(image, place));
+  second.quit();
+
+  config.write("substep/layout.json", R"({"version": 2})");
+  Desktop third(window, config.path());
+  EXPECT_TRUE(third.says("layout.json is of version 2"));
+  third.key("Tab");
+  third.quit();
+  EXPECT_EQ(read_file(file), R"({"version": 2})");
+}
+
+}  // namespace
+}  // namespace substep::test

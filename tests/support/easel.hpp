@@ -1,0 +1,50 @@
+#pragma once
+
+// Pictures of made-up snapshots, and ways to look at their pixels.
+
+#include "renderer.hpp"
+#include "screenshot.hpp"
+
+#include <gtest/gtest.h>
+
+namespace substep::test {
+
+struct Dot {
+  glm::dvec3 position{};
+  unsigned tone = 32;
+  unsigned trait = 0;
+};
+
+inline constexpr render::Method rasterised{};
+inline constexpr render::Method specialised{.specialised = true};
+inline constexpr render::Method computed{.compute = true, .splat_from = 0};
+
+/// The camera starts on the positive x axis, so that y is to the right and z is up.
+class Easel : public testing::Test {
+ protected:
+  static constexpr render::Size size{320, 180};
+
+  /// Expects no OpenGL error. Each method keeps its renderer, so what carries over from an earlier picture shows.
+  render::Image draw(const std::vector<Dot>& dots, render::Method method = specialised);
+  /// Where a point is in the picture, from its top left corner, by a pinhole of the documented 42 degrees.
+  [[nodiscard]] glm::dvec2 place_of(glm::dvec3 point) const;
+
+  render::Picture picture{.view = render::OrbitCamera{}.view()};
+  std::unique_ptr<render::Surface> surface = render::open_offscreen(size);
+
+ private:
+  std::map<std::pair<bool, bool>, render::Renderer> renderers_;
+};
+
+/// A ball of stars with Gaussian offsets.
+[[nodiscard]] std::vector<Dot> cloud(std::size_t count, double width = 0.3);
+
+[[nodiscard]] render::Image read_png(const std::string& path);
+/// The mean over a square that reaches `reach` pixels each way, from 0 to 255.
+[[nodiscard]] glm::dvec3 colour_at(const render::Image& image, glm::dvec2 place, int reach = 0);
+[[nodiscard]] double grey_at(const render::Image& image, glm::dvec2 place, int reach = 0);
+[[nodiscard]] double brightness(const render::Image& image);
+/// The mean over all channels of all pixels.
+[[nodiscard]] double difference(const render::Image& one, const render::Image& other);
+
+}  // namespace substep::test
