@@ -63,7 +63,7 @@ void choice(const Shown& shown, const char* key, Requests& requests) {
 
 void quality_menu(const render::DetailGovernor& governor, Requests& requests) {
   const std::array<Option, 5> levels{{{"auto", "The highest, up to high, that leaves most of the frame for steps."},
-                                      {"low", "Half the pixels each way, with no bloom or occlusion."},
+                                      {"low", "Half the pixels each way at most, with no bloom or occlusion."},
                                       {"medium", "Three quarters of the pixels each way."},
                                       {"high", "Every pixel."},
                                       {"best", "Four samples a pixel. Videos use it."}}};

@@ -17,7 +17,8 @@ constexpr std::array<MatterEffort, 4> matter_efforts{{{0.5, 160, 0, {4, 3, 8192}
                                                       {0.75, 512, 8, {5, 6, 32'768}},
                                                       {1.0, 1024, 20, {8, 10, 131'072}},
                                                       {2.0, 1024, 24, {12, 16, 524'288}}}};
-constexpr int lowest_height = 360;
+constexpr int low_sphere_rows = 360;
+constexpr int low_water_rows = 270;
 constexpr int longest_supersampled_side = 5120;
 
 }  // namespace
@@ -39,14 +40,16 @@ MatterRenderer::MatterRenderer(const Gl& gl, Method method, GLuint ramp)
 void MatterRenderer::draw(GLuint framebuffer, Size size, const Picture& picture) {
   const MatterEffort& effort = matter_efforts.at(static_cast<std::size_t>(picture.detail.quality));
   const bool too_large = effort.scale * std::max(size.width, size.height) > largest_side_;
+  const bool liquid = picture.look.style == Style::water;
+  const int most_rows = liquid ? low_water_rows : low_sphere_rows;
   const bool low = picture.detail.quality == Quality::low;
-  const Size own = at_most(scaled(size, too_large ? std::min(effort.scale, 1.0) : effort.scale),
-                           low ? lowest_height : size.height * 2);
+  const Size in_scale = scaled(size, too_large ? std::min(effort.scale, 1.0) : effort.scale);
+  const Size own = low ? at_most(in_scale, most_rows) : in_scale;
 
   const Uniforms lighting = studio_.light(picture, painter_, effort.shadow_side);
   RenderTarget& balls = balls_.at(own);
   painter_.paint(balls, picture, picture.view);
-  const bool liquid = picture.look.style == Style::water;
+
   if (liquid && !water_layers_) water_layers_.emplace(gl_, method_);
   const Uniforms layers = liquid && water_layers_ ? water_layers_->paint(balls, picture, effort.water) : Uniforms();
 

@@ -196,7 +196,7 @@ TEST(Window, AKernelIsEditedWhileItRuns) {
 }
 
 TEST(Window, TheAttractionMatrixIsDragged) {
-  constexpr Point first_cell{50, 420};
+  constexpr Point first_cell{50, 452};
   Desktop desktop({"particle-life", "--size", "640x600", "--particles", "500", "--fps", "15"});
   desktop.click(physics_tab);
   desktop.drag(first_cell, {first_cell.x - 30, first_cell.y});

@@ -17,7 +17,7 @@ const vec3 key_light = vec3(2.25, 2.04, 1.74);
 const vec3 sky_light = vec3(0.44, 0.56, 0.80);
 const vec3 floor_colour = vec3(0.040, 0.052, 0.078);
 const vec3 tile_colour = vec3(0.22, 0.26, 0.32);  // Of a tank's bottom.
-const vec3 obstacle_colour = vec3(0.62, 0.17, 0.05);
+const vec3 obstacle_colour = vec3(0.46, 0.29, 0.18);
 
 vec3 backdrop(vec3 ray) {
   return mix(vec3(0.010, 0.015, 0.028), vec3(0.003, 0.005, 0.011), smoothstep(0.0, 0.4, abs(ray.z)));
@@ -94,7 +94,7 @@ vec3 light_from(Hit hit, vec3 from, vec3 ray, float open, vec4 ball, float subme
   vec3 flooring = mix(floor_colour, tile_colour, tiled) * (1.0 + mix(0.07, 0.16, tiled) * chequer(12.0 * from_middle, 1.5 * blur));
   vec4 surface = hit.what == a_ball ? ball
                  : on_floor         ? vec4(flooring, 0.0)
-                                    : vec4(hit.what == highlighted ? vec3(1.0, 0.68, 0.22) : obstacle_colour, 0.5);
+                                    : vec4(hit.what == highlighted ? vec3(1.0, 0.55, 0.10) : obstacle_colour, 0.5);
   vec3 light = lit(surface.rgb, surface.a, point, hit.normal, ray, open * openness(point, hit.normal, hit.what));
   return on_floor ? mix(backdrop(ray), light, max(exp(-0.6 * dot(from_middle, from_middle)), 0.8 * tiled)) : light;
 }
