@@ -1,5 +1,7 @@
 #include "trial.hpp"
 
+#include "solver/registry.hpp"
+
 #include <algorithm>
 
 namespace substep::validation {
@@ -21,8 +23,11 @@ sim::Scene scene_from(const std::string& name_or_text, const Values& values) {
   return scene;
 }
 
-Trial::Trial(const Compute& compute, const sim::Scene& scene)
-    : simulation(compute, scene), pacer_(compute.queue(), simulation.solver(), nullptr, {.submit_thread = false}) {}
+Trial::Trial(const Compute& compute, const sim::Scene& scene) : Trial(compute, scene, sim::find_solver(scene.solver)) {}
+
+Trial::Trial(const Compute& compute, const sim::Scene& scene, const sim::SolverKind& solver)
+    : simulation(compute, scene, solver),
+      pacer_(compute.queue(), simulation.solver(), nullptr, {.submit_thread = false}) {}
 
 void Trial::run_steps(std::uint64_t count) {
   pacer_.run_flat_out(pacer_.status().step + count);

@@ -18,6 +18,8 @@ using Values = std::vector<std::pair<std::string, double>>;
 class Trial {
  public:
   Trial(const Compute& compute, const sim::Scene& scene);
+  /// With another solver than the scene's.
+  Trial(const Compute& compute, const sim::Scene& scene, const sim::SolverKind& solver);
 
   void run_steps(std::uint64_t count);
   /// To the nearest step.

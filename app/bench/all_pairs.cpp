@@ -21,9 +21,9 @@ constexpr Seconds repeat_length{0.3};
 constexpr std::size_t checked_bodies = 33;
 
 struct Speed {
-  double pairs_per_second = 0.0;
+  double pairs_per_second = std::nan("");
   double spread = 0.0;  ///< Fastest less slowest, over the median.
-  double force_error = 0.0;
+  double force_error = std::nan("");
 };
 
 // With its unequal masses.
@@ -71,15 +71,18 @@ void bench_all_pairs(Bench& bench, const Report& report) {
     const Speed ours = measure(compute, scene, sim::gravity_solver());
     // The textbook kernel is one launch. Past a second or so, a desktop's watchdog would reset the GPU.
     const bool safe = std::pow(static_cast<double>(count), 2) / ours.pairs_per_second < 1.0;
-    const Speed textbook =
-        safe ? measure(compute, scene, sim::textbook_gravity_solver()) : Speed{.pairs_per_second = std::nan("")};
+    const Speed textbook = safe ? measure(compute, scene, sim::textbook_gravity_solver()) : Speed{};
+    const bool gpu = compute.device().kind == DeviceKind::gpu;
+    const Speed mutual = gpu ? measure(compute, scene, sim::mutual_gravity_solver()) : Speed{};
     report({{"precision", precision},
             {"bodies", static_cast<double>(count)},
             {"g_pairs_per_s", ours.pairs_per_second / 1e9},
             {"spread_percent", 100.0 * ours.spread},
             {"textbook", textbook.pairs_per_second / 1e9},
             {"ratio", ours.pairs_per_second / textbook.pairs_per_second},
-            {"force_error", ours.force_error}});
+            {"force_error", ours.force_error},
+            {"mutual", mutual.pairs_per_second / 1e9},
+            {"mutual_error", mutual.force_error}});
   }
 }
 

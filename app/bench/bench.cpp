@@ -20,7 +20,8 @@ struct Group {
   void (*measure)(Bench&, const Report&);
 };
 
-constexpr std::array<Group, 12> groups{{{"all-pairs", bench_all_pairs},
+constexpr std::array<Group, 14> groups{{{"ceilings", bench_ceilings},
+                                        {"all-pairs", bench_all_pairs},
                                         {"solvers", bench_solvers},
                                         {"scaling", bench_scaling},
                                         {"handoff", bench_handoff},
@@ -28,6 +29,7 @@ constexpr std::array<Group, 12> groups{{{"all-pairs", bench_all_pairs},
                                         {"pacing", bench_pacing},
                                         {"scenes", bench_scenes},
                                         {"loops", bench_loops},
+                                        {"fixed", bench_fixed},
                                         {"cost-jump", bench_cost_jump},
                                         {"overhead", bench_overhead},
                                         {"reload", bench_reload},

@@ -28,6 +28,7 @@ class Bench {
 /// Takes each row as it is measured.
 using Report = std::function<void(const Row&)>;
 
+void bench_ceilings(Bench& bench, const Report& report);
 void bench_all_pairs(Bench& bench, const Report& report);
 void bench_solvers(Bench& bench, const Report& report);
 void bench_scaling(Bench& bench, const Report& report);
@@ -36,6 +37,7 @@ void bench_drawing(Bench& bench, const Report& report);
 void bench_pacing(Bench& bench, const Report& report);
 void bench_scenes(Bench& bench, const Report& report);
 void bench_loops(Bench& bench, const Report& report);
+void bench_fixed(Bench& bench, const Report& report);
 void bench_cost_jump(Bench& bench, const Report& report);
 void bench_reload(Bench& bench, const Report& report);
 void bench_load(Bench& bench, const Report& report);

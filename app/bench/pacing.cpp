@@ -22,6 +22,7 @@ struct Job {
   std::optional<std::uint64_t> particles;
   std::optional<Hertz> rate;
   Loop loop = Loop::adaptive;
+  std::optional<std::uint64_t> fixed_steps;
 };
 
 sim::Scene scene_of(const Job& job) {
@@ -56,6 +57,8 @@ Row paced_row(Bench& bench, const Job& job, double flat_out) {
   RunCommand command = bench.run_command();
   command.rate = job.rate ? job.rate : command.rate;
   command.loop = job.loop;
+  command.steps_per_frame = job.fixed_steps;
+  if (job.fixed_steps) command.pacing = Pacing::fixed;
   Demo demo(bench.graphics(), scene_of(job), command);
   demo.run();
 
@@ -160,6 +163,24 @@ void bench_loops(Bench& bench, const Report& report) {
       row.front() = {"loop", std::string(name(loop))};
       report(row);
     }
+  }
+}
+
+// The adaptive budget, and then the counts of steps a frame that a person tuning by hand would try.
+void bench_fixed(Bench& bench, const Report& report) {
+  Job job{.particles = on_gpu(bench) ? 65'536 : 4096};
+  const double flat_out = flat_out_rate(bench, job);
+  const auto measure = [&] {
+    Row row = paced_row(bench, job, flat_out);
+    row.front() = {"steps_per_frame", job.fixed_steps ? std::to_string(*job.fixed_steps) : "adaptive"};
+    report(row);
+  };
+  measure();
+  const auto filling =
+      static_cast<std::uint64_t>(flat_out * bench.run_command().rate.value_or(Hertz{60}).period().count());
+  for (std::uint64_t fewer = 0; fewer < std::min<std::uint64_t>(filling, 3); ++fewer) {
+    job.fixed_steps = filling - fewer * (filling / 12 + 1);
+    measure();
   }
 }
 

@@ -40,26 +40,26 @@ std::optional<Requests::Adjustment> attraction_grid(const Shown& shown) {
   if (parameters.find("life.species") == nullptr) return std::nullopt;
   heading("Attraction");
   tooltip("A row says how much one species is drawn to each, from -1 to 1.");
-  const std::size_t species = parameters.count("life.species");
+  const std::size_t count = parameters.count("life.species");
   const float gap = em(0.15F);
   const float key = em(0.3F);
-  const float width = (ImGui::GetContentRegionAvail().x - key) / static_cast<float>(species) - gap;
+  const float width = (ImGui::GetContentRegionAvail().x - key) / static_cast<float>(count) - gap;
   const auto swatch = [&, ramp = parameters.word("look.palette")](std::size_t index, ImVec2 size) {
     ImGui::Dummy(size);
     ImGui::GetWindowDrawList()->AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
-                                              species_colour(ramp, index, species), gap);
+                                              species_colour(ramp, index, count), gap);
   };
   std::optional<Requests::Adjustment> adjustment;
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(gap, gap));
   ImGui::Dummy({key, key});
-  for (std::size_t column = 0; column < species; ++column) {
+  for (std::size_t column = 0; column < count; ++column) {
     ImGui::SameLine();
     swatch(column, {width, key});
   }
-  for (std::size_t cell = 0; cell < species * species; ++cell) {
-    if (cell % species == 0) swatch(cell / species, {key, em(1) + 2 * em(0.1F)});
+  for (std::size_t cell = 0; cell < count * count; ++cell) {
+    if (cell % count == 0) swatch(cell / count, {key, em(1) + 2 * em(0.1F)});
     ImGui::SameLine();
-    const sim::ParameterSpec& spec = *parameters.find(sim::attraction_key(cell / species, cell % species));
+    const sim::ParameterSpec& spec = *parameters.find(sim::attraction_key(cell / count, cell % count));
     if (const std::optional<double> value = attraction_cell(spec, width)) adjustment = {spec.key, *value};
   }
   ImGui::PopStyleVar();

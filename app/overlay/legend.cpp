@@ -38,8 +38,8 @@ std::string end_label(double value, double span) {
 
 }  // namespace
 
-std::uint32_t species_colour(const std::string& ramp, std::size_t species, std::size_t count) {
-  const double tone = (static_cast<double>(species) + 0.5) / static_cast<double>(count);
+std::uint32_t species_colour(const std::string& ramp, std::size_t index, std::size_t count) {
+  const double tone = (static_cast<double>(index) + 0.5) / static_cast<double>(count);
   return display_colour(
       render::colour_ramp(ramp).at(static_cast<std::size_t>(std::lround(tone * (snapshot::tones - 1)))));
 }

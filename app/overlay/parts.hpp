@@ -22,7 +22,7 @@ void draw_look(const OverlayView& view, Requests& requests);
 // legend.cpp
 void draw_legend(const sim::Gauge& gauge, const std::string& ramp);
 /// As the legend shows it.
-[[nodiscard]] std::uint32_t species_colour(const std::string& ramp, std::size_t species, std::size_t count);
+[[nodiscard]] std::uint32_t species_colour(const std::string& ramp, std::size_t index, std::size_t count);
 
 // keys.cpp
 void obey_key(render::Key key, const OverlayView& view, OverlayState& state, Requests& requests);

@@ -1,26 +1,4 @@
-// Weakly compressible SPH, with Wendland's C2 kernel and the density diffusion of Fourtakas et al. (2019).
-// docs/solvers.md gives the equations.
-//
-// The state has the density less the rest density in `excess`, and in velocity.w what compression added to it in the
-// last step. Adding that again predicts the density where the particles now are, so one pass over the neighbours gives
-// a step as stable as the usual two do.
-
-#define MOST_STRETCH 0.01f  // Of the rest density. Past it water tears, as in spray.
-
-typedef struct {
-  real rest_density;
-  real stiffness;     // The speed of sound, squared.
-  real weight;        // The mass times the scale of the kernel's gradient.
-  real diffusion;     // Of density, in m^2/s.
-  real per_pressure;  // The excess for a pressure of 1 over the rest density.
-  real damping;       // These two are diffusivities times per_pressure.
-  real viscosity;
-  real drag;  // A wall's shear stress, over the density times the squared speed along it.
-  real per_tension;
-  real margin;    // The nearest that a particle comes to a wall.
-  real per_full;  // One over the particles within reach, in deep water.
-  real dt;
-} Water;
+// The steps of water, and its walls. terms.cl describes the method.
 
 kernel void fill_hydrostatic(uint2 range, global const real4* position, global real* excess, real surface,
                              real per_depth) {
@@ -28,66 +6,19 @@ kernel void fill_hydrostatic(uint2 range, global const real4* position, global r
   excess[i] = per_depth * (surface - position[i].z);
 }
 
-// A sorted particle is its position and predicted excess, and its velocity and volume over mass.
 kernel void sort_water(uint2 range, SORTING_ARGUMENTS, global const real4* position, global const real4* velocity,
                        global const real* excess, global const uint* id, global real8* sorted,
                        global real* sorted_excess, global uint* sorted_id, real rest_density) {
   TAKE_PARTICLE(i, place, range, id[i]);
   const real predicted = fmax(excess[i] + velocity[i].w, -MOST_STRETCH * rest_density);
-  sorted[place] = (real8)(position[i].xyz, predicted, velocity[i].xyz, 1 / (rest_density + predicted));
+  put_sorted(sorted, range.y, place,
+             (real8)(position[i].xyz, predicted, velocity[i].xyz, 1 / (rest_density + predicted)));
   sorted_excess[place] = excess[i];
   sorted_id[place] = id[i];
 }
 
-// Each is still to be multiplied by `weight`.
-typedef struct {
-  real3 push;
-  real compression;
-  real diffusion;
-  real neighbours;
-} Sums;
-
-// How firmly a wall holds water, given the sum of the excesses on its two sides. It lets go at the least tension, and
-// then neither pulls the water nor stretches it. If it let go all at once, the chatter would make energy.
-INLINE real hold(real excesses, const Water* water) {
-  return clamp(1 + excesses * water->per_tension, (real)0, (real)1);
-}
-
-// Sums over the water around `own`. If that is a mirror image, its neighbours stand in for their own images: `lift`
-// turns an offset into the hydrostatic excess that an image has over its original.
-INLINE Sums sum_water(SubstepGrid grid, global const uint* starts, global const real8* sorted, const Water* water,
-                      real8 own, real3 gravity, bool mirrored, real4 lift) {
-  const real reach2 = substep_reach(grid) * substep_reach(grid);
-  const real per_reach = 1 / substep_reach(grid);
-  const real3 hydrostatic = gravity * water->per_pressure;
-  Sums sums = {(real3)(0), 0, 0, 0};
-  SUBSTEP_FOR_EACH_CANDIDATE(sweep, j, grid, starts, own.s012) {
-    const real4 other = ((global const real4*)sorted)[2 * j];
-    const real3 d = other.xyz - own.s012;
-    const real r2 = mad(d.x, d.x, mad(d.y, d.y, d.z * d.z));
-    if (r2 >= reach2) continue;
-    const real4 motion = ((global const real4*)sorted)[2 * j + 1];
-    const real3 closing = own.s456 - motion.xyz;
-    const real approach = mad(closing.x, d.x, mad(closing.y, d.y, closing.z * d.z));
-    const real root = inverse_root(mad(reach2, (real)0.0001f, r2));
-    const real fade = mad(-r2 * root, per_reach, (real)1);
-    const real slope = fade * fade * fade * motion.w;
-
-    const real excess = mirrored ? other.w + dot(d, lift.xyz) + lift.w : other.w;
-    const real pressure = own.s3 + excess + water->damping * approach * root * root;
-    const real held = mirrored ? slope * hold(own.s3 + excess, water) : slope;
-    sums.push -= d * (held * pressure);
-    sums.push -= closing * (slope * water->viscosity);
-    sums.compression = mad(held, approach, sums.compression);
-    sums.diffusion = mad(slope, excess - own.s3 - mad(d.x, hydrostatic.x, mad(d.y, hydrostatic.y, d.z * hydrostatic.z)),
-                         sums.diffusion);
-    sums.neighbours += 1;
-  }
-  return sums;
-}
-
 // Beyond a face of the box is the mirror image of the water before it.
-INLINE void add_box(Sums* sums, SubstepGrid grid, global const uint* starts, global const real8* sorted,
+INLINE void add_box(Sums* sums, SubstepGrid grid, global const uint* starts, global const real8* sorted, uint count,
                     const Water* water, real8 own, const Walls* walls) {
   const real3 face = own.s012 - walls->low.xyz < walls->high.xyz - own.s012 ? walls->low.xyz : walls->high.xyz;
   const real3 gap = fabs(face - own.s012);
@@ -100,7 +31,7 @@ INLINE void add_box(Sums* sums, SubstepGrid grid, global const uint* starts, glo
     const real3 gravity = walls->gravity.xyz;
     const real8 mirrored = (real8)(own.s012 + shift, own.s3, sign * own.s456, own.s7);
     const real4 lift = (real4)(sign * gravity - gravity, -dot(shift, gravity)) * water->per_pressure;
-    const Sums more = sum_water(grid, starts, sorted, water, mirrored, sign * gravity, true, lift);
+    const Sums more = sum_water(grid, starts, sorted, count, water, mirrored, sign * gravity, true, lift);
     sums->push += sign * more.push;
     sums->compression += more.compression;
     sums->diffusion += more.diffusion;
@@ -147,10 +78,10 @@ kernel void move_water(uint2 range, SubstepGrid grid, global const uint* restric
                        global real* excess, global uint* id, real mass) {
   TAKE_ITEM(i, range);
   if (halted(faults)) return;
-  const real8 own = sorted[i];
-  Sums sums = sum_water(grid, starts, sorted, &water, own, walls.gravity.xyz, false, (real4)(0));
+  const real8 own = get_sorted(sorted, range.y, i);
+  Sums sums = sum_water(grid, starts, sorted, range.y, &water, own, walls.gravity.xyz, false, (real4)(0));
   const real neighbours = sums.neighbours - 1;
-  add_box(&sums, grid, starts, sorted, &water, own, &walls);
+  add_box(&sums, grid, starts, sorted, range.y, &water, own, &walls);
   real4 rates = (real4)(walls.gravity.xyz + sums.push * (water.weight * water.stiffness * own.s7),
                         water.weight * sums.compression);
 #pragma unroll

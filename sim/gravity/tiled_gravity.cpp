@@ -9,13 +9,20 @@
 namespace substep::sim {
 namespace {
 
+KernelFiles force_files(const Tiling& tiling) {
+  KernelFiles files{"common/roots.cl", "gravity/pair.cl", "gravity/tiles.cl",
+                    tiling.vectorised ? "gravity/force_cpu.cl" : "gravity/one_way.cl"};
+  if (!tiling.vectorised)
+    files.emplace_back(tiling.reaction_lanes > 0 ? "gravity/force_mutual.cl" : "gravity/force_gpu.cl");
+  return files;
+}
+
 class TiledGravity final : public SteppedGravity {
  public:
   TiledGravity(ParticleStore& particles, const Tiling& tiling)
-      : SteppedGravity(particles, tiling.padded_count(), tiling.lanes),
+      : SteppedGravity(particles, tiling.padded_count(), tiling.lanes + tiling.reaction_lanes),
         tiling_(tiling),
-        program_(particles.build({"common/roots.cl", "gravity/pair.cl", "gravity/tiles.cl",
-                                  tiling.vectorised ? "gravity/force_cpu.cl" : "gravity/force_gpu.cl"},
+        program_(particles.build(force_files(tiling),
                                  fmt::format("-DGROUP={} -DBLOCK={} -DBODIES={} -DUNROLL={}", tiling.group,
                                              tiling.block, tiling.block / tiling.group, Tiling::unroll))) {
     const auto enqueue_slice = [this](cl_command_queue queue, const Slice& slice) {
@@ -66,6 +73,15 @@ class TiledGravity final : public SteppedGravity {
 
 std::unique_ptr<Solver> make_tiled_gravity(ParticleStore& store) {
   return std::make_unique<TiledGravity>(store, choose_tiling(store.count(), store.device(), store.real().bytes()));
+}
+
+SolverKind mutual_gravity_solver() {
+  SolverKind kind = gravity_solver();
+  kind.make = [](ParticleStore& store, const Scene& /*scene*/) {
+    return std::make_unique<TiledGravity>(store,
+                                          choose_mutual_tiling(store.count(), store.device(), store.real().bytes()));
+  };
+  return kind;
 }
 
 }  // namespace substep::sim

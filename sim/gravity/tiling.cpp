@@ -28,10 +28,16 @@ std::uint32_t choose_chunk(const Tiling& tiling, std::uint32_t compute_units) {
   return best;
 }
 
+std::uint32_t room_for_lanes(const Tiling& tiling, const DeviceInfo& device, std::size_t real_bytes) {
+  const std::uint64_t room = std::min({most_lane_bytes, device.memory_bytes / 16, device.max_buffer_bytes});
+  return static_cast<std::uint32_t>(room / (std::uint64_t{tiling.padded_count()} * 4 * real_bytes));
+}
+
 }  // namespace
 
 std::uint64_t Tiling::tiles_per_launch() const {
-  const std::uint64_t most = std::uint64_t{lanes} * blocks;
+  // Two tiles with one place for their reactions can be almost a chunk nearer than two with one for their sums.
+  const std::uint64_t most = std::uint64_t{lanes - (reaction_lanes > 0 && lanes < chunks ? 1 : 0)} * blocks;
   return lanes == chunks || most < tiles_per_wave ? most : most / tiles_per_wave * tiles_per_wave;
 }
 
@@ -55,10 +61,32 @@ Tiling choose_tiling(std::uint32_t count, const DeviceInfo& device, std::size_t 
   tiling.chunk = tiling.vectorised ? longest_chunk : choose_chunk(tiling, device.compute_units);
   tiling.chunks = divide_up(tiling.sources, tiling.chunk);
 
-  const std::uint64_t lane_bytes = std::uint64_t{tiling.padded_count()} * 4 * real_bytes;
-  const std::uint64_t room = std::min({most_lane_bytes, device.memory_bytes / 16, device.max_buffer_bytes});
-  tiling.lanes = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(room / lane_bytes, 1, tiling.chunks));
+  tiling.lanes = std::clamp(room_for_lanes(tiling, device, real_bytes), 1U, tiling.chunks);
   if (tiling.vectorised) tiling.lanes = std::min(tiling.lanes, 8U);
+  return tiling;
+}
+
+Tiling choose_mutual_tiling(std::uint32_t count, const DeviceInfo& device, std::size_t real_bytes) {
+  const std::uint32_t bodies = real_bytes == sizeof(float) ? 8 : 4;
+  const bool wide = count / device.compute_units >= 400 && real_bytes == sizeof(float);
+  Tiling tiling;
+  tiling.group =
+      static_cast<std::uint32_t>(std::bit_floor(std::min<std::size_t>(device.max_group_size, wide ? 256 : 128)));
+  tiling.block = tiling.group * bodies;
+  tiling.blocks = divide_up(count, tiling.block);
+  tiling.sources = tiling.padded_count();
+  tiling.tiles_per_wave = (wide ? 2 : 4) * device.compute_units;
+
+  // Few tiles would be dealt out unevenly, so those are cut as short as the kernel allows.
+  const std::uint32_t rounds = tiling.blocks / 2 + 1;
+  const std::uint32_t parts = std::uint64_t{rounds} * tiling.blocks / device.compute_units < 32 ? bodies / 2 : 1;
+  tiling.chunk = tiling.block / parts;
+  tiling.chunks = rounds * parts;
+  const std::uint32_t held = std::min(room_for_lanes(tiling, device, real_bytes) / (parts + 1), rounds);
+  if (tiling.blocks < 3 || held < 2 || tiling.chunk % Tiling::unroll != 0)
+    return choose_tiling(count, device, real_bytes);
+  tiling.lanes = held * parts;
+  tiling.reaction_lanes = std::min(held, (tiling.blocks - 1) / 2);
   return tiling;
 }
 

@@ -11,6 +11,9 @@ namespace substep::sim {
 /// Tiles are numbered block first. Chunk c adds its sums into lane c % lanes, and the integrator adds the lanes up in
 /// order. No launch holds more than lanes x blocks tiles, so none has two tiles for one place, and every sum is made in
 /// the same order however the tiles fall into launches. The shape follows from N and the device, and nothing else.
+///
+/// In a mutual tiling, a block's chunks count from its own start, and go only half of the way round the bodies. Those
+/// of the blocks in between also add the reactions on their sources, into a further lane for each distance ahead.
 struct Tiling {
   static constexpr std::uint32_t unroll = 8;  ///< Chunks are multiples of it.
 
@@ -22,6 +25,7 @@ struct Tiling {
   std::uint32_t chunk = 1;
   std::uint32_t chunks = 1;
   std::uint32_t lanes = 1;
+  std::uint32_t reaction_lanes = 0;  ///< Above 0 if it is mutual.
   std::uint32_t tiles_per_wave = 1;
 
   [[nodiscard]] std::uint64_t tiles() const { return std::uint64_t{blocks} * chunks; }
@@ -30,5 +34,7 @@ struct Tiling {
 };
 
 [[nodiscard]] Tiling choose_tiling(std::uint32_t count, const DeviceInfo& device, std::size_t real_bytes);
+/// For GPUs. With too few bodies for three blocks, it is the usual one.
+[[nodiscard]] Tiling choose_mutual_tiling(std::uint32_t count, const DeviceInfo& device, std::size_t real_bytes);
 
 }  // namespace substep::sim

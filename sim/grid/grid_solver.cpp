@@ -13,6 +13,7 @@ LaunchShape tally_shape(const ParticleStore& store) {
 
 cl::Program build_on_grid(const ParticleStore& store, std::vector<std::string_view> files, const std::string& defines) {
   files.insert(files.begin(), {"common/roots.cl", "common/faults.cl", "grid/cells.cl", "grid/build.cl"});
+  if (store.textbook_search()) files.insert(files.begin() + 4, "grid/textbook.cl");
   files.emplace_back("primitives/tally.cl");
   return store.build(files, fmt::format("-DTALLY_GROUP={} {}", tally_shape(store).group_size, defines));
 }
@@ -39,7 +40,7 @@ GridSolver::GridSolver(ParticleStore& store, const Kernels& kernels)
 }
 
 void GridSolver::configure_grid(const Box& box, double reach, Fineness fineness) {
-  grid_.configure(box, reach, fineness);
+  grid_.configure(box, reach, store().textbook_search() ? Fineness{1, 1} : fineness);
   grid_.describe_to(move, 1);
 }
 
@@ -82,6 +83,14 @@ Diagnostic GridSolver::neighbours_diagnostic(double sum) const {
           .label = "Neighbours",
           .help = "How many others a particle feels, on average. The cost of a step follows it.",
           .value = sum / store().count()};
+}
+
+SolverKind with_textbook_search(SolverKind kind) {
+  kind.make = [make = kind.make](ParticleStore& store, const Scene& scene) {
+    store.use_textbook_search();
+    return make(store, scene);
+  };
+  return kind;
 }
 
 }  // namespace substep::sim

@@ -60,4 +60,7 @@ class GridSolver : public Solver {
   Readback readback_;
 };
 
+/// The baseline for benchmarks: the same sort and the same physics, with the usual search, a neighbour at a time.
+[[nodiscard]] SolverKind with_textbook_search(SolverKind kind);
+
 }  // namespace substep::sim

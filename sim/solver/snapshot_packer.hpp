@@ -15,7 +15,7 @@ class SnapshotPacker {
   void enqueue(cl_command_queue queue, cl_mem target);
 
  private:
-  void configure(const Appearance& appearance, const std::optional<Gauge>& gauge, double top_speed);
+  void configure(const Appearance& appearance, const std::optional<Gauge>& chosen, double top_speed);
 
   const ParticleStore& store_;
   cl::Kernel pack_;

@@ -96,7 +96,7 @@ struct SolverKind {
   std::size_t (*bytes_per_particle)(const Scene& scene, const RealType& real) = nullptr;
   /// A count that plays well on a device. It follows from the device's description, never from a timing.
   std::size_t (*default_count)(const Scene& scene, const DeviceInfo& device, const RealType& real) = nullptr;
-  std::unique_ptr<Solver> (*make)(ParticleStore& store, const Scene& scene) = nullptr;
+  std::function<std::unique_ptr<Solver>(ParticleStore& store, const Scene& scene)> make;
   /// If set, checks new particles and gives them their masses. It is given the volume around each where they have none.
   void (*admit)(Particles& particles, const Scene& scene, Masses masses) = nullptr;
   /// The reals for each particle in its largest buffer.

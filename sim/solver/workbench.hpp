@@ -56,6 +56,10 @@ class Workbench {
   /// A launch with at least `items` work-items.
   [[nodiscard]] LaunchShape covering(std::size_t items) const;
 
+  /// For benchmarks: solvers made from now on find neighbours in the 27 cells around, each as wide as the reach.
+  void use_textbook_search() { textbook_search_ = true; }
+  [[nodiscard]] bool textbook_search() const { return textbook_search_; }
+
   [[nodiscard]] const DeviceInfo& device() const { return compute_.device(); }
   [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }
   /// For uploads and first launches, which would hold up a simulation that is still running on the main queue.
@@ -67,6 +71,7 @@ class Workbench {
   cl::CommandQueue queue_;
   cl::CommandQueue side_queue_;
   RealType real_;
+  bool textbook_search_ = false;
 };
 
 }  // namespace substep::sim

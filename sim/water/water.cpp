@@ -9,15 +9,27 @@
 namespace substep::sim {
 namespace {
 
+constexpr std::size_t plane_gap =
+    24;  // More than a vector, and such that the planes fall in different sets of a cache.
+
+bool in_vectors(const ParticleStore& store) {
+  return store.device().kind == DeviceKind::cpu && !store.textbook_search();
+}
+
 class Water final : public TankSolver {
  public:
   Water(ParticleStore& particles, const Scene& scene)
       : TankSolver(particles, scene.parameters,
-                   {.files = {"water/water.cl"}, .sort = "sort_water", .move = "move_water"}),
+                   {.files = {"water/terms.cl", in_vectors(particles) ? "water/sum_cpu.cl" : "water/sum_gpu.cl",
+                              "water/water.cl"},
+                    .defines = fmt::format("-DPLANE_GAP={}", plane_gap),
+                    .sort = "sort_water",
+                    .move = "move_water"}),
         excess_(particles.add({.name = "excess_density", .exported = true})),
-        sorted_(particles.allocate(8 * std::size_t{particles.count()})),
+        sorted_(particles.allocate(8 * (particles.count() + plane_gap))),
         sorted_excess_(particles.allocate(particles.count())),
         fill_(program, "fill_hydrostatic") {
+    particles.side_queue().enqueueFillBuffer(sorted_, cl_uint{0}, 0, sorted_.getInfo<CL_MEM_SIZE>());
     const cl_uint last = set_arguments_from(sort, NeighbourGrid::first_own_argument, particles.position(),
                                             particles.velocity(), excess_, id, sorted_, sorted_excess_, sorted_id);
     particles.real().set_argument(sort, last, {scene.parameters.number("water.density")});

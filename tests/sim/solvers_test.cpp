@@ -1,7 +1,7 @@
 // The solvers that sort: against sums on the host, and with input that is meant to break them.
 
 #include "granular/granular.hpp"
-#include "grid/box.hpp"
+#include "grid/grid_solver.hpp"
 #include "support/devices.hpp"
 #include "support/newton.hpp"
 #include "support/runs.hpp"
@@ -88,7 +88,7 @@ TEST(Solvers, TheTreeMeasuresTheEnergy) {
 }
 
 // Far from the walls, with no gravity, from rest density: only the two viscosities push, and only motion compresses.
-TEST(Solvers, WaterAgreesWithItsEquations) {
+void check_water_equations(DeviceKind kernel) {
   constexpr double reach = 0.26;
   constexpr double dt = 1e-4;
   sim::Particles drop = random_bodies(400, 7);
@@ -99,7 +99,7 @@ TEST(Solvers, WaterAgreesWithItsEquations) {
       "gravity.acceleration = 0\nwater = { viscosity = 0.01, sound_speed = 10, damping = 0.1 }",
       "drop", sim::Reach::text_only);
   scene.particles = sim::share(drop);
-  FlatOut run(Compute(default_device()), scene);
+  FlatOut run(Compute(posing_as(kernel)), scene);
   const sim::Particles stepped = run.to_step(1);
   const std::vector<double> excess = run.simulation.columns().at(0).values;
   for (std::size_t i = 0; i < drop.size(); ++i) {
@@ -118,6 +118,24 @@ TEST(Solvers, WaterAgreesWithItsEquations) {
     }
     EXPECT_NEAR(excess[i] / dt, compression, 1e-6);
     EXPECT_LT(glm::distance((stepped[i].velocity - drop[i].velocity) / dt, acceleration), 1e-6);
+  }
+}
+
+TEST(Solvers, WaterAgreesWithItsEquations) {
+  for (const DeviceKind kernel : {DeviceKind::cpu, DeviceKind::gpu}) check_water_equations(kernel);
+}
+
+// On a CPU, this also compares water's two kernels, at the walls too.
+TEST(Solvers, TheTextbookSearchDoesTheSameWork) {
+  const Compute compute(default_device());
+  for (const char* name : {"dam-break", "ball-pit", "particle-life"}) {
+    const sim::Scene scene = scene_with(name, {{"particles.count", "3000"}, {"precision", "double"}});
+    const std::uint64_t steps = scene.solver == "granular" ? 300 : 10;
+    const sim::Particles ours = FlatOut(compute, scene).to_step(steps);
+    const sim::Particles usual =
+        FlatOut(compute, scene, sim::with_textbook_search(sim::find_solver(scene.solver))).to_step(steps);
+    for (std::size_t i = 0; i < ours.size(); ++i)
+      ASSERT_LT(glm::distance(ours[i].velocity, usual[i].velocity), 1e-9) << name;
   }
 }
 

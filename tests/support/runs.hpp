@@ -3,6 +3,7 @@
 // Simulations, set up and stepped in a line or two.
 
 #include "simulation.hpp"
+#include "solver/registry.hpp"
 
 #include <substep/pacer.hpp>
 
@@ -42,8 +43,10 @@ inline void step_in_random_slices(const sim::Simulation& simulation, const Compu
 }
 
 struct FlatOut {
-  FlatOut(const Compute& compute, const sim::Scene& scene)
-      : simulation(compute, scene), pacer(compute.queue(), simulation.solver(), nullptr, {.submit_thread = false}) {}
+  FlatOut(const Compute& compute, const sim::Scene& scene) : FlatOut(compute, scene, sim::find_solver(scene.solver)) {}
+  FlatOut(const Compute& compute, const sim::Scene& scene, const sim::SolverKind& solver)
+      : simulation(compute, scene, solver),
+        pacer(compute.queue(), simulation.solver(), nullptr, {.submit_thread = false}) {}
 
   sim::Particles to_step(std::uint64_t step) {
     pacer.run_flat_out(step);
