@@ -30,6 +30,7 @@ struct Look {
   bool gauged = false;         ///< Tones stand for a quantity, so nothing else may colour a particle.
   float size = 1.0F;
   float exposure = 1.0F;
+  float glow = 1.0F;
   float bloom = 1.0F;
   Seconds trails{};
 };

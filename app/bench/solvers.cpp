@@ -95,7 +95,8 @@ void bench_solvers(Bench& bench, const Report& report) {
   measure({"ball-pit",
            1.0,
            {"block.spacing=0.03125", "block.low.y=-1", "block.high.x=1", "obstacles.collider.radius=0.001"}},
-          {65'536, 262'144});
+          {65'536, 262'144}, {});
+  measure({"ball-pit", 1.0}, {});
   measure({"dam-break", 0.6}, usual, {4096, 32'768});
   measure({"dam-break", 0.6, {"block.spacing=0.01", "water.support=4"}}, {std::nullopt}, {});
   measure({"hourglass", 0.5}, usual);

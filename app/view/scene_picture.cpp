@@ -64,6 +64,7 @@ render::Picture picture_of(const Shown& shown, const render::View& view) {
   picture.look.gauged = shown.gauge.has_value();
   picture.look.size = value("look.size");
   picture.look.exposure = value("look.exposure");
+  picture.look.glow = value("look.glow");
   picture.look.bloom = value("look.bloom");
   picture.look.trails = Seconds{shown.parameters.number("look.trails")};
   return picture;

@@ -7,7 +7,7 @@ namespace substep::render {
 namespace {
 
 constexpr float star_light = 0.2F;
-constexpr float glow_light = 0.42F;
+constexpr float glow_light = 0.48F;
 constexpr float usual_bloom = 0.45F;
 constexpr float dust_cross_section = 7.0F;  // In square radii, were every particle dust.
 constexpr int glow_height = 200;
@@ -27,12 +27,14 @@ StarRenderer::StarRenderer(const Gl& gl, Method method, GLuint ramp)
       ramp_(ramp),
       star_painter_(gl, method, "stars/star.glsl"),
       dust_painter_(gl, method, "stars/dust.glsl"),
+      sifting_(gl, method, "stars/sift_glow.glsl"),
       glow_blur_(gl, method, GL_RGBA16F),
       trails_(gl, method, "stars/trails.glsl"),
       gather_(gl, method, "stars/gather.glsl"),
       bloom_(gl, method),
       develop_(gl, method, "stars/develop.glsl"),
       stars_(gl, GL_RGBA16F, GL_NEAREST),
+      raw_glow_(gl, GL_RGBA16F),
       glow_(gl, GL_RGBA16F),
       dust_(gl, GL_R16F),
       trail_canvases_{{{gl, GL_RGBA16F}, {gl, GL_RGBA16F}}},
@@ -57,11 +59,12 @@ void StarRenderer::draw(GLuint framebuffer, Size size, const Picture& picture) {
 
   const RenderTarget& points = stars_.at(own);
   const GLuint painted = star_painter_.paint(points, stars);
-  const GLuint sharp = trailing ? add_trails(points, picture) : painted;
+  const GLuint trails = trailing ? add_trails(points, picture) : painted;
   const GLuint dust = paint_dust(own, picture);
   const RenderTarget& light = light_.at(own);
   gather_.run(light, [&](Shader& shader) {
-    shader.bind("stars", sharp);
+    shader.bind("stars", painted);
+    shader.bind("trails", trails);
     shader.bind("glow", glow.texture());
     shader.bind("dust", dust);
   });
@@ -89,14 +92,18 @@ LightLayer StarRenderer::layer_of(const Picture& picture, const Sprites& sprites
 const RenderTarget& StarRenderer::paint_glow(Size size, const Picture& picture) {
   const std::size_t stride = LightLayer::stride_for(picture, most_glowing(picture.detail.quality));
   const std::size_t samples = picture.snapshot.count / stride + 1;
-  LightLayer layer = layer_of(picture, {.stride = stride,
-                                        .light = glow_light,
-                                        .glow_width = 4.8F / std::cbrt(static_cast<float>(samples)),
-                                        .widths = {3.0F, 24.0F}});
+  const float width = 4.8F / std::cbrt(static_cast<float>(samples));
+  LightLayer layer =
+      layer_of(picture, {.stride = stride, .light = glow_light, .glow_width = width, .widths = {3.0F, 24.0F}});
   if (picture.snapshot.count < fewest_glowing) layer.snapshot.count = 0;
   const RenderTarget& glow =
       glow_.at(at_most(size, picture.detail.quality == Quality::low ? plain_glow_height : glow_height));
-  star_painter_.paint(glow, layer);
+  const GLuint painted = star_painter_.paint(raw_glow_.at(glow.size()), layer);
+  sifting_.run(glow, [&](Shader& shader) {
+    shader.bind("glow", painted);
+    shader.set("strength", picture.look.glow);
+    shader.set("lone_level", glow_light * picture.look.exposure / (0.2F * static_cast<float>(samples) * width * width));
+  });
   glow_blur_.run(glow, 0.8F);
   return glow;
 }

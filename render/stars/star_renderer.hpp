@@ -34,12 +34,14 @@ class StarRenderer {
   LightPainter star_painter_;
   LightPainter dust_painter_;
   std::optional<SpritePainter> plain_painter_;
+  ScreenPass sifting_;
   Blur glow_blur_;
   ScreenPass trails_;
   ScreenPass gather_;
   Bloom bloom_;
   ScreenPass develop_;
   Canvas stars_;
+  Canvas raw_glow_;
   Canvas glow_;
   Canvas dust_;
   std::array<Canvas, 2> trail_canvases_;

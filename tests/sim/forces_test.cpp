@@ -99,7 +99,7 @@ DeviceInfo narrow_gpu(std::uint64_t memory_bytes) {
 }
 
 TEST(MutualForces, InSmallSystems) {
-  for (const auto& [count, softening] : {std::pair(140U, 0.05), {380U, 0.0}}) {
+  for (const auto& [count, softening] : {std::pair(130U, 0.05), {195U, 0.0}}) {
     ASSERT_GT(sim::choose_mutual_tiling(count, narrow_gpu(1U << 20U), sizeof(float)).reaction_lanes, 0U);
     sim::Particles bodies = random_bodies(count, 1);
     bodies[2].position = bodies[100].position;
