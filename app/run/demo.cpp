@@ -213,8 +213,10 @@ Seconds Demo::steer(const Shown& shown) {
   if (!film_ && frames_ > 0) steering.goal().orbit({static_cast<float>(spin * elapsed.count())}, {});
 
   const Gesture gesture = steering.follow(shown, overlay_.state().tool, elapsed);
-  if (gesture.touch) world_.pacer().post(world_.simulation().touch(*gesture.touch));
-  if (gesture.drag) world_.pacer().post(world_.simulation().drag(gesture.drag->obstacle, gesture.drag->place));
+  const bool running = !world_.pacer().settings().paused;
+  if (running && gesture.touch) world_.pacer().post(world_.simulation().touch(*gesture.touch));
+  if (running && gesture.drag)
+    world_.pacer().post(world_.simulation().drag(gesture.drag->obstacle, gesture.drag->place));
 
   const bool touched =
       ImGui::IsAnyMouseDown() || io.MouseWheel != 0.0F || io.MouseDelta.x != 0.0F || io.MouseDelta.y != 0.0F;

@@ -146,6 +146,12 @@ TEST(Commands, ARefusedRunLeavesEarlierFilesAlone) {
   EXPECT_EQ(read_file(path), "precious");
 }
 
+TEST(Commands, ABenchmarkGivesItsRowsAsJson) {
+  const auto rows = run_substep({"bench", "fixed", "--seconds", "0.2", "--json"}).json().at("fixed");
+  EXPECT_EQ(rows.at(0)["steps_per_frame"], "adaptive");
+  for (const auto& row : rows) EXPECT_GT(row["kept_percent"], 0.0);
+}
+
 TEST(Commands, CtrlCEndsARunWithItsCaptureWhole) {
   Process process(substep_with(small_run + Words{"--seconds", "600", "--capture", "a.csv", "--json"}));
   ASSERT_TRUE(eventually([&] { return CaptureFile(process.folder() / "a.csv").rows.size() > 3; }));

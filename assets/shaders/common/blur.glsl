@@ -10,5 +10,6 @@ vec4 shade(ivec2 pixel) {
   vec2 near = 0.6 * axis / canvas;
   vec2 far = 2.143 * axis / canvas;
   return (25.0 * (textureLod(source, place - near, 0.0) + textureLod(source, place + near, 0.0)) +
-          7.0 * (textureLod(source, place - far, 0.0) + textureLod(source, place + far, 0.0))) / 64.0;
+          7.0 * (textureLod(source, place - far, 0.0) + textureLod(source, place + far, 0.0))) /
+         64.0;
 }

@@ -19,7 +19,8 @@ bool is_seen(Sprite sprite) {
 }
 
 vec4 clip_position(Sprite sprite) {
-  return is_seen(sprite) ? vec4(2.0 * focal_length * sprite.centre.xy / sprite.centre.z / canvas, 0.0, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
+  return is_seen(sprite) ? vec4(2.0 * focal_length * sprite.centre.xy / sprite.centre.z / canvas, 0.0, 1.0)
+                         : vec4(2.0, 2.0, 2.0, 1.0);
 }
 
 // `offset` is from the centre, in half widths.

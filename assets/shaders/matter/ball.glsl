@@ -26,13 +26,15 @@ Ball ball_of(uvec2 words) {
   Particle particle = unpack(words);
   float trait = float(particle.trait) / 15.0;
   vec3 centre = in_view(particle.position);
-  float radius = max(mix(radii.x, radii.y, trait), 0.6 * centre.z / focal_length);  // So that none falls between pixels.
+  float radius =
+      max(mix(radii.x, radii.y, trait), 0.6 * centre.z / focal_length);  // So that none falls between pixels.
 
   float beyond = centre.z * centre.z - radius * radius;
   vec2 middle = canvas / 2.0 + focal_length * centre.xy * centre.z / beyond;
   vec2 reach = focal_length * radius * sqrt(centre.xy * centre.xy + beyond) / beyond;
   vec4 bounds = clamp(vec4(middle - reach, middle + reach), vec4(0.0), canvas.xyxy);
-  return Ball(centre, radius, float(particle.tone) / 63.0, trait * spray_scale, centre.z > 4.0 * radius + nearest ? bounds : vec4(0.0));
+  return Ball(centre, radius, float(particle.tone) / 63.0, trait * spray_scale,
+              centre.z > 4.0 * radius + nearest ? bounds : vec4(0.0));
 }
 
 bool meets(Ball ball, vec2 pixel, out vec4 surface) {

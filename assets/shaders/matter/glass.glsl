@@ -11,8 +11,8 @@ float edges_along_z(vec3 from, vec3 ray, vec3 low, vec3 high, float limit) {
   vec4 pixels_off = abs(x * ray.y - y * ray.x) * inversesqrt(length2) * focal_length / max(passing, nearest);
   vec4 z = from.z + passing * ray.z;
   float half_width = canvas.y / 1500.0;
-  vec4 covered = clamp(max(half_width, 0.5) + 0.5 - pixels_off, 0.0, 1.0) * min(2.0 * half_width, 1.0) * step(low.z, z) * step(z, vec4(high.z)) *
-                 step(nearest, passing) * step(passing, vec4(1.002 * limit));
+  vec4 covered = clamp(max(half_width, 0.5) + 0.5 - pixels_off, 0.0, 1.0) * min(2.0 * half_width, 1.0) *
+                 step(low.z, z) * step(z, vec4(high.z)) * step(nearest, passing) * step(passing, vec4(1.002 * limit));
   return max(max(covered.x, covered.y), max(covered.z, covered.w));
 }
 
@@ -20,7 +20,8 @@ vec3 behind_pane(vec3 light, vec3 normal, vec3 ray, float body) {
   normal = faceforward(normal, ray, normal);
   float mirrored = min(fresnel(-dot(normal, ray), 0.025), 0.5);
   float glint = pow(max(dot(normal, normalize(to_key - ray)), 0.0), 160.0);
-  return mix(light, vec3(0.30, 0.42, 0.50), body) * (1.0 - mirrored) + mirrored * surroundings(reflect(ray, normal)) + 6.0 * body * glint;
+  return mix(light, vec3(0.30, 0.42, 0.50), body) * (1.0 - mirrored) + mirrored * surroundings(reflect(ray, normal)) +
+         6.0 * body * glint;
 }
 
 vec3 behind_funnel(vec3 light, int index, vec3 ray, Span tank, float limit) {
@@ -50,7 +51,8 @@ vec3 behind_glass(vec3 light, vec3 ray, float limit) {
   if (box_kind == 0) return light;
   Span tank = through_tank(eye, ray);
   for (int index = 0; index < obstacles; ++index) {
-    if (shape_of(index) == funnel_shape && tank.enter < tank.leave) light = behind_funnel(light, index, ray, tank, limit);
+    if (shape_of(index) == funnel_shape && tank.enter < tank.leave)
+      light = behind_funnel(light, index, ray, tank, limit);
   }
   if (box_kind == 2 && tank.enter > 0.0 && tank.enter < tank.leave && tank.normal.z == 0.0) {
     light = mix(light, behind_pane(light, tank.normal, ray, 0.012), 0.6);

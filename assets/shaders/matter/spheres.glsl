@@ -42,7 +42,8 @@ vec4 shade(ivec2 pixel) {
   vec2 across = 2.0 * ball.yz - 1.0;
   vec3 normal = on_ball ? normalize(vec3(across, -sqrt(max(1.0 - dot(across, across), 0.0)))) : to_view * hit.normal;
   float limit = on_ball ? to_ball : hit.distance;
-  float open = limit < never ? open_to_sky(pixel, limit * sight, normal, on_ball ? 1.2 * ball_radius : 3.0 * ball_radius) : 1.0;
+  float open =
+      limit < never ? open_to_sky(pixel, limit * sight, normal, on_ball ? 1.2 * ball_radius : 3.0 * ball_radius) : 1.0;
 
   if (on_ball) hit = Hit(to_ball, normal * to_view, a_ball);
   vec3 light = light_from(hit, eye, ray, on_ball ? open : mix(open, 1.0, 0.25), vec4(colour_of(ball.w), gloss), 0.0);

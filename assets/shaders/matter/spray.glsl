@@ -21,7 +21,8 @@ Sprite sprite_of(Particle particle, uint index, uint copy) {
   float under = centre.z - depth_of(textureLod(surface, place, 0.0).x);
   strength *= meet_obstacles(eye, point - eye).distance < 0.999 ? 0.0 : exp(-max(under, 0.0) / (6.0 * ball_radius));
 
-  float wanted = min((0.2 + 0.7 * pow(noise(~seed), 3.0)) * ball_radius * focal_length / max(centre.z, nearest), canvas.y / 130.0);
+  float wanted =
+      min((0.2 + 0.7 * pow(noise(~seed), 3.0)) * ball_radius * focal_length / max(centre.z, nearest), canvas.y / 130.0);
   float width = max(wanted, 2.5);
   return Sprite(centre, width, vec4(1.6 * strength * wanted * wanted / (width * width), 0.0, 0.0, 0.0));
 }

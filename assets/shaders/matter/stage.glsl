@@ -36,7 +36,8 @@ int shape_of(int index) {
 }
 
 Span overlap(Span one, Span other) {
-  return Span(max(one.enter, other.enter), min(one.leave, other.leave), one.enter > other.enter ? one.normal : other.normal);
+  return Span(max(one.enter, other.enter), min(one.leave, other.leave),
+              one.enter > other.enter ? one.normal : other.normal);
 }
 
 Span through_box(vec3 from, vec3 ray, vec3 half_sides) {
@@ -72,7 +73,8 @@ Hit meet_obstacles(vec3 from, vec3 ray) {
     vec3 own_from = (from - obstacle_centre[index]) * obstacle_axes[index];
     vec3 own_ray = ray * obstacle_axes[index];
     vec3 rounded = vec3(1.0, 1.0, shape == sphere_shape);
-    Span span = through_box(own_from, own_ray, shape == box_shape ? size : vec3(never, never, shape == sphere_shape ? never : size.z));
+    Span span = through_box(own_from, own_ray,
+                            shape == box_shape ? size : vec3(never, never, shape == sphere_shape ? never : size.z));
     if (shape != box_shape) span = overlap(span, through_sphere(own_from * rounded, own_ray * rounded, size.x));
     span.normal = obstacle_axes[index] * span.normal;
     span = overlap(span, tank);

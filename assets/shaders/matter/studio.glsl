@@ -71,7 +71,8 @@ vec3 lit(vec3 colour, float gloss, vec3 point, vec3 normal, vec3 ray, float open
   vec3 reaching = open + (1.0 - open) * open * colour;
   vec3 diffuse = colour * (key * max(dot(normal, to_key), 0.0) * mix(0.55, 1.0, open) + fill * reaching);
   float glint = pow(max(dot(normal, normalize(to_key - ray)), 0.0), 12.0 + 70.0 * gloss);
-  return diffuse + gloss * (0.7 * glint * key + open * open * min(fresnel(facing, 0.025), 0.12) * surroundings(reflect(ray, normal)));
+  return diffuse + gloss * (0.7 * glint * key +
+                            open * open * min(fresnel(facing, 0.025), 0.12) * surroundings(reflect(ray, normal)));
 }
 
 // Squares, which fade where they are too small to see.
@@ -90,8 +91,10 @@ vec3 light_from(Hit hit, vec3 from, vec3 ray, float open, vec4 ball, float subme
   float blur = 6.0 * distance(point, eye) / (focal_length * stage_radius * max(abs(ray.z), 0.02));
   bool on_floor = hit.what == ground;
   vec2 inside = min(point.xy - box_low.xy, box_high.xy - point.xy);
-  float tiled = box_kind == 2 ? clamp(0.5 + 8.0 * min(inside.x, inside.y) / (blur * stage_radius), submerged, 1.0) : 0.0;
-  vec3 flooring = mix(floor_colour, tile_colour, tiled) * (1.0 + mix(0.07, 0.16, tiled) * chequer(12.0 * from_middle, 1.5 * blur));
+  float tiled =
+      box_kind == 2 ? clamp(0.5 + 8.0 * min(inside.x, inside.y) / (blur * stage_radius), submerged, 1.0) : 0.0;
+  vec3 flooring =
+      mix(floor_colour, tile_colour, tiled) * (1.0 + mix(0.07, 0.16, tiled) * chequer(12.0 * from_middle, 1.5 * blur));
   vec4 surface = hit.what == a_ball ? ball
                  : on_floor         ? vec4(flooring, 0.0)
                                     : vec4(hit.what == highlighted ? vec3(1.0, 0.55, 0.10) : obstacle_colour, 0.5);

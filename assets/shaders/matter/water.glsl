@@ -35,7 +35,9 @@ vec4 shade(ivec2 pixel) {
   // Balls bulge through the tank's walls. Water against a pane is flat, and there is none outside it.
   Span tank = through_tank(eye, ray);
   bool walled = box_kind == 2;
-  float pressed = walled && tank.enter > 0.0 ? 1.0 - smoothstep(0.4, 1.6, (to_water - tank.enter) * -dot(ray, tank.normal) / ball_radius) : 0.0;
+  float pressed = walled && tank.enter > 0.0
+                      ? 1.0 - smoothstep(0.4, 1.6, (to_water - tank.enter) * -dot(ray, tank.normal) / ball_radius)
+                      : 0.0;
   if (walled) to_water = max(to_water, tank.enter);
   bool wet = water.x < 1.0 && to_water < hit.distance && (!walled || tank.enter < tank.leave);
 
@@ -61,7 +63,8 @@ vec4 shade(ivec2 pixel) {
     vec3 key = key_light * key_share(from + 2.0 * ball_radius * to_key, normal);
     vec3 diffuse = key * (0.35 + 0.4 * max(dot(normal, to_key), 0.0)) + sky_light * (0.75 + 0.25 * normal.z);
     float path = amounts.x / stage_radius + 0.02;
-    light = light * exp(-path * absorption) + scattering * diffuse * (1.0 - exp(-5.0 * path)) * exp(-0.22 * path * absorption);
+    light = light * exp(-path * absorption) +
+            scattering * diffuse * (1.0 - exp(-5.0 * path)) * exp(-0.22 * path * absorption);
     if (dyed) light = mix(light, colour_of(water.w) * diffuse * 0.8, 0.9);
 
     float mirrored = min(fresnel(-dot(normal, ray), 0.03), 0.6) * (1.0 - 0.8 * pressed);

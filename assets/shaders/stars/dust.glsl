@@ -2,7 +2,7 @@
 
 #include "light/sprite.glsl"
 
-uniform float cloud_width;  // In radii.
+uniform float cloud_width;    // In radii.
 uniform float cross_section;  // In square radii.
 
 Sprite sprite_of(Particle particle, uint index, uint copy) {

@@ -10,6 +10,7 @@ uniform sampler2D dust;
 
 vec4 shade(ivec2 pixel) {
   vec2 place = place_of(pixel);
-  vec3 light = max(texelFetch(stars, pixel, 0).rgb, texelFetch(trails, pixel, 0).rgb) + textureLod(glow, place, 0.0).rgb;
+  vec3 light =
+      max(texelFetch(stars, pixel, 0).rgb, texelFetch(trails, pixel, 0).rgb) + textureLod(glow, place, 0.0).rgb;
   return vec4(min(light, 1e4) * through_dust(textureLod(dust, place, 0.0).r), 0.0);
 }

@@ -12,7 +12,8 @@ uniform bool tinted;       // Populations have colours of their own.
 
 const uint nebula = 1u;
 // By population: the light of the star, and of its glow.
-const vec2 weights[6] = vec2[](vec2(1.0), vec2(2.0, 1.8), vec2(0.12, 0.02), vec2(0.3), vec2(2.0, 3.0), vec2(0.25, 0.03));
+const vec2 weights[6] =
+    vec2[](vec2(1.0), vec2(2.0, 1.8), vec2(0.12, 0.02), vec2(0.3), vec2(2.0, 3.0), vec2(0.25, 0.03));
 
 Sprite sprite_of(Particle particle, uint index, uint copy) {
   Sprite sprite;
