@@ -34,7 +34,7 @@ StarRenderer::StarRenderer(const Gl& gl, Method method, GLuint ramp)
       bloom_(gl, method),
       develop_(gl, method, "stars/develop.glsl"),
       stars_(gl, GL_RGBA16F, GL_NEAREST),
-      raw_glow_(gl, GL_RGBA16F),
+      raw_glow_(gl, GL_RGBA32F, GL_NEAREST),  // Half floats lose light where hundreds of sprites are blended.
       glow_(gl, GL_RGBA16F),
       dust_(gl, GL_R16F),
       trail_canvases_{{{gl, GL_RGBA16F}, {gl, GL_RGBA16F}}},

@@ -21,10 +21,11 @@ std::string saved_by(Desktop& desktop, const char* key, const std::string& name)
   return desktop.program().folder() / name;
 }
 
+// The scene plays so slowly that the stars barely move, however long the drag takes.
 TEST(HandsOn, TheRightButtonPushesAndStirsWhatIsUnderIt) {
   for (const bool stirring : {false, true}) {
     Desktop desktop(bare_window + Words{"plummer", "--particles", "500", "--pacing", "realtime", "--save", "end.txt",
-                                        "--set", "speed=0.03", "camera.azimuth=-90", "camera.elevation=0",
+                                        "--set", "speed=0.002", "camera.azimuth=-90", "camera.elevation=0",
                                         "hand.strength=4", "hand.size=0.2"});
     if (stirring) desktop.key("3");
     desktop.drag(window_middle, {window_middle.x + 1, window_middle.y}, 3);

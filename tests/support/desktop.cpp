@@ -84,10 +84,13 @@ bool Desktop::says(const std::string& text) const {
 }
 
 void Desktop::await_frames(std::size_t count) const {
-  const std::size_t wanted = capture().rows.size() + count;
-  const auto arrived = [&] { return capture().rows.size() >= wanted; };
-  if (!eventually([&] { return arrived() || !program_.running(); }) || !arrived()) {
-    throw std::runtime_error("the window draws no frames: " + program_.err());
+  // Rows are written in batches, and the next batch may hold only frames that were drawn before now.
+  for (const std::size_t more : {std::size_t{1}, count}) {
+    const std::size_t wanted = capture().rows.size() + more;
+    const auto arrived = [&] { return capture().rows.size() >= wanted; };
+    if (!eventually([&] { return arrived() || !program_.running(); }) || !arrived()) {
+      throw std::runtime_error("the window draws no frames: " + program_.err());
+    }
   }
 }
 
