@@ -53,6 +53,7 @@ struct Pacer::State {
                                                 .due = schedule.due(),
                                                 .period = schedule.period(options.settings),
                                                 .snapshot_cost = submitter.view().snapshot_cost});
+    submitter.watch_for_stalls(schedule.period(options.settings));
     submitter.send([next = grant](Scheduler& scheduler) { scheduler.grant(next); });
   }
 

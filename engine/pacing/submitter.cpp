@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::size_t most_spans = 16'384;
 constexpr Milliseconds watch_tick{5.0};
-constexpr Milliseconds watch_length{150.0};
+constexpr Milliseconds watch_margin{150.0};
 constexpr Milliseconds shortest_stall{2.0};
 
 template <typename Predicate>
@@ -71,16 +71,14 @@ Instant Submitter::pump() {
 }
 
 void Submitter::run_thread() {
-  Instant last_order;
   for (Instant next = never;;) {
     {
       std::unique_lock lock(mailbox_mutex_);
       // While frames keep coming, the thread wakes even with nothing to do. If it wakes late, the host was stalled.
       const Instant asleep = host_now();
-      alarm_ = std::min(std::max(next, asleep), asleep - last_order < watch_length ? asleep + watch_tick : never);
+      alarm_ = std::min(std::max(next, asleep), asleep < watch_end_ ? asleep + watch_tick : never);
       wait_until(order_sent_, lock, alarm_, [this] { return stopping_ || !orders_.empty(); });
       if (stopping_) return;
-      if (!orders_.empty()) last_order = host_now();
       count_stall();
       alarm_ = never;
     }
@@ -145,6 +143,11 @@ SchedulerView Submitter::take(std::vector<BatchSpan>& spans) {
   const std::lock_guard lock(mailbox_mutex_);
   spans = std::exchange(spans_, {});
   return view_;
+}
+
+void Submitter::watch_for_stalls(Milliseconds period) {
+  const std::lock_guard lock(mailbox_mutex_);
+  watch_end_ = host_now() + period + watch_margin;
 }
 
 void Submitter::count_stall() {

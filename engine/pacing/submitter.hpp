@@ -33,6 +33,8 @@ class Submitter {
   [[nodiscard]] SchedulerView view() const;
   /// The view, and the spans that have arrived up to it.
   [[nodiscard]] SchedulerView take(std::vector<BatchSpan>& spans);
+  /// From the next order on, keeps the submit thread's sleeps short for a frame of this period.
+  void watch_for_stalls(Milliseconds period);
   /// How long the submit thread has overslept since the last call.
   [[nodiscard]] Milliseconds take_stalls();
   /// What stopped the scheduler, if anything has.
@@ -56,6 +58,7 @@ class Submitter {
   SchedulerView view_;
   std::uint64_t dropped_spans_ = 0;
   Instant alarm_ = never;  ///< When the submit thread should wake, while it sleeps.
+  Instant watch_end_;
   Milliseconds stalled_{};
   std::exception_ptr failure_;
   bool stopping_ = false;
