@@ -39,6 +39,6 @@ find_program(SUBSTEP_OCLGRIND oclgrind)
 if(SUBSTEP_OCLGRIND AND NOT SUBSTEP_SANITIZE)
   add_test(NAME Oclgrind COMMAND ${SUBSTEP_OCLGRIND} --data-races --check-api $<TARGET_FILE:substep_tests>
                                  --gtest_filter=*.InSmallSystems*)
-  set_tests_properties(Oclgrind PROPERTIES TIMEOUT 600
+  set_tests_properties(Oclgrind PROPERTIES TIMEOUT 600 COST 100
                        FAIL_REGULAR_EXPRESSION "data race|Invalid |divergence|Oclgrind - |Uninitialized")
 endif()

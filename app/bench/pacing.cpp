@@ -6,6 +6,7 @@
 #include "telemetry/statistics.hpp"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <atomic>
@@ -166,21 +167,22 @@ void bench_loops(Bench& bench, const Report& report) {
   }
 }
 
-// The adaptive budget, and then the counts of steps a frame that a person tuning by hand would try.
+// The adaptive budget, and then what a person tuning by hand would try: from the steps that fill a frame, fewer and
+// fewer until frames are on time.
 void bench_fixed(Bench& bench, const Report& report) {
   Job job{.particles = on_gpu(bench) ? 65'536 : 4096};
   const double flat_out = flat_out_rate(bench, job);
-  const auto measure = [&] {
+  const auto measure_lateness = [&] {
     Row row = paced_row(bench, job, flat_out);
     row.front() = {"steps_per_frame", job.fixed_steps ? std::to_string(*job.fixed_steps) : "adaptive"};
     report(row);
+    return to_json(row)["late_percent"];
   };
-  measure();
-  const auto filling =
-      static_cast<std::uint64_t>(flat_out * bench.run_command().rate.value_or(Hertz{60}).period().count());
-  for (std::uint64_t fewer = 0; fewer < std::min<std::uint64_t>(filling, 3); ++fewer) {
-    job.fixed_steps = filling - fewer * (filling / 12 + 1);
-    measure();
+  measure_lateness();
+  const auto filling = static_cast<std::int64_t>(flat_out / bench.run_command().rate->value);
+  for (std::int64_t steps = filling; steps > 0; steps -= filling / 12 + 1) {
+    job.fixed_steps = steps;
+    if (measure_lateness() <= 0.1) break;
   }
 }
 

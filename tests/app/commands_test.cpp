@@ -150,6 +150,11 @@ TEST(Commands, ABenchmarkGivesItsRowsAsJson) {
   const auto rows = run_substep({"bench", "fixed", "--seconds", "0.2", "--json"}).json().at("fixed");
   EXPECT_EQ(rows.at(0)["steps_per_frame"], "adaptive");
   for (const auto& row : rows) EXPECT_GT(row["kept_percent"], 0.0);
+
+  // The first count that is tried is the one that fills a frame at the flat-out speed.
+  const double flat_out = 100 * rows[0].value("steps_per_s", 0.0) / rows[0].value("kept_percent", 0.0);
+  const double first_tried = rows.size() > 1 ? std::stod(rows[1].value("steps_per_frame", "")) : 0.0;
+  EXPECT_NEAR(first_tried, flat_out / rows[0].value("target_hz", 0.0) - 0.5, 0.51);
 }
 
 TEST(Commands, CtrlCEndsARunWithItsCaptureWhole) {
