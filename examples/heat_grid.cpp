@@ -33,10 +33,13 @@ class HeatGrid final : public substep::Workload {
  public:
   explicit HeatGrid(const substep::Compute& compute)
       : context_(compute.context(), true), queue_(compute.queue(), true), program_(context_, source, true) {
-    for (cl::Buffer& grid : grids_) {
-      grid = cl::Buffer(context_, CL_MEM_READ_WRITE, cells * sizeof(float));
-      queue_.enqueueFillBuffer(grid, 0.0F, 0, cells * sizeof(float));
-    }
+    for (cl::Buffer& grid : grids_) grid = cl::Buffer(context_, CL_MEM_READ_WRITE, cells * sizeof(float));
+    // PoCL compiles a kernel as it is first launched, and again for another group size or with an offset.
+    enqueue(queue_(), {.first_tile = 0, .tiles = 1});
+    enqueue(queue_(), {.first_tile = 1, .tiles = 1});
+    enqueue_snapshot(queue_(), grids_.back()());
+    for (const cl::Buffer& grid : grids_) queue_.enqueueFillBuffer(grid, 0.0F, 0, cells * sizeof(float));
+    queue_.finish();
   }
 
   // A tile is a row, so that a step which does not fit in a frame can be cut.
@@ -45,7 +48,8 @@ class HeatGrid final : public substep::Workload {
   }
 
   void enqueue(cl_command_queue /*queue*/, const substep::Slice& slice) override {
-    const cl::EnqueueArgs rows(queue_, cl::NDRange(0, slice.first_tile), cl::NDRange(side, slice.tiles), cl::NullRange);
+    const cl::EnqueueArgs rows(queue_, cl::NDRange(0, slice.first_tile), cl::NDRange(side, slice.tiles),
+                               cl::NDRange(64, 1));
     spread_(rows, grids_.at(slice.step % 2), grids_.at(1 - slice.step % 2),
             0.001F * static_cast<float>(slice.step % 6283));
     if (slice.first_tile + slice.tiles == side) newest_ = 1 - slice.step % 2;
