@@ -6,7 +6,6 @@
 #include "telemetry/statistics.hpp"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <atomic>
@@ -54,7 +53,12 @@ double percent(std::uint64_t part, std::uint64_t whole) {
   return 100.0 * static_cast<double>(part) / static_cast<double>(whole);
 }
 
-Row paced_row(Bench& bench, const Job& job, double flat_out) {
+struct PacedRun {
+  Row row;
+  double late_percent = 0.0;
+};
+
+PacedRun run_paced(Bench& bench, const Job& job, double flat_out) {
   RunCommand command = bench.run_command();
   command.rate = job.rate ? job.rate : command.rate;
   command.loop = job.loop;
@@ -66,17 +70,19 @@ Row paced_row(Bench& bench, const Job& job, double flat_out) {
   const Outcome outcome = demo.outcome();
   const DrawnOutcome drawn = demo.drawn_outcome();
   const PacingSummary& pacing = drawn.pacing;
-  return {{"scene", job.scene},
-          {"particles", static_cast<double>(outcome.particles)},
-          {"drawn", static_cast<double>(drawn.particles_drawn)},
-          {"target_hz", command.rate->value},
-          {"late_percent", percent(pacing.late_frames, pacing.judged_frames)},
-          {"stale_percent", percent(pacing.stale_frames, pacing.judged_frames)},
-          {"frame_p99_ms", pacing.frame_time ? pacing.frame_time->p99.count() : std::nan("")},
-          {"latency_p99_ms", pacing.latency ? pacing.latency->p99.count() : std::nan("")},
-          {"steps_per_s", outcome.steps_per_second},
-          {"kept_percent", 100.0 * outcome.steps_per_second / flat_out},
-          {"host_cpu_percent", 100.0 * drawn.host_cpu_share}};
+  const double late_percent = percent(pacing.late_frames, pacing.judged_frames);
+  const Row row{{"scene", job.scene},
+                {"particles", static_cast<double>(outcome.particles)},
+                {"drawn", static_cast<double>(drawn.particles_drawn)},
+                {"target_hz", command.rate->value},
+                {"late_percent", late_percent},
+                {"stale_percent", percent(pacing.stale_frames, pacing.judged_frames)},
+                {"frame_p99_ms", pacing.frame_time ? pacing.frame_time->p99.count() : std::nan("")},
+                {"latency_p99_ms", pacing.latency ? pacing.latency->p99.count() : std::nan("")},
+                {"steps_per_s", outcome.steps_per_second},
+                {"kept_percent", 100.0 * outcome.steps_per_second / flat_out},
+                {"host_cpu_percent", 100.0 * drawn.host_cpu_share}};
+  return {row, late_percent};
 }
 
 bool on_gpu(Bench& bench) {
@@ -132,7 +138,7 @@ void bench_pacing(Bench& bench, const Report& report) {
                     : std::vector<Job>{{.particles = 4096}, {.particles = 32'768}, {.scene = "solar-system"}};
   for (const Job& job : jobs) {
     if (job.scene == "solar-system" && !bench.device().double_precision) continue;
-    report(paced_row(bench, job, flat_out_rate(bench, job)));
+    report(run_paced(bench, job, flat_out_rate(bench, job)).row);
   }
 }
 
@@ -160,7 +166,7 @@ void bench_loops(Bench& bench, const Report& report) {
     const double flat_out = flat_out_rate(bench, job);
     for (const Loop loop : {Loop::adaptive, Loop::wall_clock, Loop::finish_each, Loop::finish_batch}) {
       job.loop = loop;
-      Row row = paced_row(bench, job, flat_out);
+      Row row = run_paced(bench, job, flat_out).row;
       row.front() = {"loop", std::string(name(loop))};
       report(row);
     }
@@ -173,10 +179,10 @@ void bench_fixed(Bench& bench, const Report& report) {
   Job job{.particles = on_gpu(bench) ? 65'536 : 4096};
   const double flat_out = flat_out_rate(bench, job);
   const auto measure_lateness = [&] {
-    Row row = paced_row(bench, job, flat_out);
+    auto [row, late_percent] = run_paced(bench, job, flat_out);
     row.front() = {"steps_per_frame", job.fixed_steps ? std::to_string(*job.fixed_steps) : "adaptive"};
     report(row);
-    return to_json(row)["late_percent"];
+    return late_percent;
   };
   measure_lateness();
   const auto filling = static_cast<std::int64_t>(flat_out / bench.run_command().rate->value);

@@ -48,12 +48,13 @@ struct Pacer::State {
   }
 
   void open_grant(std::uint64_t for_frame, Milliseconds delay = {}) {
+    const Milliseconds period = schedule.period(options.settings);
     grant = controller.grant(options.settings, {.frame = for_frame,
                                                 .now = now() + delay,
                                                 .due = schedule.due(),
-                                                .period = schedule.period(options.settings),
+                                                .period = period,
                                                 .snapshot_cost = submitter.view().snapshot_cost});
-    submitter.watch_for_stalls(schedule.period(options.settings));
+    submitter.watch_for_stalls(period);
     submitter.send([next = grant](Scheduler& scheduler) { scheduler.grant(next); });
   }
 
