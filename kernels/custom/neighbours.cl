@@ -10,9 +10,13 @@
 // Word 4 of the faults is all ones unless the grid has halted, and then it is not whole.
 #define NEARBY_PARTICLE(item) (substep_halted[4] == ~0u ? substep_order[item] : (uint)(item))
 
-#define FOR_EACH_NEIGHBOUR(point, j, offset)                                                                          \
-  if (substep_halted[4] == ~0u)                                                                                       \
-    SUBSTEP_FOR_EACH_CANDIDATE(substep_s, substep_j, substep_grid, substep_starts, substep_wrap(substep_grid, point)) \
-  for (real3 offset = substep_sorted[substep_j].xyz - substep_s.from, substep_once = (real3)(1);                      \
-       substep_once.x > 0 && dot(offset, offset) < substep_grid.s3 * substep_grid.s3; substep_once.x = 0)             \
-    for (const uint j = substep_order[substep_j]; substep_once.x > 0; substep_once.x = 0)
+// The two inner loops run once, to declare the user's names. A `break` in the body leaves `substep_left` set, and that
+// ends the search.
+#define FOR_EACH_NEIGHBOUR(point, j, offset)                                                                    \
+  for (bool substep_left = substep_halted[4] != ~0u; !substep_left; substep_left = true)                        \
+    for (SubstepSweep substep_s = substep_sweep(substep_grid, substep_wrap(substep_grid, point));               \
+         !substep_left && substep_next_run(&substep_s, substep_grid, substep_starts);)                          \
+      for (uint substep_j = substep_s.first; !substep_left && substep_j < substep_s.end; ++substep_j)           \
+        for (real3 offset = substep_sorted[substep_j].xyz - substep_s.from, substep_once = (real3)(1);          \
+             substep_once.x > 0 && dot(offset, offset) < substep_grid.s3 * substep_grid.s3; substep_once.x = 0) \
+          for (const uint j = substep_order[substep_j]; (substep_left = substep_once.x > 0); substep_once.x = 0)

@@ -142,6 +142,40 @@ TEST_F(Custom, AMistakeNamesItsFileAndCause) {
   }
 }
 
+TEST_F(Custom, ANeighbourLoopCanBeLeftSkippedAndNested) {
+  const std::string scene = R"(version = 1
+particles = { source = "cube", count = 300 }
+arrays = { found = "uint4" }
+neighbours = { radius = 0.6 }
+kernel = { file = "own.cl", steps = ["look"] }
+)";
+  FlatOut run(compute, scene_of(scene, R"(
+kernel void look(NEIGHBOURS, global const real4* position, global uint4* found, uint count) {
+  const uint i = get_global_id(0);
+  if (i >= count) return;
+  uint all = 0, until_three = 0, others = 0, firsts = 0;
+  FOR_EACH_NEIGHBOUR(position[i].xyz, j, offset) ++all;
+  FOR_EACH_NEIGHBOUR(position[i].xyz, j, offset) if (++until_three == 3) break;
+  FOR_EACH_NEIGHBOUR(position[i].xyz, j, offset) {
+    if (j == i) continue;
+    ++others;
+    FOR_EACH_NEIGHBOUR(position[j].xyz, k, further) {
+      ++firsts;
+      break;
+    }
+  }
+  found[i] = (uint4)(all, until_three, others, firsts);
+})"));
+  run.to_step(1);
+  const std::vector<sim::Column> found = run.simulation.columns();
+  ASSERT_GT(std::reduce(found[0].values.begin(), found[0].values.end()), 10 * 300);
+  for (std::size_t i = 0; i < 300; ++i) {
+    const double all = found[0].values[i];
+    ASSERT_EQ(glm::dvec3(found[1].values[i], found[2].values[i], found[3].values[i]),
+              glm::dvec3(std::min(all, 3.0), all - 1, all - 1));
+  }
+}
+
 TEST_F(Custom, TheAttractorFollowsLorenzsEquations) {
   FlatOut run(compute, scene_with("attractor", {{"particles.count", "200"}, {"lifetime", "200"}}));
   const sim::Particles start = run.to_step(0);
