@@ -5,10 +5,11 @@
 #include <glm/geometric.hpp>
 
 #include <algorithm>
+#include <numeric>
 
 namespace substep::sim {
 
-Extent find_extent(const Particles& particles) {
+Extent find_extent(const Particles& particles, Centre centre) {
   // A sample will do. Its stride is odd, so that it does not keep to one column of a lattice.
   const std::size_t stride = particles.size() / 200'000 * 2 + 1;
   const auto quantile = [&](double fraction, auto value_of) {
@@ -20,7 +21,10 @@ Extent find_extent(const Particles& particles) {
     return percentile(std::move(values), fraction);
   };
   Extent extent;
-  for (int axis = 0; axis < 3; ++axis) extent.centre[axis] = quantile(0.5, [&](glm::dvec3 p) { return p[axis]; });
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto along = [&](double fraction) { return quantile(fraction, [&](glm::dvec3 p) { return p[axis]; }); };
+    extent.centre[axis] = centre == Centre::median ? along(0.5) : std::midpoint(along(0.1), along(0.9));
+  }
   for (const double fraction : {0.9, 1.0}) {
     const double radius = quantile(fraction, [&](glm::dvec3 p) { return glm::distance(p, extent.centre); });
     if (radius > 0.0) return {.centre = extent.centre, .radius = radius};

@@ -43,8 +43,13 @@ struct Extent {
   double radius = 1.0;
 };
 
-/// The median of each coordinate, and the distance from there that holds nine in ten. Halo particles do not count.
-[[nodiscard]] Extent find_extent(const Particles& particles);
+enum class Centre {
+  median,  ///< Of each coordinate. It lies in the largest cluster.
+  midway,  ///< Between the outermost tenths each way, so it lies between clusters.
+};
+
+/// A centre, and the distance from there that holds nine in ten. Halo particles do not count.
+[[nodiscard]] Extent find_extent(const Particles& particles, Centre centre = Centre::median);
 
 /// The median distance to the nearest other particle, over a sample. 0 if there is none.
 [[nodiscard]] double typical_spacing(const Particles& particles);

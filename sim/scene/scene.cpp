@@ -9,6 +9,7 @@
 #include "walls/obstacle.hpp"
 
 #include <fmt/core.h>
+#include <glm/geometric.hpp>
 
 #include <algorithm>
 
@@ -17,7 +18,8 @@ namespace {
 
 constexpr std::uint64_t largest_scene_file = 16U << 20U;
 constexpr std::string_view scene_folder = "assets/scenes/";
-constexpr double distance_for_files = 3.0;
+constexpr double distance_for_files = 3.5;
+constexpr double glow_for_scans = 0.08;
 
 void check_version(SceneDocument& document) {
   const toml::node* node = document.take("version");
@@ -65,6 +67,19 @@ std::string name_from(const std::filesystem::path& origin) {
   return origin.filename() == "scene.toml" && !folder.empty() ? folder : origin.stem().string();
 }
 
+void frame_particles(Parameters& parameters, const Particles& particles) {
+  const Extent frame = find_extent(particles, Centre::midway);
+  const ParameterSpec& radius = *parameters.find("camera.radius");
+  const bool in_range = frame.radius >= radius.min && glm::length(frame.centre) + frame.radius <= radius.max;
+  parameters.set("camera.radius", "auto");
+  if (in_range) parameters.set("camera.radius", frame.radius);
+  parameters.set("camera.distance", distance_for_files);
+  for (int axis = 0; axis < 3; ++axis) {
+    parameters.set(fmt::format("camera.centre.{}", "xyz"[axis]), in_range ? frame.centre[axis] : 0.0);
+    parameters.set(fmt::format("camera.target.{}", "xyz"[axis]), 0.0);
+  }
+}
+
 }  // namespace
 
 Precision Scene::precision() const {
@@ -90,8 +105,9 @@ void Scene::take_particles(const std::filesystem::path& file, const std::string&
   listing = {.file = file, .columns = columns};
   resumed.reset();
   load_listing();
-  parameters.set("camera.radius", "auto");
-  parameters.set("camera.distance", std::max(parameters.number("camera.distance"), distance_for_files));
+  frame_particles(parameters, *particles);
+  // A file without masses is most likely a scan, and a galaxy's haze would hide its shape.
+  if (!has_masses) parameters.set("look.glow", std::min(parameters.number("look.glow"), glow_for_scans));
 }
 
 std::vector<std::string> built_in_scenes() {

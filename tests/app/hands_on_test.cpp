@@ -56,7 +56,8 @@ TEST(HandsOn, AnObstacleIsDraggedAndTheCameraStaysPut) {
 TEST(HandsOn, TheCameraPansZoomsAndFramesEverything) {
   const Folder folder;
   Desktop desktop(bare_window + Words{"--load", folder.write("a.xyz", "2 1 3\n4 3 5\n"), "--set",
-                                      "gravity.constant=1e-12", "camera.radius=1", "camera.azimuth=0",
+                                      "gravity.constant=1e-12", "camera.radius=1", "camera.centre.x=0",
+                                      "camera.centre.y=0", "camera.centre.z=0", "camera.azimuth=0",
                                       "camera.elevation=0", "camera.distance=4"});
   desktop.drag(window_middle, {window_middle.x + 100, window_middle.y}, 2);
   desktop.move(window_middle);

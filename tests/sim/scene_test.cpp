@@ -47,6 +47,23 @@ TEST(Scene, WhatIsWrittenReadsBackTheSame) {
   }
 }
 
+TEST(Scene, TheCameraAimsBetweenAFilesClusters) {
+  const Folder folder;
+  sim::Scene scene = sim::load_scene("galaxy");
+  scene.parameters.set("camera.target.z", 5.0);
+  const std::string table = "2 0 1 1\n2 0 1 1\n2 0 1 1\n2 0 1 1\n10 6 1 1\n10 6 1 1\n";
+  scene.take_particles(folder.write("stars.txt", table), "x,y,z,mass");
+  EXPECT_EQ(scene.parameters.vector("camera.centre"), glm::dvec3(6, 3, 1));
+  EXPECT_EQ(scene.parameters.number("camera.radius"), 5.0);
+  EXPECT_EQ(scene.parameters.vector("camera.target"), glm::dvec3(0));
+  EXPECT_EQ(scene.parameters.number("look.glow"), 1.0);
+
+  // These are too far apart for the camera's keys, and have no masses.
+  scene.take_particles(folder.write("scan.txt", "1 2 3\n1e40 2 3\n"), "");
+  EXPECT_EQ(scene.parameters.word("camera.radius"), "auto");
+  EXPECT_LT(scene.parameters.number("look.glow"), 0.1);
+}
+
 TEST(Scene, ReadsAFileFromWindows) {
   const Folder folder;
   const std::string path =
