@@ -7,7 +7,7 @@ substep_library(
   compute/staging_buffer.cpp
   pacing/adaptive_loop.cpp pacing/budget_controller.cpp pacing/comparison_loops.cpp pacing/cost_model.cpp
   pacing/dispatcher.cpp pacing/frame_schedule.cpp pacing/pacer.cpp pacing/scheduler.cpp pacing/settings.cpp
-  pacing/step_layout.cpp pacing/step_quota.cpp pacing/submitter.cpp pacing/workload.cpp
+  pacing/stall_watch.cpp pacing/step_layout.cpp pacing/step_quota.cpp pacing/submitter.cpp pacing/workload.cpp
   recorder/command_causes.cpp recorder/command_clock.cpp recorder/recorder.cpp
   telemetry/batch_timer.cpp telemetry/causes.cpp telemetry/frame_log.cpp telemetry/frame_record.cpp
   telemetry/frame_tally.cpp telemetry/marks.cpp telemetry/statistics.cpp telemetry/verdict.cpp

@@ -48,13 +48,11 @@ struct Pacer::State {
   }
 
   void open_grant(std::uint64_t for_frame, Milliseconds delay = {}) {
-    const Milliseconds period = schedule.period(options.settings);
     grant = controller.grant(options.settings, {.frame = for_frame,
                                                 .now = now() + delay,
                                                 .due = schedule.due(),
-                                                .period = period,
+                                                .period = schedule.period(options.settings),
                                                 .snapshot_cost = submitter.view().snapshot_cost});
-    submitter.watch_for_stalls(period);
     submitter.send([next = grant](Scheduler& scheduler) { scheduler.grant(next); });
   }
 
@@ -115,6 +113,7 @@ bool Pacer::wait() {
     s.open_grant(s.frames);
   }
   s.stage = State::Stage::due;
+  s.submitter.watch_for_stalls(forever);
   const Instant called = s.now();
   // The comparison loops are there to show their stalls, so nothing cuts those short.
   const Instant give_up = s.grant.settings.loop == Loop::adaptive ? s.now() + patience : never;
@@ -163,6 +162,7 @@ void Pacer::end_frame() {
   if (s.stage != State::Stage::presenting) return;
   s.frame.presented = s.now();
   s.frame.stalled = s.submitter.take_stalls();
+  s.submitter.watch_for_stalls(s.schedule.period(s.options.settings));
   s.schedule.presented(s.frame.presented, s.options.settings);
   s.log.add(s.frame);
   ++s.frames;
@@ -211,6 +211,7 @@ void Pacer::rest() {
   s.earlier_stretches = s.stepping_time(s.submitter.view());
   s.stretch_begun.reset();
   s.controller.rest();
+  s.submitter.watch_for_stalls({});
   s.stage = State::Stage::resting;
   s.after_rest = true;
   s.ending = false;

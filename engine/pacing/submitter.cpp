@@ -7,9 +7,6 @@ namespace substep {
 namespace {
 
 constexpr std::size_t most_spans = 16'384;
-constexpr Milliseconds watch_tick{5.0};
-constexpr Milliseconds watch_margin{150.0};
-constexpr Milliseconds shortest_stall{2.0};
 
 template <typename Predicate>
 void wait_until(std::condition_variable& signal, std::unique_lock<std::mutex>& lock, Instant moment, Predicate done) {
@@ -24,7 +21,9 @@ void wait_until(std::condition_variable& signal, std::unique_lock<std::mutex>& l
 
 Submitter::Submitter(const PacerBackend& backend, Workload& workload, SnapshotSink* sink, bool threaded)
     : backend_(backend), scheduler_(backend, workload, sink) {
-  if (threaded) thread_ = std::thread([this] { run_thread(); });
+  if (!threaded) return;
+  stalls_.emplace();
+  thread_ = std::thread([this, &stalls = *stalls_] { run_thread(stalls); });
 }
 
 Submitter::~Submitter() {
@@ -70,18 +69,15 @@ Instant Submitter::pump() {
   return next;
 }
 
-void Submitter::run_thread() {
+void Submitter::run_thread(StallWatch& stalls) {
   for (Instant next = never;;) {
+    const Instant alarm = std::max(next, host_now());
     {
       std::unique_lock lock(mailbox_mutex_);
-      // While frames keep coming, the thread wakes even with nothing to do. If it wakes late, the host was stalled.
-      const Instant asleep = host_now();
-      alarm_ = std::min(std::max(next, asleep), asleep < watch_end_ ? asleep + watch_tick : never);
-      wait_until(order_sent_, lock, alarm_, [this] { return stopping_ || !orders_.empty(); });
+      wait_until(order_sent_, lock, alarm, [this] { return stopping_ || !orders_.empty(); });
       if (stopping_) return;
-      count_stall();
-      alarm_ = never;
     }
+    stalls.woke(alarm);
     const std::lock_guard lock(scheduler_mutex_);
     next = pump();
   }
@@ -145,20 +141,12 @@ SchedulerView Submitter::take(std::vector<BatchSpan>& spans) {
   return view_;
 }
 
-void Submitter::watch_for_stalls(Milliseconds period) {
-  const std::lock_guard lock(mailbox_mutex_);
-  watch_end_ = host_now() + period + watch_margin;
-}
-
-void Submitter::count_stall() {
-  const Instant now = host_now();
-  if (now - alarm_ > shortest_stall) stalled_ += now - std::exchange(alarm_, now);
+void Submitter::watch_for_stalls(Milliseconds length) {
+  if (stalls_) stalls_->watch(length);
 }
 
 Milliseconds Submitter::take_stalls() {
-  const std::lock_guard lock(mailbox_mutex_);
-  count_stall();  // After a stall, this thread may be the first to run again.
-  return std::exchange(stalled_, {});
+  return stalls_ ? stalls_->take() : Milliseconds{};
 }
 
 std::exception_ptr Submitter::failure() const {

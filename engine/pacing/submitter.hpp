@@ -1,10 +1,12 @@
 #pragma once
 
 #include "pacing/scheduler.hpp"
+#include "pacing/stall_watch.hpp"
 
 #include <condition_variable>
 #include <exception>
 #include <mutex>
+#include <optional>
 #include <thread>
 
 namespace substep {
@@ -33,18 +35,15 @@ class Submitter {
   [[nodiscard]] SchedulerView view() const;
   /// The view, and the spans that have arrived up to it.
   [[nodiscard]] SchedulerView take(std::vector<BatchSpan>& spans);
-  /// From the next order on, keeps the submit thread's sleeps short for a frame of this period.
-  void watch_for_stalls(Milliseconds period);
-  /// How long the submit thread has overslept since the last call.
+  /// As in StallWatch. Without a submit thread there is no watch either.
+  void watch_for_stalls(Milliseconds length);
   [[nodiscard]] Milliseconds take_stalls();
   /// What stopped the scheduler, if anything has.
   [[nodiscard]] std::exception_ptr failure() const;
 
  private:
   Instant pump();
-  void run_thread();
-  /// Needs `mailbox_mutex_`.
-  void count_stall();
+  void run_thread(StallWatch& stalls);
 
   PacerBackend backend_;
   std::mutex scheduler_mutex_;  ///< Held for a whole pump. Taken before `mailbox_mutex_`.
@@ -57,12 +56,10 @@ class Submitter {
   std::vector<BatchSpan> spans_;
   SchedulerView view_;
   std::uint64_t dropped_spans_ = 0;
-  Instant alarm_ = never;  ///< When the submit thread should wake, while it sleeps.
-  Instant watch_end_;
-  Milliseconds stalled_{};
   std::exception_ptr failure_;
   bool stopping_ = false;
 
+  std::optional<StallWatch> stalls_;
   std::thread thread_;
 };
 

@@ -103,7 +103,7 @@ TEST(Window, AHitchIsOpenedInTheTimelineAndSavedAfterwards) {
   const auto hitch =
       std::find_if(saved.rows.begin(), saved.rows.end(), [](const Row& row) { return number(row, "frame_ms") > 900; });
   ASSERT_NE(hitch, saved.rows.end());
-  EXPECT_EQ(hitch->at("cause"), "host-descheduled");
+  EXPECT_EQ(hitch->at("cause"), "host-descheduled") << testing::PrintToString(*hitch);
   // The timeline's pause button is lit, since a click on a frame holds the view.
   const glm::dvec3 button = colour_at(read_png(desktop.program().folder() / "last.png"), {320, 370});
   EXPECT_GT(button.b, button.r + 30);

@@ -4,7 +4,14 @@
 #include "support/counter_grid.hpp"
 #include "support/devices.hpp"
 #include "support/frames.hpp"
+#include "support/process.hpp"
 #include "support/virtual_machine.hpp"
+
+#include <atomic>
+#include <csignal>
+#include <thread>
+
+#include <unistd.h>
 
 namespace substep::test {
 namespace {
@@ -129,6 +136,36 @@ TEST(DriverCauses, AStartLag) {
 TEST(DriverCauses, AnEnqueueThatBlocks) {
   if (!on_pocl()) GTEST_SKIP() << "needs PoCL";
   expect_blamed(on_the_test_driver({.blocking_every = 37}, 20ms), Cause::blocking_call);
+}
+
+// The process stops while the submit thread is busy, in a frame whose drawing has already taken several periods.
+TEST(DriverCauses, AStopIsNotBlamedOnDrawing) {
+  const Compute compute(default_device());
+  CounterGrid grid(compute.queue());
+  const Process waker({"sh", "-c", "until [ -e stopping ]; do sleep 0.05; done; while sleep 2; do kill -CONT $0; done",
+                       std::to_string(getpid())});
+  std::atomic<bool> woken = false;
+  std::map<std::uint64_t, Cause> causes;
+  {
+    Pacer pacer(compute.queue(), grid, nullptr,
+                {.settings = {.rate = {30}, .pacing = Pacing::fixed},
+                 .on_frame = [&](const FrameRecord& record) { causes[record.frame] = record.cause; }});
+    pacer.run_flat_out(4);  // Kernels are compiled here.
+    for (int frame = 0; !causes.contains(2); ++frame) {
+      pacer.begin_frame();
+      if (frame == 2) {
+        std::this_thread::sleep_for(220ms);
+        pacer.post([&](cl_command_queue /*queue*/, std::uint64_t /*step*/) {
+          waker.folder().write("stopping", "");
+          EXPECT_EQ(std::raise(SIGSTOP), 0);
+          woken = true;
+        });
+        ASSERT_TRUE(eventually([&] { return woken.load(); }));
+      }
+      pacer.end_frame();
+    }
+  }
+  EXPECT_EQ(causes[2], Cause::host_descheduled);
 }
 
 }  // namespace
