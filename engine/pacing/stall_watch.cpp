@@ -1,5 +1,7 @@
 #include "pacing/stall_watch.hpp"
 
+#include "pacing/wait_until.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -28,8 +30,7 @@ void StallWatch::run_thread() {
   for (;;) {
     needed_.wait(lock, [this] { return stopping_ || alarm_ != never; });
     if (stopping_) return;
-    needed_.wait_until(lock, std::chrono::time_point_cast<std::chrono::nanoseconds>(alarm_),
-                       [this] { return stopping_; });
+    wait_until(needed_, lock, alarm_, [this] { return stopping_; });
     count(alarm_);
     const Instant now = host_now();
     alarm_ = now < watch_end_ ? now + watch_tick : never;

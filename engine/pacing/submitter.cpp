@@ -1,5 +1,7 @@
 #include "pacing/submitter.hpp"
 
+#include "pacing/wait_until.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -7,15 +9,6 @@ namespace substep {
 namespace {
 
 constexpr std::size_t most_spans = 16'384;
-
-template <typename Predicate>
-void wait_until(std::condition_variable& signal, std::unique_lock<std::mutex>& lock, Instant moment, Predicate done) {
-  if (moment == never) {
-    signal.wait(lock, done);
-  } else {
-    signal.wait_until(lock, std::chrono::time_point_cast<std::chrono::nanoseconds>(moment), done);
-  }
-}
 
 }  // namespace
 
