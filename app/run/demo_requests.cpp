@@ -62,9 +62,7 @@ void Demo::save(const Requests& requests) {
     sim::Scene scene = world_.simulation().scene();
     set_camera(scene.parameters, viewer_.steering().goal());
     for (const sim::Obstacle& obstacle : show(world_.handoff().acquire()).obstacles) {
-      for (int axis = 0; axis < 3; ++axis) {
-        scene.parameters.set(fmt::format("obstacles.{}.centre.{}", obstacle.name, "xyz"[axis]), obstacle.centre[axis]);
-      }
+      scene.parameters.set_vector(fmt::format("obstacles.{}.centre", obstacle.name), obstacle.centre);
     }
     scene.parameters.set("pacing", name(world_.pacer().settings().pacing));
     scene.parameters.set("speed", world_.pacer().settings().speed);

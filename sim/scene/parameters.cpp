@@ -88,6 +88,10 @@ glm::dvec3 Parameters::vector(std::string_view key) const {
   return {number(fmt::format("{}.x", key)), number(fmt::format("{}.y", key)), number(fmt::format("{}.z", key))};
 }
 
+void Parameters::set_vector(std::string_view key, glm::dvec3 value) {
+  for (int axis = 0; axis < 3; ++axis) set(fmt::format("{}.{}", key, "xyz"[axis]), value[axis]);
+}
+
 const ParameterSpec* Parameters::find(std::string_view key) const {
   const auto found = std::find_if(specs_.begin(), specs_.end(), [&](const ParameterSpec& s) { return s.key == key; });
   return found != specs_.end() ? &*found : nullptr;

@@ -43,6 +43,8 @@ class Parameters {
   /// Throws InputError for an unknown key, with the nearest known one, or for a value that the key does not accept.
   void set(std::string_view key, std::string_view text);
   void set(std::string_view key, double value);
+  /// Sets KEY.x, KEY.y and KEY.z.
+  void set_vector(std::string_view key, glm::dvec3 value);
   /// Takes `other`'s value if there is a parameter of its key that accepts it.
   void adopt(const ParameterSpec& other);
 

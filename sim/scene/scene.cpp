@@ -70,14 +70,15 @@ std::string name_from(const std::filesystem::path& origin) {
 void frame_particles(Parameters& parameters, const Particles& particles) {
   const Extent frame = find_extent(particles, Centre::midway);
   const ParameterSpec& radius = *parameters.find("camera.radius");
-  const bool in_range = frame.radius >= radius.min && glm::length(frame.centre) + frame.radius <= radius.max;
-  parameters.set("camera.radius", "auto");
-  if (in_range) parameters.set("camera.radius", frame.radius);
-  parameters.set("camera.distance", distance_for_files);
-  for (int axis = 0; axis < 3; ++axis) {
-    parameters.set(fmt::format("camera.centre.{}", "xyz"[axis]), in_range ? frame.centre[axis] : 0.0);
-    parameters.set(fmt::format("camera.target.{}", "xyz"[axis]), 0.0);
+  if (frame.radius >= radius.min && glm::length(frame.centre) + frame.radius <= radius.max) {
+    parameters.set("camera.radius", frame.radius);
+    parameters.set_vector("camera.centre", frame.centre);
+  } else {
+    parameters.set("camera.radius", "auto");
+    parameters.set_vector("camera.centre", {});
   }
+  parameters.set("camera.distance", distance_for_files);
+  parameters.set_vector("camera.target", {});
 }
 
 }  // namespace
