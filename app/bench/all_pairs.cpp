@@ -72,17 +72,13 @@ void bench_all_pairs(Bench& bench, const Report& report) {
     // The textbook kernel is one launch. Past a second or so, a desktop's watchdog would reset the GPU.
     const bool safe = std::pow(static_cast<double>(count), 2) / ours.pairs_per_second < 1.0;
     const Speed textbook = safe ? measure(compute, scene, sim::textbook_gravity_solver()) : Speed{};
-    const bool gpu = compute.device().kind == DeviceKind::gpu;
-    const Speed mutual = gpu ? measure(compute, scene, sim::mutual_gravity_solver()) : Speed{};
     report({{"precision", precision},
             {"bodies", static_cast<double>(count)},
             {"g_pairs_per_s", ours.pairs_per_second / 1e9},
             {"spread_percent", 100.0 * ours.spread},
             {"textbook", textbook.pairs_per_second / 1e9},
             {"ratio", ours.pairs_per_second / textbook.pairs_per_second},
-            {"force_error", ours.force_error},
-            {"mutual", mutual.pairs_per_second / 1e9},
-            {"mutual_error", mutual.force_error}});
+            {"force_error", ours.force_error}});
   }
 }
 

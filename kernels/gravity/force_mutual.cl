@@ -1,4 +1,4 @@
-// All-pairs forces for GPUs, with each pair worked out once for both of its bodies: 18 instructions in place of 26.
+// All-pairs forces for GPUs, with each pair worked out once for both of its bodies: 17 instructions in place of 26.
 // sim/gravity/tiling.hpp says which tiles do it, and where the reactions go.
 //
 // The group stages TURN sources for each work-item. They go round the group, a work-item on at each barrier, so each
@@ -6,7 +6,7 @@
 
 #define TURN 2
 
-// As add_pull, and the same the other way.
+// As add_pull, and the same the other way. Here `softened` also promises that one over the distance cubed is in range.
 INLINE void add_both(real4* sum, real4* reaction, real4 here, real4 other, real softening2, bool softened,
                      bool measuring) {
   const real3 d = other.xyz - here.xyz;
@@ -14,13 +14,13 @@ INLINE void add_both(real4* sum, real4* reaction, real4 here, real4 other, real 
   const real root = inverse_root(r2);
   const real inverse = softened || r2 >= REAL_MIN ? root : 0;
   const real square = softened || r2 > softening2 ? inverse * inverse : 0;
-  const real potential = other.w * inverse;
-  const real own_potential = here.w * inverse;
-  sum->xyz = mad(d, (real3)(potential * square), sum->xyz);
-  reaction->xyz = mad(-d, (real3)(own_potential * square), reaction->xyz);
+  const real2 masses = (real2)(other.w, here.w);
+  const real2 pulls = softened ? masses * (inverse * square) : masses * inverse * square;
+  sum->xyz = mad(d, (real3)(pulls.x), sum->xyz);
+  reaction->xyz = mad(-d, (real3)(pulls.y), reaction->xyz);
   if (measuring) {
-    sum->w += potential;
-    reaction->w += own_potential;
+    sum->w = mad(other.w, inverse, sum->w);
+    reaction->w = mad(here.w, inverse, reaction->w);
   }
 }
 

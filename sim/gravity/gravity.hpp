@@ -16,9 +16,6 @@ class GravitySolver : public Solver {
 /// The baseline for benchmarks. The count of particles must be a multiple of 256.
 [[nodiscard]] SolverKind textbook_gravity_solver();
 
-/// All pairs on a GPU, each used for both of its bodies. `substep bench` measures it beside the usual kernel.
-[[nodiscard]] SolverKind mutual_gravity_solver();
-
 /// Many launches a step, in tiles that fill any device and can be spread over frames.
 [[nodiscard]] std::unique_ptr<Solver> make_tiled_gravity(ParticleStore& store);
 /// Barnes and Hut's method. It needs at least 8 bodies.

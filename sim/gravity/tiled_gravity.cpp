@@ -12,8 +12,7 @@ namespace {
 KernelFiles force_files(const Tiling& tiling) {
   KernelFiles files{"common/roots.cl", "gravity/pair.cl", "gravity/tiles.cl",
                     tiling.vectorised ? "gravity/force_cpu.cl" : "gravity/one_way.cl"};
-  if (!tiling.vectorised)
-    files.emplace_back(tiling.reaction_lanes > 0 ? "gravity/force_mutual.cl" : "gravity/force_gpu.cl");
+  if (!tiling.vectorised) files.emplace_back(tiling.mutual() ? "gravity/force_mutual.cl" : "gravity/force_gpu.cl");
   return files;
 }
 
@@ -42,7 +41,11 @@ class TiledGravity final : public SteppedGravity {
     const double softening = parameters.number("gravity.softening");
     // A body's pull on itself is zero times mass over softening cubed. The faster kernels need that to be finite.
     const double largest = real.is_double() ? 1e300 : 1e37;
-    const bool softened = std::max(store().placement().largest_mass, 1.0) < largest * std::pow(softening, 3);
+    const Placement& placement = store().placement();
+    const bool finite = std::max(placement.largest_mass, 1.0) < largest * std::pow(softening, 3);
+    // The mutual one also needs one over the distance cubed to be a normal number, even for bodies that stray far.
+    const double farthest = 1e4 * std::max(placement.extent.radius, softening);
+    const bool softened = finite && (!tiling_.mutual() || std::pow(farthest, 3) < largest);
     force_ = cl::Kernel(program_, softened ? "force_softened" : "force_bare");
     measure_ = cl::Kernel(program_, softened ? "measure_softened" : "measure_bare");
     for (cl::Kernel* kernel : {&force_, &measure_}) {
@@ -73,15 +76,6 @@ class TiledGravity final : public SteppedGravity {
 
 std::unique_ptr<Solver> make_tiled_gravity(ParticleStore& store) {
   return std::make_unique<TiledGravity>(store, choose_tiling(store.count(), store.device(), store.real().bytes()));
-}
-
-SolverKind mutual_gravity_solver() {
-  SolverKind kind = gravity_solver();
-  kind.make = [](ParticleStore& store, const Scene& /*scene*/) {
-    return std::make_unique<TiledGravity>(store,
-                                          choose_mutual_tiling(store.count(), store.device(), store.real().bytes()));
-  };
-  return kind;
 }
 
 }  // namespace substep::sim

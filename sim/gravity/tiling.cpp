@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <optional>
 
 namespace substep::sim {
 namespace {
@@ -33,29 +34,20 @@ std::uint32_t room_for_lanes(const Tiling& tiling, const DeviceInfo& device, std
   return static_cast<std::uint32_t>(room / (std::uint64_t{tiling.padded_count()} * 4 * real_bytes));
 }
 
-}  // namespace
-
-std::uint64_t Tiling::tiles_per_launch() const {
-  // Two tiles with one place for their reactions can be almost a chunk nearer than two with one for their sums.
-  const std::uint64_t most = std::uint64_t{lanes - (reaction_lanes > 0 && lanes < chunks ? 1 : 0)} * blocks;
-  return lanes == chunks || most < tiles_per_wave ? most : most / tiles_per_wave * tiles_per_wave;
+std::uint32_t group_up_to(std::size_t wanted, const DeviceInfo& device) {
+  return static_cast<std::uint32_t>(std::bit_floor(std::min(wanted, device.max_group_size)));
 }
 
-Tiling choose_tiling(std::uint32_t count, const DeviceInfo& device, std::size_t real_bytes) {
+Tiling one_way_tiling(std::uint32_t count, const DeviceInfo& device, std::size_t real_bytes) {
   Tiling tiling;
   tiling.vectorised = device.kind == DeviceKind::cpu;
   if (tiling.vectorised) {
     tiling.block = count >= 1024 ? 128 : 16;
-    tiling.tiles_per_wave = 2 * device.compute_units;
   } else {
-    // More targets per work-item save reads, as long as there are enough to keep the device busy.
-    const bool plenty = count / device.compute_units >= 96;
-    const std::uint32_t bodies = plenty && real_bytes == sizeof(float) ? 8 : 4;
-    tiling.group =
-        static_cast<std::uint32_t>(std::bit_floor(std::min<std::size_t>(device.max_group_size, plenty ? 256 : 128)));
-    tiling.block = tiling.group * bodies;
-    tiling.tiles_per_wave = (plenty ? 1 : 2) * device.compute_units;
+    tiling.group = group_up_to(128, device);
+    tiling.block = 4 * tiling.group;
   }
+  tiling.tiles_per_wave = 2 * device.compute_units;
   tiling.blocks = divide_up(count, tiling.block);
   tiling.sources = divide_up(count, Tiling::unroll) * Tiling::unroll;
   tiling.chunk = tiling.vectorised ? longest_chunk : choose_chunk(tiling, device.compute_units);
@@ -66,12 +58,15 @@ Tiling choose_tiling(std::uint32_t count, const DeviceInfo& device, std::size_t 
   return tiling;
 }
 
-Tiling choose_mutual_tiling(std::uint32_t count, const DeviceInfo& device, std::size_t real_bytes) {
-  const std::uint32_t bodies = real_bytes == sizeof(float) ? 8 : 4;
-  const bool wide = count / device.compute_units >= 400 && real_bytes == sizeof(float);
+std::optional<Tiling> mutual_tiling(std::uint32_t count, const DeviceInfo& device, std::size_t real_bytes) {
+  const std::uint32_t bodies_per_unit = count / device.compute_units;
+  if (device.kind == DeviceKind::cpu || bodies_per_unit < 96) return std::nullopt;
+
+  // More targets per work-item save reads, as long as there are enough to keep the device busy.
+  const bool wide = bodies_per_unit >= 400 && real_bytes == sizeof(float);
+  const std::uint32_t bodies = wide ? 8 : 4;
   Tiling tiling;
-  tiling.group =
-      static_cast<std::uint32_t>(std::bit_floor(std::min<std::size_t>(device.max_group_size, wide ? 256 : 128)));
+  tiling.group = group_up_to(wide ? 256 : 128, device);
   tiling.block = tiling.group * bodies;
   tiling.blocks = divide_up(count, tiling.block);
   tiling.sources = tiling.padded_count();
@@ -83,11 +78,23 @@ Tiling choose_mutual_tiling(std::uint32_t count, const DeviceInfo& device, std::
   tiling.chunk = tiling.block / parts;
   tiling.chunks = rounds * parts;
   const std::uint32_t held = std::min(room_for_lanes(tiling, device, real_bytes) / (parts + 1), rounds);
-  if (tiling.blocks < 3 || held < 2 || tiling.chunk % Tiling::unroll != 0)
-    return choose_tiling(count, device, real_bytes);
+  if (tiling.blocks < 3 || held < 2 || tiling.chunk % Tiling::unroll != 0) return std::nullopt;
   tiling.lanes = held * parts;
   tiling.reaction_lanes = std::min(held, (tiling.blocks - 1) / 2);
   return tiling;
+}
+
+}  // namespace
+
+std::uint64_t Tiling::tiles_per_launch() const {
+  // Two tiles with one place for their reactions can be almost a chunk nearer than two with one for their sums.
+  const std::uint64_t most = std::uint64_t{lanes - (mutual() && lanes < chunks ? 1 : 0)} * blocks;
+  return lanes == chunks || most < tiles_per_wave ? most : most / tiles_per_wave * tiles_per_wave;
+}
+
+Tiling choose_tiling(std::uint32_t count, const DeviceInfo& device, std::size_t real_bytes) {
+  const std::optional<Tiling> mutual = mutual_tiling(count, device, real_bytes);
+  return mutual ? *mutual : one_way_tiling(count, device, real_bytes);
 }
 
 }  // namespace substep::sim

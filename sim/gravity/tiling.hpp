@@ -25,16 +25,16 @@ struct Tiling {
   std::uint32_t chunk = 1;
   std::uint32_t chunks = 1;
   std::uint32_t lanes = 1;
-  std::uint32_t reaction_lanes = 0;  ///< Above 0 if it is mutual.
+  std::uint32_t reaction_lanes = 0;
   std::uint32_t tiles_per_wave = 1;
 
+  [[nodiscard]] bool mutual() const { return reaction_lanes > 0; }
   [[nodiscard]] std::uint64_t tiles() const { return std::uint64_t{blocks} * chunks; }
   [[nodiscard]] std::uint32_t padded_count() const { return blocks * block; }
   [[nodiscard]] std::uint64_t tiles_per_launch() const;
 };
 
+/// Mutual on a GPU that has enough bodies to fill it, and room for the lanes.
 [[nodiscard]] Tiling choose_tiling(std::uint32_t count, const DeviceInfo& device, std::size_t real_bytes);
-/// For GPUs. With too few bodies for three blocks, it is the usual one.
-[[nodiscard]] Tiling choose_mutual_tiling(std::uint32_t count, const DeviceInfo& device, std::size_t real_bytes);
 
 }  // namespace substep::sim

@@ -1,7 +1,6 @@
 // Every gravity kernel against a double-precision sum on the host. Bodies start at rest, so that the velocities after
 // one step of length 1 are the accelerations.
 
-#include "gravity/gravity.hpp"
 #include "gravity/tiling.hpp"
 #include "support/devices.hpp"
 #include "support/newton.hpp"
@@ -21,14 +20,13 @@ struct Case {
   double softening;
 };
 
-void check_forces(const DeviceInfo& device, const Case& wanted, const sim::Particles& bodies,
-                  const sim::SolverKind& solver = sim::gravity_solver()) {
+void check_forces(const DeviceInfo& device, const Case& wanted, const sim::Particles& bodies) {
   const Newton newton{.constant = 0.75, .softening = wanted.softening};
   sim::Scene scene =
       scene_with("plummer", {{"precision", wanted.precision}, {"dt", "1"}, {"gravity.constant", "0.75"}});
   scene.parameters.set("gravity.softening", wanted.softening);
   scene.particles = sim::share(bodies);
-  const sim::Particles stepped = FlatOut(Compute(device), scene, solver).to_step(1);
+  const sim::Particles stepped = FlatOut(Compute(device), scene).to_step(1);
 
   std::vector<double> errors;
   const std::size_t stride = bodies.size() / most_checked + 1;
@@ -93,6 +91,7 @@ TEST_P(Forces, CoincidentBodiesDoNotPullOnEachOther) {
 // Narrow groups make many blocks of few bodies.
 DeviceInfo narrow_gpu(std::uint64_t memory_bytes) {
   DeviceInfo device = posing_as(DeviceKind::gpu);
+  device.compute_units = 1;
   device.max_group_size = 8;
   device.memory_bytes = memory_bytes;
   return device;
@@ -100,36 +99,42 @@ DeviceInfo narrow_gpu(std::uint64_t memory_bytes) {
 
 TEST(MutualForces, InSmallSystems) {
   for (const auto& [count, softening] : {std::pair(130U, 0.05), {195U, 0.0}}) {
-    ASSERT_GT(sim::choose_mutual_tiling(count, narrow_gpu(1U << 20U), sizeof(float)).reaction_lanes, 0U);
+    ASSERT_TRUE(sim::choose_tiling(count, narrow_gpu(1U << 20U), sizeof(float)).mutual());
     sim::Particles bodies = random_bodies(count, 1);
     bodies[2].position = bodies[100].position;
-    check_forces(narrow_gpu(1U << 20U), {DeviceKind::gpu, "single", count, softening}, bodies,
-                 sim::mutual_gravity_solver());
+    check_forces(narrow_gpu(1U << 20U), {DeviceKind::gpu, "single", count, softening}, bodies);
   }
 }
 
 TEST(MutualForces, AtTheDevicesOwnShape) {
-  const std::size_t count = default_device().kind == DeviceKind::gpu ? 300'007 : 7001;
+  const std::uint32_t count = default_device().kind == DeviceKind::gpu ? 300'007 : 7001;
+  ASSERT_TRUE(sim::choose_tiling(count, posing_as(DeviceKind::gpu), sizeof(float)).mutual());
   for (const char* precision : {"single", "double"}) {
-    check_forces(posing_as(DeviceKind::gpu), {DeviceKind::gpu, precision, count, 0.05}, random_bodies(count, 1),
-                 sim::mutual_gravity_solver());
+    check_forces(posing_as(DeviceKind::gpu), {DeviceKind::gpu, precision, count, 0.05}, random_bodies(count, 1));
   }
 }
 
+// One over the cube of these distances is below a float's range.
+TEST(MutualForces, InMetresAndKilograms) {
+  sim::Particles bodies = random_bodies(195, 1);
+  for (sim::Particle& body : bodies) body = {1e15 * body.position, {}, 1e30 * body.mass};
+  check_forces(narrow_gpu(1U << 20U), {DeviceKind::gpu, "single", bodies.size(), 1e9}, bodies);
+}
+
 TEST(MutualForces, SharedLanesGiveTheSameStateInAnySlicingAndTheEnergy) {
-  const sim::Tiling tiling = sim::choose_mutual_tiling(2050, narrow_gpu(8U << 20U), sizeof(float));
+  const sim::Tiling tiling = sim::choose_tiling(2050, narrow_gpu(8U << 20U), sizeof(float));
+  ASSERT_TRUE(tiling.mutual());
   ASSERT_LT(tiling.lanes, tiling.chunks);
   ASSERT_LT(tiling.reaction_lanes - 1, tiling.blocks / 2 - 1);
-  check_forces(narrow_gpu(8U << 20U), {DeviceKind::gpu, "single", 2050, 0.05}, random_bodies(2050, 1),
-               sim::mutual_gravity_solver());
+  check_forces(narrow_gpu(8U << 20U), {DeviceKind::gpu, "single", 2050, 0.05}, random_bodies(2050, 1));
 
   const Compute compute(narrow_gpu(8U << 20U));
   const sim::Scene scene = scene_with("plummer", {{"particles.count", "2050"}});
-  FlatOut whole(compute, scene, sim::mutual_gravity_solver());
+  FlatOut whole(compute, scene);
   const double energy = Newton{.softening = 0.02}.energy(whole.to_step(0));
   whole.to_step(3);
   EXPECT_NEAR(whole.diagnostic("energy") / energy, 1.0, 1e-4);
-  const sim::Simulation sliced(compute, scene, sim::mutual_gravity_solver());
+  const sim::Simulation sliced(compute, scene);
   step_in_random_slices(sliced, compute, 3);
   EXPECT_EQ(sliced.state_hash(), whole.simulation.state_hash());
 }
