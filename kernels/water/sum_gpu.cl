@@ -1,11 +1,14 @@
-// A neighbour at a time. Half of a particle says whether the other half is needed.
+// A neighbour at a time. The halves of a particle are in two arrays, PLANE_GAP apart, and the sieve reads the first.
 
 INLINE void put_sorted(global real8* sorted, uint count, uint place, real8 particle) {
-  sorted[place] = particle;
+  global real4* halves = (global real4*)sorted;
+  halves[place] = particle.lo;
+  halves[count + PLANE_GAP + place] = particle.hi;
 }
 
 INLINE real8 get_sorted(global const real8* sorted, uint count, uint place) {
-  return sorted[place];
+  global const real4* halves = (global const real4*)sorted;
+  return (real8)(halves[place], (halves + count + PLANE_GAP)[place]);
 }
 
 INLINE Sums sum_water(SubstepGrid grid, global const uint* starts, global const real8* sorted, uint count,
@@ -14,12 +17,11 @@ INLINE Sums sum_water(SubstepGrid grid, global const uint* starts, global const 
   const real per_reach = 1 / substep_reach(grid);
   const real3 hydrostatic = gravity * water->per_pressure;
   Sums sums = {(real3)(0), 0, 0, 0};
-  SUBSTEP_FOR_EACH_CANDIDATE(sweep, j, grid, starts, own.s012) {
-    const real4 other = ((global const real4*)sorted)[2 * j];
+  FOR_EACH_WITHIN_REACH(j, grid, starts, (global const real4*)sorted, own.s012) {
+    const real4 other = get_sorted(sorted, count, j).lo;
+    const real4 motion = get_sorted(sorted, count, j).hi;
     const real3 d = other.xyz - own.s012;
     const real r2 = mad(d.x, d.x, mad(d.y, d.y, d.z * d.z));
-    if (r2 >= reach2) continue;
-    const real4 motion = ((global const real4*)sorted)[2 * j + 1];
     const real3 closing = own.s456 - motion.xyz;
     const real approach = mad(closing.x, d.x, mad(closing.y, d.y, closing.z * d.z));
     const real root = inverse_root(mad(reach2, (real)0.0001f, r2));
@@ -32,8 +34,8 @@ INLINE Sums sum_water(SubstepGrid grid, global const uint* starts, global const 
     sums.push -= d * (held * pressure);
     sums.push -= closing * (slope * water->viscosity);
     sums.compression = mad(held, approach, sums.compression);
-    sums.diffusion = mad(slope, excess - own.s3 - mad(d.x, hydrostatic.x, mad(d.y, hydrostatic.y, d.z * hydrostatic.z)),
-                         sums.diffusion);
+    const real surplus = mad(-d.x, hydrostatic.x, mad(-d.y, hydrostatic.y, mad(-d.z, hydrostatic.z, excess - own.s3)));
+    sums.diffusion = mad(slope, surplus, sums.diffusion);
     sums.neighbours += 1;
   }
   return sums;

@@ -12,8 +12,9 @@ LaunchShape tally_shape(const ParticleStore& store) {
 }
 
 cl::Program build_on_grid(const ParticleStore& store, std::vector<std::string_view> files, const std::string& defines) {
-  files.insert(files.begin(), {"common/roots.cl", "common/faults.cl", "grid/cells.cl", "grid/build.cl"});
-  if (store.textbook_search()) files.insert(files.begin() + 4, "grid/textbook.cl");
+  if (store.textbook_search()) files.insert(files.begin(), "grid/textbook.cl");
+  files.insert(files.begin(),
+               {"common/roots.cl", "common/faults.cl", "grid/cells.cl", "grid/build.cl", "grid/sieve.cl"});
   files.emplace_back("primitives/tally.cl");
   return store.build(files, fmt::format("-DTALLY_GROUP={} {}", tally_shape(store).group_size, defines));
 }

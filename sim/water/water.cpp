@@ -9,8 +9,8 @@
 namespace substep::sim {
 namespace {
 
-constexpr std::size_t plane_gap =
-    24;  // More than a vector, and such that the planes fall in different sets of a cache.
+// More than a vector, and such that the planes fall in different sets of a cache.
+constexpr std::size_t plane_gap = 24;
 
 bool in_vectors(const ParticleStore& store) {
   return store.device().kind == DeviceKind::cpu && !store.textbook_search();

@@ -125,18 +125,28 @@ TEST(Solvers, WaterAgreesWithItsEquations) {
   for (const DeviceKind kernel : {DeviceKind::cpu, DeviceKind::gpu}) check_water_equations(kernel);
 }
 
+void check_against_textbook(const DeviceInfo& device, const sim::Scene& scene, std::uint64_t steps) {
+  const Compute compute(device);
+  const sim::Particles ours = FlatOut(compute, scene).to_step(steps);
+  const sim::Particles usual =
+      FlatOut(compute, scene, sim::with_textbook_search(sim::find_solver(scene.solver))).to_step(steps);
+  for (std::size_t i = 0; i < ours.size(); ++i)
+    ASSERT_LT(glm::distance(ours[i].velocity, usual[i].velocity), 1e-9) << scene.solver;
+}
+
 // On a CPU, this also compares water's two kernels, at the walls too.
 TEST(Solvers, TheTextbookSearchDoesTheSameWork) {
-  const Compute compute(default_device());
   for (const char* name : {"dam-break", "ball-pit", "particle-life"}) {
     const sim::Scene scene = scene_with(name, {{"particles.count", "3000"}, {"precision", "double"}});
-    const std::uint64_t steps = scene.solver == "granular" ? 300 : 10;
-    const sim::Particles ours = FlatOut(compute, scene).to_step(steps);
-    const sim::Particles usual =
-        FlatOut(compute, scene, sim::with_textbook_search(sim::find_solver(scene.solver))).to_step(steps);
-    for (std::size_t i = 0; i < ours.size(); ++i)
-      ASSERT_LT(glm::distance(ours[i].velocity, usual[i].velocity), 1e-9) << name;
+    check_against_textbook(default_device(), scene, scene.solver == "granular" ? 300 : 10);
   }
+}
+
+// The widest support has 25 runs of up to 70 candidates.
+TEST(Solvers, TheSieveGoesOnAfterItsNotesAreFull) {
+  const sim::Scene scene =
+      scene_with("dam-break", {{"particles.count", "6000"}, {"precision", "double"}, {"water.support", "5"}});
+  check_against_textbook(posing_as(DeviceKind::gpu), scene, 3);
 }
 
 TEST(Solvers, ParticleLifeAgreesWithItsEquationsAcrossTheFaces) {
