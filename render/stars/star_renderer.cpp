@@ -25,6 +25,7 @@ std::size_t most_glowing(Quality quality) {
 StarRenderer::StarRenderer(const Gl& gl, Method method, GLuint ramp)
     : gl_(gl),
       ramp_(ramp),
+      computed_(method.compute),
       star_painter_(gl, method, "stars/star.glsl"),
       dust_painter_(gl, method, "stars/dust.glsl"),
       sifting_(gl, method, "stars/sift_glow.glsl"),
@@ -52,7 +53,7 @@ void StarRenderer::draw(GLuint framebuffer, Size size, const Picture& picture) {
                                               .widths = {std::max(narrowest, 2.0F), std::max(18.0F * pixel, 2.0F)}});
   const RenderTarget& glow = paint_glow(size, picture);
   if (!trailing) trail_.reset();
-  if (low && !trailing) {
+  if (low && !trailing && !computed_) {
     draw_plainly(framebuffer, size, glow, stars);
     return;
   }

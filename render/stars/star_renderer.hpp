@@ -31,6 +31,7 @@ class StarRenderer {
 
   const Gl& gl_;
   GLuint ramp_;
+  bool computed_;  ///< Then the passes cost less than plain stars would in the rasteriser.
   LightPainter star_painter_;
   LightPainter dust_painter_;
   std::optional<SpritePainter> plain_painter_;

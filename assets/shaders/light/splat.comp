@@ -1,8 +1,14 @@
 #version 430 core
 // Adds each particle's sprite to the sums, with no rasteriser. The copies are along y.
+//
+// Each work-item makes a sprite, and then a team paints its members' sprites together. Its atomic additions go to
+// words that are side by side, which costs little more than one of them does.
 
 #include BODY
 #include "light/splat_sums.glsl"
+
+const uint group = 128u;
+const uint team = 8u;
 
 layout(local_size_x = 128) in;
 layout(std430, binding = 0) readonly buffer Snapshot {
@@ -10,27 +16,44 @@ layout(std430, binding = 0) readonly buffer Snapshot {
 };
 uniform int count;
 
-void add(uint index) {
+shared vec4 discs[group];  // The centre and the radius in pixels, and how the light is rounded.
+shared vec4 peaks[group];
+
+void make_sprite(uint item) {
+  discs[gl_LocalInvocationID.x] = vec4(0.0);
+  if (item >= uint(count)) return;
+  uint index = item * uint(stride);
   Sprite sprite = sprite_of(unpack(particles[index]), index, gl_WorkGroupID.y);
   if (!is_seen(sprite)) return;
   vec2 centre = focal_length * sprite.centre.xy / sprite.centre.z + canvas / 2.0 - 0.5;
-  float radius = sprite.width / 2.0;
-  ivec2 first = max(ivec2(ceil(centre - radius)), 0);
-  ivec2 last = min(ivec2(floor(centre + radius)), ivec2(canvas) - 1);
-  float rounding = noise(~index);  // At random, so that the faintest sprites still add up to the right light.
+  // Rounding at random lets the faintest sprites still add up to the right light.
+  discs[gl_LocalInvocationID.x] = vec4(centre, sprite.width / 2.0, noise(~index));
+  peaks[gl_LocalInvocationID.x] = sprite.peak;
+}
 
-  for (int y = first.y; y <= last.y; ++y) {
-    for (int x = first.x; x <= last.x; ++x) {
-      uvec3 added = uvec3(light_at(sprite.peak, (vec2(x, y) - centre) / radius) * sum_unit + rounding);
-      uint at = first_sum(ivec2(x, y));
-      if (added.r > 0u) atomicAdd(sums[at], added.r);
-      if (added.g > 0u) atomicAdd(sums[at + 1u], added.g);
-      if (added.b > 0u) atomicAdd(sums[at + 2u], added.b);
+void paint(vec4 disc, vec4 peak) {
+  ivec2 first = max(ivec2(ceil(disc.xy - disc.z)), 0);
+  ivec2 last = min(ivec2(floor(disc.xy + disc.z)), ivec2(canvas) - 1);
+  for (int word = 3 * first.x + int(gl_LocalInvocationID.x % team); word < 3 * (last.x + 1); word += int(team)) {
+    int x = word / 3;
+    int channel = word - 3 * x;
+    vec4 own = vec4(vec3(channel == 0 ? peak.r : channel == 1 ? peak.g : peak.b), peak.a);
+    if (own.r == 0.0) continue;
+    for (int y = first.y; y <= last.y; ++y) {
+      uint added = uint(light_at(own, (vec2(x, y) - disc.xy) / disc.z).r * sum_unit + disc.w);
+      if (added > 0u) atomicAdd(sums[first_sum(ivec2(0, y)) + uint(word)], added);
     }
   }
 }
 
 void main() {
-  uint items = gl_NumWorkGroups.x * gl_WorkGroupSize.x;
-  for (uint item = gl_GlobalInvocationID.x; item < uint(count); item += items) add(item * uint(stride));
+  for (uint base = gl_WorkGroupID.x * group; base < uint(count); base += gl_NumWorkGroups.x * group) {
+    make_sprite(base + gl_LocalInvocationID.x);
+    barrier();
+    uint leader = gl_LocalInvocationID.x / team * team;
+    for (uint member = leader; member < leader + team; ++member) {
+      if (discs[member].z > 0.0) paint(discs[member], peaks[member]);
+    }
+    barrier();
+  }
 }
