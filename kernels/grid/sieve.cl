@@ -4,8 +4,8 @@
 // one has a neighbour. The sieve notes neighbours as bits, and then each work-item goes through its own without a gap.
 // When the notes are full it stops, and goes on once they have been used, so there is no limit to the neighbours.
 
-#define AT_ONCE 4  // Candidates whose reads overlap. An array of sorted positions has room for that many past its end.
-#define SIEVE_NOTES 16
+#define SIFTED_AT_ONCE 4  // The positions need room for that many past their end.
+#define SIEVE_NOTES 32
 
 // A note is a sorted place, and a bit for it and each of the 31 after it, from the highest down.
 typedef uint2 Note;
@@ -19,12 +19,7 @@ typedef struct {
 } Sieve;
 
 INLINE uint is_within_reach(SubstepGrid grid, real3 d) {
-  const real beyond = mad(d.x, d.x, mad(d.y, d.y, mad(d.z, d.z, -substep_reach(grid) * substep_reach(grid))));
-#ifdef DOUBLE_PRECISION
-  return as_ulong(beyond) >> 63;
-#else
-  return as_uint(beyond) >> 31;
-#endif
+  return is_negative(mad(d.x, d.x, mad(d.y, d.y, mad(d.z, d.z, -substep_reach(grid) * substep_reach(grid)))));
 }
 
 INLINE Sieve start_sieve(SubstepGrid grid, global const uint* starts, real3 point) {
@@ -40,9 +35,10 @@ INLINE Note sift(SubstepGrid grid, global const real4* positions, real3 point, u
   uint bits = 0;
   uint seen = 0;
 #pragma unroll 1
-  for (; seen < count; seen += AT_ONCE) {
+  for (; seen < count; seen += SIFTED_AT_ONCE) {
 #pragma unroll
-    for (uint k = 0; k < AT_ONCE; ++k) bits = bits << 1 | is_within_reach(grid, candidates[seen + k].xyz - point);
+    for (uint k = 0; k < SIFTED_AT_ONCE; ++k)
+      bits = bits << 1 | is_within_reach(grid, candidates[seen + k].xyz - point);
   }
   return (Note)(first + count - 32, bits >> (seen - count));
 }
@@ -69,7 +65,7 @@ INLINE uint next_noted(Sieve* sieve, const Note* notes) {
 }
 
 // Runs what follows for each sorted place `j` that is within reach, in the order of the sweep.
-#define FOR_EACH_WITHIN_REACH(j, grid, starts, positions, point)                                          \
-  Note notes[SIEVE_NOTES];                                                                                \
+#define FOR_EACH_WITHIN_REACH(j, grid, starts, positions, point)                                            \
+  Note notes[SIEVE_NOTES];                                                                                  \
   for (Sieve sieve = start_sieve(grid, starts, point); fill_notes(&sieve, notes, grid, starts, positions);) \
     for (uint j; (sieve.in_use.y != 0 || sieve.used < sieve.noted) && (j = next_noted(&sieve, notes), true);)

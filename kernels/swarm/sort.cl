@@ -1,9 +1,10 @@
-// A sorted member of a swarm is its position and species, and its velocity and mass. Species take turns by id.
+// A sorted member of a swarm is its position and the bits of its species, and its velocity and mass. Species take turns
+// by id.
 kernel void sort_swarm(uint2 range, SORTING_ARGUMENTS, global const real4* position, global const real4* velocity,
                        global const uint* id, global real4* sorted_position, global real4* sorted_velocity,
                        global uint* sorted_id, uint species) {
   TAKE_PARTICLE(i, place, range, id[i]);
-  sorted_position[place] = (real4)(substep_wrap(grid, position[i].xyz), id[i] % species);
+  sorted_position[place] = (real4)(substep_wrap(grid, position[i].xyz), real_from_bits(id[i] % species));
   sorted_velocity[place] = (real4)(velocity[i].xyz, position[i].w);
   sorted_id[place] = id[i];
 }

@@ -10,6 +10,8 @@
 namespace substep::sim {
 namespace {
 
+constexpr std::size_t batch_length = 8;  // As in grid/batches.cl.
+
 class Swarm : public GridSolver {
  public:
   [[nodiscard]] std::string likely_cause(Fault::Kind kind, const Parameters& /*parameters*/) const final {
@@ -34,12 +36,14 @@ class Swarm : public GridSolver {
   static constexpr cl_uint first_own_argument = first_move_argument + 7;
 
   Swarm(ParticleStore& particles, std::string_view file, const char* move_kernel)
-      : GridSolver(particles, {.files = {"common/random.cl", "swarm/sort.cl", file},
-                               .defines = "-DSUBSTEP_PERIODIC",
-                               .sort = "sort_swarm",
-                               .move = move_kernel}),
-        sorted_position_(particles.allocate(4 * std::size_t{particles.count()})),
+      : GridSolver(particles,
+                   {.files = {"common/random.cl", "swarm/sort.cl", file},
+                    .defines = fmt::format("-DSUBSTEP_PERIODIC -DGROUP={}", particles.covering(1).group_size),
+                    .sort = "sort_swarm",
+                    .move = move_kernel}),
+        sorted_position_(particles.allocate(4 * (particles.count() + batch_length))),
         sorted_velocity_(particles.allocate(4 * std::size_t{particles.count()})) {
+    particles.side_queue().enqueueFillBuffer(sorted_position_, cl_uint{0}, 0, sorted_position_.getInfo<CL_MEM_SIZE>());
     species_argument_ = set_arguments_from(sort, NeighbourGrid::first_own_argument, particles.position(),
                                            particles.velocity(), id, sorted_position_, sorted_velocity_, sorted_id);
     set_arguments_from(move, first_move_argument, sorted_position_, sorted_velocity_, sorted_id, particles.position(),
@@ -50,7 +54,7 @@ class Swarm : public GridSolver {
   double prepare_swarm(const Parameters& parameters, std::uint64_t species) {
     const Box box = box_of(parameters);
     const double reach = NeighbourGrid::reach_holding(parameters.number("swarm.neighbours"), box, store().count());
-    configure_grid(box, reach, {});
+    configure_grid(box, reach, {.columns = 8});
     sort.setArg(species_argument_, static_cast<cl_uint>(species));
     return reach;
   }
