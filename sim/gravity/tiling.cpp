@@ -60,24 +60,25 @@ Tiling one_way_tiling(std::uint32_t count, const DeviceInfo& device, std::size_t
 
 std::optional<Tiling> mutual_tiling(std::uint32_t count, const DeviceInfo& device, std::size_t real_bytes) {
   const std::uint32_t bodies_per_unit = count / device.compute_units;
-  if (device.kind == DeviceKind::cpu || bodies_per_unit < 96) return std::nullopt;
+  if (device.kind == DeviceKind::cpu || bodies_per_unit < 48) return std::nullopt;
 
   // More targets per work-item save reads, as long as there are enough to keep the device busy.
   const bool wide = bodies_per_unit >= 400 && real_bytes == sizeof(float);
   const std::uint32_t bodies = wide ? 8 : 4;
   Tiling tiling;
-  tiling.group = group_up_to(wide ? 256 : 128, device);
+  tiling.group = group_up_to(wide ? 256 : bodies_per_unit >= 96 ? 128 : 64, device);
   tiling.block = tiling.group * bodies;
   tiling.blocks = divide_up(count, tiling.block);
   tiling.sources = tiling.padded_count();
   tiling.tiles_per_wave = (wide ? 2 : 4) * device.compute_units;
 
-  // Few tiles would be dealt out unevenly, so those are cut as short as the kernel allows.
+  // Short tiles are dealt out evenly and fill a frame closely, so they are as short as the kernel and the lanes allow.
+  const std::uint32_t room = room_for_lanes(tiling, device, real_bytes);
   const std::uint32_t rounds = tiling.blocks / 2 + 1;
-  const std::uint32_t parts = std::uint64_t{rounds} * tiling.blocks / device.compute_units < 32 ? bodies / 2 : 1;
+  const std::uint32_t parts = std::min(bodies / 2, std::bit_floor(std::max(room / 2, 2U) - 1));
   tiling.chunk = tiling.block / parts;
   tiling.chunks = rounds * parts;
-  const std::uint32_t held = std::min(room_for_lanes(tiling, device, real_bytes) / (parts + 1), rounds);
+  const std::uint32_t held = std::min(room / (parts + 1), rounds);
   if (tiling.blocks < 3 || held < 2 || tiling.chunk % Tiling::unroll != 0) return std::nullopt;
   tiling.lanes = held * parts;
   tiling.reaction_lanes = std::min(held, (tiling.blocks - 1) / 2);
