@@ -164,13 +164,6 @@ Requests Demo::draw(const Shown& shown, std::optional<render::Quality> kept) {
   if (const std::optional<float> scale = gui_.rescale()) panels::apply_theme(*scale);
   gui_.begin_frame();
   const Seconds elapsed = steer(shown);
-  const bool paused = world_.pacer().settings().paused;
-  if (film_ && film_->frames() > 0 && !paused) {
-    film_->show(surface_);
-  } else {
-    viewer_.draw(shown, {surface_.framebuffer(), surface_.size(), paused ? Seconds{} : elapsed, kept});
-  }
-
   const bool noticed = !kept && (overlay_.state().visible || surface_.window() != nullptr);
   Requests requests = overlay_.draw({.world = world_,
                                      .interop = interop_,
@@ -184,6 +177,15 @@ Requests Demo::draw(const Shown& shown, std::optional<render::Quality> kept) {
                                      .vsync = surface_.refresh_rate() ? std::optional(command_.vsync) : std::nullopt},
                                     noticed ? &notices_ : nullptr, std::exchange(keys_, {}));
   if (requests.frame_all) viewer_.frame_all(shown, overlay_.room());
+
+  // OpenGL's calls come last and together. A driver may start on them early, and the device would then leave the steps
+  // to wait for the host.
+  const bool paused = world_.pacer().settings().paused;
+  if (film_ && film_->frames() > 0 && !paused) {
+    film_->show(surface_);
+  } else {
+    viewer_.draw(shown, {surface_.framebuffer(), surface_.size(), paused ? Seconds{} : elapsed, kept});
+  }
   gui_.end_frame();
   return requests;
 }
