@@ -15,12 +15,6 @@ kernel void integrate(uint2 range, global real4* restrict position, global real4
   real4 sum = 0;
 #pragma unroll 8
   for (uint lane = 0; lane < shape.y; ++lane) sum += partial[(size_t)lane * shape.x + i];
-
-  const real3 before = velocity[i].xyz;
-  const real3 after = kick(before, sum.xyz, constant_dt);
-  const real4 moved = half_drift(midpoint[i], after, dt);
-  position[i] = moved;
-  velocity[i] = (real4)(after, 0);
-  midpoint[i] = half_drift(moved, after, dt);
-  if (measuring) samples[i] = (real4)((before + after) / 2, sum.w);
+  finish_step(i, midpoint[i], velocity[i].xyz, sum, dt, constant_dt, position, velocity, midpoint,
+              measuring ? samples : 0);
 }

@@ -31,7 +31,8 @@ std::size_t gravity_count(const Scene& scene, const DeviceInfo& device, const Re
 std::unique_ptr<Solver> make_gravity(ParticleStore& store, const Scene& scene) {
   const bool wide = store.device().kind == DeviceKind::gpu && store.device().max_group_size >= 256;
   if (store.count() <= (wide ? 256U : 32U)) return make_fused_gravity(store);
-  return by_tree(scene) ? make_tree_gravity(store) : make_tiled_gravity(store);
+  if (by_tree(scene)) return make_tree_gravity(store);
+  return fits_one_launch(store) ? make_one_launch_gravity(store) : make_tiled_gravity(store);
 }
 
 }  // namespace

@@ -21,6 +21,9 @@ class GravitySolver : public Solver {
 /// Barnes and Hut's method. It needs at least 8 bodies.
 [[nodiscard]] std::unique_ptr<Solver> make_tree_gravity(ParticleStore& store);
 [[nodiscard]] std::size_t tree_bytes_per_body(const RealType& real);
+/// One launch a step. For small systems on a GPU, whose step costs about as much as a launch.
+[[nodiscard]] std::unique_ptr<Solver> make_one_launch_gravity(ParticleStore& store);
+[[nodiscard]] bool fits_one_launch(const ParticleStore& store);
 /// Many steps a launch, in one work-group. For tiny systems, whose step costs less than a launch.
 [[nodiscard]] std::unique_ptr<Solver> make_fused_gravity(ParticleStore& store);
 

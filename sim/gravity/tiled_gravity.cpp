@@ -10,7 +10,7 @@ namespace substep::sim {
 namespace {
 
 KernelFiles force_files(const Tiling& tiling) {
-  KernelFiles files{"common/roots.cl", "gravity/pair.cl", "gravity/tiles.cl",
+  KernelFiles files{"common/roots.cl", "gravity/pair.cl", "gravity/variants.cl", "gravity/tiles.cl",
                     tiling.vectorised ? "gravity/force_cpu.cl" : "gravity/one_way.cl"};
   if (!tiling.vectorised) files.emplace_back(tiling.mutual() ? "gravity/force_mutual.cl" : "gravity/force_gpu.cl");
   return files;
@@ -39,15 +39,11 @@ class TiledGravity final : public SteppedGravity {
   void prepare_forces(const Parameters& parameters) override {
     const RealType& real = store().real();
     const double softening = parameters.number("gravity.softening");
-    // A body's pull on itself is zero times mass over softening cubed. The faster kernels need that to be finite.
-    const double largest = real.is_double() ? 1e300 : 1e37;
-    const Placement& placement = store().placement();
-    const bool finite = std::max(placement.largest_mass, 1.0) < largest * std::pow(softening, 3);
-    // The mutual one also needs one over the distance cubed to be a normal number, even for bodies that stray far.
-    const double farthest = 1e4 * std::max(placement.extent.radius, softening);
-    const bool softened = finite && (!tiling_.mutual() || std::pow(farthest, 3) < largest);
-    force_ = cl::Kernel(program_, softened ? "force_softened" : "force_bare");
-    measure_ = cl::Kernel(program_, softened ? "measure_softened" : "measure_bare");
+    // The faster mutual kernels need one over the distance cubed to be a normal number, even for bodies that stray far.
+    const double farthest = 1e4 * std::max(store().placement().extent.radius, softening);
+    const bool fast = softened(parameters) && (!tiling_.mutual() || std::pow(farthest, 3) < large_real());
+    force_ = cl::Kernel(program_, fast ? "force_softened" : "force_bare");
+    measure_ = cl::Kernel(program_, fast ? "measure_softened" : "measure_bare");
     for (cl::Kernel* kernel : {&force_, &measure_}) {
       set_arguments(*kernel, midpoint, sums, cl_uint4{{tiling_.blocks, tiling_.chunk, tiling_.lanes, tiling_.sources}});
       real.set_argument(*kernel, 3, {softening * softening});

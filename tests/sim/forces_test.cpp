@@ -88,6 +88,41 @@ TEST_P(Forces, CoincidentBodiesDoNotPullOnEachOther) {
   }
 }
 
+// With so many compute units, a step of up to 4,224 bodies is one launch, or 2,112 in double precision.
+DeviceInfo large_gpu() {
+  DeviceInfo device = posing_as(DeviceKind::gpu);
+  device.compute_units = 132;
+  return device;
+}
+
+TEST(OneLaunchForces, InSmallSystems) {
+  sim::Particles bodies = random_bodies(259, 1);
+  bodies[2].position = bodies[100].position;
+  check_forces(large_gpu(), {DeviceKind::gpu, "single", bodies.size(), 0.0}, bodies);
+}
+
+TEST(OneLaunchForces, AtAwkwardCounts) {
+  for (const Case& wanted : {Case{DeviceKind::gpu, "single", 4099, 0.05}, {DeviceKind::gpu, "double", 1501, 0.05}})
+    check_forces(large_gpu(), wanted, random_bodies(wanted.count, 1));
+}
+
+// A change after an odd number of steps starts the turns of the midpoints again.
+TEST(OneLaunchForces, StepAsTheTiledKernelsDoAndMeasureTheEnergy) {
+  const sim::Scene scene = scene_with("plummer", {{"particles.count", "700"}, {"precision", "double"}});
+  FlatOut ours(Compute(large_gpu()), scene);
+  FlatOut tiled(Compute(posing_as(DeviceKind::cpu)), scene);
+  ASSERT_EQ(ours.simulation.solver().phases().size(), 1U);
+  for (FlatOut* run : {&ours, &tiled}) {
+    run->to_step(5);
+    run->pacer.post(run->simulation.adjust("dt", 0.001));
+  }
+  const sim::Particles expected = tiled.to_step(40);
+  const sim::Particles stepped = ours.to_step(40);
+  for (std::size_t i = 0; i < stepped.size(); ++i)
+    ASSERT_LT(glm::distance(stepped[i].position, expected[i].position), 1e-12) << i;
+  EXPECT_NEAR(ours.diagnostic("energy") / Newton{.softening = 0.02}.energy(stepped), 1.0, 1e-4);
+}
+
 // Narrow groups make many blocks of few bodies.
 DeviceInfo narrow_gpu(std::uint64_t memory_bytes) {
   DeviceInfo device = posing_as(DeviceKind::gpu);
