@@ -13,7 +13,7 @@ namespace substep::sim {
 namespace {
 
 template <typename Kind>
-Kind find(std::initializer_list<Kind> kinds, const std::string& what, const std::string& name) {
+const Kind& find(const std::vector<Kind>& kinds, const std::string& what, const std::string& name) {
   std::vector<std::string> names;
   for (const Kind& kind : kinds) {
     if (kind.name == name) return kind;
@@ -24,15 +24,16 @@ Kind find(std::initializer_list<Kind> kinds, const std::string& what, const std:
 
 }  // namespace
 
-SolverKind find_solver(const std::string& name) {
-  return find({gravity_solver(), water_solver(), granular_solver(), life_solver(), flock_solver(), custom_solver()},
-              "solver", name);
+const SolverKind& find_solver(const std::string& name) {
+  static const std::vector kinds{gravity_solver(), water_solver(), granular_solver(),
+                                 life_solver(),    flock_solver(), custom_solver()};
+  return find(kinds, "solver", name);
 }
 
-SourceKind find_source(const std::string& name) {
-  return find({ball_source(), block_source(), box_source(), collision_source(), cube_source(), galaxy_source(),
-               plummer_source()},
-              "particle source", name);
+const SourceKind& find_source(const std::string& name) {
+  static const std::vector kinds{ball_source(), block_source(),  box_source(),    collision_source(),
+                                 cube_source(), galaxy_source(), plummer_source()};
+  return find(kinds, "particle source", name);
 }
 
 }  // namespace substep::sim

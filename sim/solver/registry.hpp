@@ -6,7 +6,7 @@
 namespace substep::sim {
 
 // Both throw InputError for an unknown name.
-[[nodiscard]] SolverKind find_solver(const std::string& name);
-[[nodiscard]] SourceKind find_source(const std::string& name);
+[[nodiscard]] const SolverKind& find_solver(const std::string& name);
+[[nodiscard]] const SourceKind& find_source(const std::string& name);
 
 }  // namespace substep::sim
