@@ -8,7 +8,11 @@
 #define real_from_bits(bits) as_float((uint)(bits))
 #endif
 
-// 1 or 0. It costs less than a comparison, since the shift joins the instruction that uses it.
+// 1 or 0.
 INLINE uint is_negative(real x) {
-  return bits_of(x) >> (8 * sizeof(real) - 1);
+#ifdef NVIDIA_PTX
+  return bits_of(x) >> (8 * sizeof(real) - 1);  // The shift joins the instruction that uses it.
+#else
+  return x < 0;
+#endif
 }

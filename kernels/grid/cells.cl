@@ -91,7 +91,10 @@ INLINE bool substep_next_run(SubstepSweep* sweep, SubstepGrid grid, global const
   return true;
 }
 
+#define SUBSTEP_FOR_EACH_RUN(sweep, grid, starts, point) \
+  for (SubstepSweep sweep = substep_sweep(grid, point); substep_next_run(&sweep, grid, starts);)
+
 // Runs what follows for each sorted place `j` that may be within reach. `sweep.from` is then the point to measure from.
-#define SUBSTEP_FOR_EACH_CANDIDATE(sweep, j, grid, starts, point)                                \
-  for (SubstepSweep sweep = substep_sweep(grid, point); substep_next_run(&sweep, grid, starts);) \
-    for (uint j = sweep.first; j < sweep.end; ++j)
+#define SUBSTEP_FOR_EACH_CANDIDATE(sweep, j, grid, starts, point) \
+  SUBSTEP_FOR_EACH_RUN(sweep, grid, starts, point)                \
+  for (uint j = sweep.first; j < sweep.end; ++j)

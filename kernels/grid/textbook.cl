@@ -1,5 +1,5 @@
 // The search that `substep bench` measures against: the 27 cells around a point's own, one after another. It takes the
-// place of the sweep in cells.cl, the sieve and the batches.
+// place of the sweep in cells.cl, and of the sieve.
 
 INLINE SubstepSweep visit_cell(SubstepGrid grid, global const uint* starts, real3 point, int index) {
   const int3 cells = substep_cells(grid);
@@ -21,18 +21,12 @@ INLINE SubstepSweep visit_cell(SubstepGrid grid, global const uint* starts, real
   return sweep;
 }
 
-#undef SUBSTEP_FOR_EACH_CANDIDATE
-#define SUBSTEP_FOR_EACH_CANDIDATE(sweep, j, grid, starts, point)                           \
-  for (SubstepSweep sweep = {.at = (int3)(-1)};                                             \
-       sweep.at.x < 26 && (sweep = visit_cell(grid, starts, point, sweep.at.x + 1), true);) \
-    for (uint j = sweep.first; j < sweep.end; ++j)
+#undef SUBSTEP_FOR_EACH_RUN
+#define SUBSTEP_FOR_EACH_RUN(sweep, grid, starts, point) \
+  for (SubstepSweep sweep = {.at = (int3)(-1)};          \
+       sweep.at.x < 26 && (sweep = visit_cell(grid, starts, point, sweep.at.x + 1), true);)
 
-#undef BATCH
-#define BATCH 1
-#undef FOR_EACH_BATCH
-#define FOR_EACH_BATCH(batches, grid, starts, point)        \
-  SUBSTEP_FOR_EACH_CANDIDATE(sweep, j, grid, starts, point) \
-  for (Batches batches = {.batch = {j, 1, sweep.from}}; batches.batch.left > 0; batches.batch.left = 0)
+#define ONE_AT_A_TIME
 
 #undef FOR_EACH_WITHIN_REACH
 #define FOR_EACH_WITHIN_REACH(j, grid, starts, positions, point) \

@@ -9,39 +9,63 @@ typedef struct {
   real dt;
 } Life;
 
+// Candidates are taken in batches, with no branch. The last of a run may go past its end, and past the array's.
+#ifdef ONE_AT_A_TIME
+#define LONG_BATCH 1
+#define SHORT_BATCH 1
+#else
+#define LONG_BATCH 8
+#define SHORT_BATCH 4
+#endif
+
+typedef struct {
+  real3 repulsion;
+  real3 pull;
+  uint within_reach;
+} Urges;
+
+// `likings` has a species every GROUP places. What is no `candidate` is put out of reach.
+INLINE void feel(Urges* urges, real3 from, real4 other, bool candidate, real reach, real core,
+                 local const real* likings) {
+  const real3 d = other.xyz - from;
+  const real root = inverse_root(mad(d.x, d.x, mad(d.y, d.y, mad(d.z, d.z, reach * reach * (candidate ? 1e-8f : 4)))));
+  // Both are over the distance.
+  const real past_core = mad(-core * reach, root, (real)1);
+  const real past_reach = mad(-reach, root, (real)1);
+  urges->repulsion += d * fmin(past_core, 0);
+  urges->pull += d * (likings[GROUP * (uint)bits_of(other.w)] * clamp(fmin(past_core, -past_reach), (real)0, (real)1));
+  urges->within_reach += is_negative(past_reach);
+}
+
 // `attraction` has a row of 8 for each species.
 kernel void move_life(uint2 range, SWARM_ARGUMENTS, Life life, global const real* restrict attraction) {
-  local real likings[8][GROUP];  // A column for each work-item, so that no two reads contend.
+  local real all_likings[8 * GROUP];  // A column for each work-item, so that no two reads contend.
   TAKE_ITEM(i, range);
   if (halted(faults)) return;
   const real4 here = sorted_position[i];
   const uint species = bits_of(here.w);
-  const uint item = get_local_id(0);
-  for (uint other = 0; other < 8; ++other) likings[other][item] = attraction[8 * species + other];
+  local real* likings = all_likings + get_local_id(0);
+  for (uint other = 0; other < 8; ++other) likings[GROUP * other] = attraction[8 * species + other];
   const real reach = substep_reach(grid);
 
-  real3 repulsion = 0;
-  real3 pull = 0;
-  uint within_reach = 0;
-  FOR_EACH_BATCH(batches, grid, starts, here.xyz) {
-    global const real4* candidates = sorted_position + batches.batch.first;
+  Urges urges = {(real3)(0), (real3)(0), 0};
+  SUBSTEP_FOR_EACH_RUN(sweep, grid, starts, here.xyz) {
+    global const real4* next = sorted_position + sweep.first;
+    int left = sweep.end - sweep.first;
+#pragma unroll 1
+    for (; left >= LONG_BATCH; left -= LONG_BATCH, next += LONG_BATCH) {
 #pragma unroll
-    for (int k = 0; k < BATCH; ++k) {
-      const real4 other = candidates[k];
-      const real3 d = other.xyz - batches.batch.from;
-      const real extra = reach * reach * (k == 0 || k < batches.batch.left ? 1e-8f : 4);
-      const real root = inverse_root(mad(d.x, d.x, mad(d.y, d.y, mad(d.z, d.z, extra))));
-      // Both are over the distance.
-      const real past_core = mad(-life.core * reach, root, (real)1);
-      const real past_reach = mad(-reach, root, (real)1);
-      repulsion += d * fmin(past_core, 0);
-      pull += d * (likings[(uint)bits_of(other.w)][item] * clamp(fmin(past_core, -past_reach), (real)0, (real)1));
-      within_reach += is_negative(past_reach);
+      for (int k = 0; k < LONG_BATCH; ++k) feel(&urges, sweep.from, next[k], true, reach, life.core, likings);
+    }
+#pragma unroll 1
+    for (; left > 0; left -= SHORT_BATCH, next += SHORT_BATCH) {
+#pragma unroll
+      for (int k = 0; k < SHORT_BATCH; ++k) feel(&urges, sweep.from, next[k], k < left, reach, life.core, likings);
     }
   }
-  const real neighbours = (real)within_reach - 1;
+  const real neighbours = (real)urges.within_reach - 1;
   const real room = life.crowd / fmax(neighbours, life.crowd);
-  const real3 force = (repulsion / life.core + pull * (2 / (1 - life.core) * room * room)) / reach;
+  const real3 force = (urges.repulsion / life.core + urges.pull * (2 / (1 - life.core) * room * room)) / reach;
   const real3 v = life.retention * sorted_velocity[i].xyz + life.kick * force;
   MOVE_ON(i, v, life.dt, species * life.per_species, neighbours);
 }

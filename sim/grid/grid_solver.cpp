@@ -14,7 +14,7 @@ LaunchShape tally_shape(const ParticleStore& store) {
 cl::Program build_on_grid(const ParticleStore& store, std::vector<std::string_view> files, const std::string& defines) {
   if (store.textbook_search()) files.insert(files.begin(), "grid/textbook.cl");
   files.insert(files.begin(), {"common/roots.cl", "common/bits.cl", "common/faults.cl", "grid/cells.cl",
-                               "grid/build.cl", "grid/sieve.cl", "grid/batches.cl"});
+                               "grid/build.cl", "grid/sieve.cl"});
   files.emplace_back("primitives/tally.cl");
   return store.build(files, fmt::format("-DTALLY_GROUP={} {}", tally_shape(store).group_size, defines));
 }

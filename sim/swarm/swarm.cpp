@@ -10,7 +10,7 @@
 namespace substep::sim {
 namespace {
 
-constexpr std::size_t batch_length = 8;  // As in grid/batches.cl.
+constexpr std::size_t short_batch = 4;  // As in swarm/life.cl.
 
 class Swarm : public GridSolver {
  public:
@@ -41,7 +41,7 @@ class Swarm : public GridSolver {
                     .defines = fmt::format("-DSUBSTEP_PERIODIC -DGROUP={}", particles.covering(1).group_size),
                     .sort = "sort_swarm",
                     .move = move_kernel}),
-        sorted_position_(particles.allocate(4 * (particles.count() + batch_length))),
+        sorted_position_(particles.allocate(4 * (particles.count() + short_batch))),
         sorted_velocity_(particles.allocate(4 * std::size_t{particles.count()})) {
     particles.side_queue().enqueueFillBuffer(sorted_position_, cl_uint{0}, 0, sorted_position_.getInfo<CL_MEM_SIZE>());
     species_argument_ = set_arguments_from(sort, NeighbourGrid::first_own_argument, particles.position(),
