@@ -94,7 +94,7 @@ Work CostModel::plan(const Cursor& from, Milliseconds allowance, std::uint64_t l
   return work;
 }
 
-Surprise CostModel::learn(const Work& work, Milliseconds measured) {
+void CostModel::learn(const Work& work, Milliseconds measured) {
   measured = std::max(measured, shortest_time);
   const bool known = knows(work);
   for (std::size_t index = 0; index < phases_.size(); ++index) {
@@ -104,34 +104,40 @@ Surprise CostModel::learn(const Work& work, Milliseconds measured) {
     phase.reach = std::max(growth * waves, reach_decay * phase.reach);
     if (!phase.per_wave) phase.per_wave = measured / waves;
   }
-  if (!known || work.empty()) return Surprise::none;
+  if (!known || work.empty()) return;
 
   const Milliseconds expected = overhead_ + settled_cost(work);
   const double ratio = measured / expected;
   const std::optional<double> earlier = std::exchange(suspicion_, std::nullopt);
   if (ratio > surprising_ratio && measured - expected > surprising_excess) {
-    if (!earlier) {
+    if (earlier) {
+      scale(work, [&](double /*say*/) { return std::min(ratio, *earlier); });
+    } else {
       suspicion_ = ratio;
-      return Surprise::outlier;
     }
-    scale(work, std::min(ratio, *earlier));
-    return Surprise::cost_rose;
+    return;
   }
-  // No fault makes a device faster than it is, so a much quicker batch is believed at once.
-  scale(work, ratio < 1.0 / surprising_ratio ? ratio : std::pow(std::min(ratio, surprising_ratio), smoothing));
-  return Surprise::none;
+  scale(work, [&](double say) {
+    // No fault makes a device faster than it is, so a much quicker batch is believed at once.
+    if (ratio < 1.0 / surprising_ratio && say >= 1.0) return ratio;
+    return std::pow(std::clamp(ratio, 1.0 / surprising_ratio, surprising_ratio), smoothing * say);
+  });
+}
+
+double CostModel::say_in(const Work& work, std::size_t phase) const {
+  return std::min(2.0 * growth * static_cast<double>(layout_.waves_in(work, phase)) / phases_[phase].reach, 1.0);
 }
 
 // One time cannot say which term was wrong. The largest takes the whole correction, and the others less, by their
 // share.
-void CostModel::scale(const Work& work, double ratio) {
+void CostModel::scale(const Work& work, const std::function<double(double)>& correction) {
   Milliseconds largest = overhead_;
   for (std::size_t phase = 0; phase < phases_.size(); ++phase) largest = std::max(largest, waves_cost(work, phase));
 
-  overhead_ = std::clamp(overhead_ * std::pow(ratio, overhead_ / largest), shortest_time, longest_overhead);
+  overhead_ = std::clamp(overhead_ * std::pow(correction(1.0), overhead_ / largest), shortest_time, longest_overhead);
   for (std::size_t phase = 0; phase < phases_.size(); ++phase) {
-    const double share = waves_cost(work, phase) / largest;
-    if (auto& cost = phases_[phase].per_wave) cost = std::max(*cost * std::pow(ratio, share), shortest_time / 1000.0);
+    const double factor = std::pow(correction(say_in(work, phase)), waves_cost(work, phase) / largest);
+    if (auto& cost = phases_[phase].per_wave) cost = std::max(*cost * factor, shortest_time / 1000.0);
   }
 }
 

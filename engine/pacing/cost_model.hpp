@@ -2,19 +2,18 @@
 
 #include "pacing/step_layout.hpp"
 
+#include <functional>
 #include <optional>
 #include <vector>
 
 namespace substep {
 
-/// How a batch's time compared with the cost model.
-enum class Surprise { none, outlier, cost_rose };
-
 /// Converts between device time and work: an overhead per batch, plus a cost per wave for each phase. Pure.
 ///
 /// It starts small (one wave of a phase it has not seen), falls at once (a slow batch shrinks the very next plan),
 /// rises gently (a plan holds at most four times the waves lately measured), and lets only a second slow batch in a row
-/// change the estimate, so that a lone outlier is forgotten.
+/// change the estimate, so that a lone outlier is forgotten. Waves need not cost the same, so a few of them say little
+/// about a phase that usually runs many.
 class CostModel {
  public:
   explicit CostModel(StepLayout layout);
@@ -34,7 +33,7 @@ class CostModel {
   /// Work that reaches a step boundary ends on one, so that steps are cut only when they have to be.
   [[nodiscard]] Work plan(const Cursor& from, Milliseconds allowance, std::uint64_t last_step) const;
 
-  Surprise learn(const Work& work, Milliseconds measured);
+  void learn(const Work& work, Milliseconds measured);
 
  private:
   struct PhaseCost {
@@ -45,7 +44,10 @@ class CostModel {
   [[nodiscard]] Milliseconds waves_cost(const Work& work, std::size_t phase) const;
   [[nodiscard]] Milliseconds settled_cost(const Work& work) const;
   [[nodiscard]] double caution() const;
-  void scale(const Work& work, double ratio);
+  /// From 0 to 1: the waves of `phase` in `work`, over half of the most that a batch has lately had.
+  [[nodiscard]] double say_in(const Work& work, std::size_t phase) const;
+  /// `correction` gives the factor for a term, from the say that `work` has in it.
+  void scale(const Work& work, const std::function<double(double say)>& correction);
 
   StepLayout layout_;
   std::vector<PhaseCost> phases_;

@@ -99,18 +99,30 @@ TEST(CostModel, LearnsTheCostOfAStep) {
 TEST(CostModel, FallsAtOnceAndForgetsALoneOutlier) {
   CostModel model = trained_model();
   const Work usual = model.plan({}, 3ms, no_last_step);
-  EXPECT_EQ(model.learn(usual, 11ms), Surprise::outlier);
+  model.learn(usual, 11ms);
+  EXPECT_NEAR(model.step_cost()->count(), 10.5, 0.1);
   const Work careful = model.plan({}, 3ms, no_last_step);
   EXPECT_LT(true_cost(model, careful), 1ms);
-  EXPECT_EQ(model.learn(careful, true_cost(model, careful)), Surprise::none);
+  model.learn(careful, true_cost(model, careful));
   EXPECT_NEAR(model.step_cost()->count(), 10.5, 0.1);
+}
+
+// A phase's last wave may be nearly empty, and a frame may end on it.
+TEST(CostModel, BelievesAQuickBatchButNotOneQuickWave) {
+  CostModel model = trained_model();
+  model.learn({.from = {.wave = 99}, .to = {.phase = 1}}, 0.03ms);
+  EXPECT_NEAR(model.step_cost()->count(), 10.5, 0.2);
+
+  const Work usual = model.plan({}, 4ms, no_last_step);
+  model.learn(usual, true_cost(model, usual) / 4);
+  EXPECT_NEAR(model.predict(usual) / true_cost(model, usual), 0.25, 0.01);
 }
 
 TEST(CostModel, BelievesTwoSlowBatches) {
   CostModel model = trained_model();
   const Work work = model.plan({}, 3ms, no_last_step);
   model.learn(work, 4 * true_cost(model, work));
-  EXPECT_EQ(model.learn(work, 4 * true_cost(model, work)), Surprise::cost_rose);
+  model.learn(work, 4 * true_cost(model, work));
   EXPECT_NEAR(model.predict(work) / true_cost(model, work), 4.0, 0.1);
 }
 
