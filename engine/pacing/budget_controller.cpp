@@ -13,6 +13,7 @@ constexpr double least_budget = 0.03;
 constexpr double least_snapshot_margin = 0.1;
 constexpr double most_snapshot_margin = 0.5;
 constexpr double longest_batch = 1.0 / 3.0;
+constexpr double longest_overlap = 0.5;
 constexpr double longest_catch_up = 2.0;
 
 }  // namespace
@@ -36,7 +37,8 @@ Grant BudgetController::grant(const PacingSettings& settings, const Situation& s
   // loops cannot: they block until their steps are done.
   const bool overlaps = settings.loop == Loop::adaptive;
   Instant free_until = situation.due;
-  if (overlaps && settings.drawing == DrawingDevice::same_gpu) free_until += preparations_.percentile(0.25);
+  if (overlaps && settings.drawing == DrawingDevice::same_gpu)
+    free_until += std::min(preparations_.percentile(0.25), longest_overlap * period);
   if (overlaps && settings.drawing == DrawingDevice::separate) free_until = now + period;
 
   const Milliseconds room =

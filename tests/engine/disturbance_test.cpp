@@ -44,6 +44,12 @@ TEST(Disturbance, FollowsARampUpAndDown) {
   EXPECT_NEAR(mean(frames, [](const FrameRecord& r) { return r.simulation / *r.budget; }), 1.0, 0.1);
 }
 
+TEST(Disturbance, AFirstFrameThatCompilesShadersDoesNotSwellTheBudget) {
+  VirtualMachine machine({});
+  const auto first_is_slow = [&](std::size_t frame) { machine.hardware().prepare = frame == 0 ? 100ms : 0.3ms; };
+  for (const FrameRecord& record : machine.run(10, first_is_slow)) EXPECT_LT(record.budget, 1.5 * record.period);
+}
+
 TEST(Disturbance, HeadroomFollowsTheNoise) {
   VirtualMachine calm({});
   VirtualMachine noisy({.noise = 0.15});
