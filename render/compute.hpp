@@ -8,9 +8,10 @@ namespace substep::render {
 
 /// How drawing is done. It changes the cost, and hardly the picture.
 struct Method {
-  /// Compute shaders do the passes over pixels. On some large GPUs only a few of the cores can run fragment shaders.
+  /// Compute shaders do the passes over pixels, and the sprites. On some large GPUs only a few of the cores can run
+  /// fragment shaders.
   bool compute = false;
-  /// With `compute`, they take the rasteriser's place too for this many particles and more.
+  /// With `compute`, they draw the balls too when there are this many. Fewer may each cover much of the screen.
   std::size_t splat_from = 8192;
   /// Passes are built anew for each set of constants. Software runs both sides of every branch, so this halves its
   /// cost.

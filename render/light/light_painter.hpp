@@ -5,16 +5,16 @@
 
 namespace substep::render {
 
-/// Adds up the sprites that a shader file defines, in the way that suits their count.
+/// Adds up the sprites that a shader file defines, with compute shaders where it can.
 class LightPainter {
  public:
-  LightPainter(const Gl& gl, Method method, std::string_view body) : gl_(gl), method_(method), sprites_(gl, body) {
+  LightPainter(const Gl& gl, Method method, std::string_view body) : gl_(gl), sprites_(gl, body) {
     if (method.compute) splats_.emplace(gl, body);
   }
 
   /// Replaces the contents of `target`, which holds floats, with the layer. Returns its texture.
   GLuint paint(const RenderTarget& target, const LightLayer& layer) {
-    if (splats_ && layer.drawn() >= method_.splat_from && splats_->can_paint(target.size(), layer)) {
+    if (splats_ && splats_->can_paint(target.size(), layer)) {
       splats_->paint(target, layer);
     } else {
       gl_.BindFramebuffer(GL_FRAMEBUFFER, target.framebuffer());
@@ -27,7 +27,6 @@ class LightPainter {
 
  private:
   const Gl& gl_;
-  Method method_;
   SpritePainter sprites_;
   std::optional<SplatPainter> splats_;
 };
