@@ -13,6 +13,7 @@ typedef struct {
   real constant_dt;
 } Step;
 
+// The sources are staged in `rows`, until the sums take their place.
 INLINE void sum_row(global const real4* bodies, uint count, real softening2, local real4* rows, bool softened,
                     bool measuring) {
   const uint row = get_local_id(0) / COLUMNS;
@@ -25,12 +26,25 @@ INLINE void sum_row(global const real4* bodies, uint count, real softening2, loc
     here[b] = bodies[first + b * COLUMNS < count ? first + b * COLUMNS : 0].xyz;
     sum[b] = 0;
   }
-#pragma unroll 8
-  for (uint j = row; j < count; j += ROWS) {
-    const real4 other = bodies[j];
+  for (uint base = 0; base < count; base += BODIES * GROUP) {
 #pragma unroll
-    for (uint b = 0; b < BODIES; ++b)
-      add_pull(&sum[b], here[b], other, softening2, softened, measuring && j != first + b * COLUMNS);
+    for (uint b = 0; b < BODIES; ++b) {
+      const uint at = b * GROUP + get_local_id(0);
+      rows[at] = base + at < count ? bodies[base + at] : (real4)(0);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    const uint staged = min(count - base, (uint)(BODIES * GROUP));
+    for (uint k = 0; k < staged; k += 4 * ROWS) {
+#pragma unroll
+      for (uint u = 0; u < 4; ++u) {
+        const uint at = k + u * ROWS + row;
+        const real4 other = rows[at];
+#pragma unroll
+        for (uint b = 0; b < BODIES; ++b)
+          add_pull(&sum[b], here[b], other, softening2, softened, measuring && base + at != first + b * COLUMNS);
+      }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
   }
 #pragma unroll
   for (uint b = 0; b < BODIES; ++b) rows[b * GROUP + get_local_id(0)] = sum[b];
