@@ -7,8 +7,8 @@
 namespace substep::sim {
 namespace {
 
-constexpr std::uint32_t launch_group = 256;
-constexpr std::uint32_t launch_columns = 4;
+constexpr std::uint32_t launch_group = 512;
+constexpr std::uint32_t launch_columns = 8;
 constexpr std::size_t local_bytes = 32U << 10U;  // What every OpenCL device has.
 
 // For each work-item, with at most one group to a compute unit.
