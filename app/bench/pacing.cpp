@@ -75,6 +75,7 @@ PacedRun run_paced(Bench& bench, const Job& job, double flat_out) {
                 {"particles", static_cast<double>(outcome.particles)},
                 {"drawn", static_cast<double>(drawn.particles_drawn)},
                 {"target_hz", command.rate->value},
+                {"fps", pacing.rate ? pacing.rate->value : std::nan("")},
                 {"late_percent", late_percent},
                 {"stale_percent", percent(pacing.stale_frames, pacing.judged_frames)},
                 {"frame_p99_ms", pacing.frame_time ? pacing.frame_time->p99.count() : std::nan("")},

@@ -102,6 +102,7 @@ void bench_solvers(Bench& bench, const Report& report) {
   measure({"hourglass", 0.5}, usual);
   measure({"collision", 16.0}, usual);
   measure({"particle-life", 5.0}, usual);
+  measure({"particle-life", 5.0, {"swarm.neighbours=25"}}, {1'048'576}, {});
   measure({"flock", 5.0}, usual);
 }
 
