@@ -53,7 +53,8 @@ void print_times(std::string_view label, const std::optional<Percentiles>& times
 }
 
 void print_text(const Outcome& outcome, const std::optional<DrawnOutcome>& drawn) {
-  fmt::print("{}: {} particles on {}\n", outcome.scene, with_commas(outcome.particles), outcome.device);
+  fmt::print("{}: {} particle{} on {}\n", outcome.scene, with_commas(outcome.particles),
+             outcome.particles == 1 ? "" : "s", outcome.device);
   print_line("Steps", fmt::format("{} in {:.2f} s, {} a second", with_commas(outcome.steps), outcome.seconds.count(),
                                   brief(outcome.steps_per_second)));
   print_line("Simulated time", fmt::format("{:.6g}", outcome.simulated_time));
