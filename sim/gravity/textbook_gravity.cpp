@@ -3,9 +3,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <bit>
-
 namespace substep::sim {
 namespace {
 
@@ -13,7 +10,7 @@ class TextbookGravity final : public GravitySolver {
  public:
   explicit TextbookGravity(ParticleStore& particles)
       : GravitySolver(particles),
-        group_(std::bit_floor(std::min<std::size_t>(particles.device().max_group_size, 256))),
+        group_(group_up_to(256, particles.device())),
         next_position_(particles.allocate(4 * std::size_t{particles.count()})),
         step_(particles.build({"gravity/leapfrog.cl", "gravity/textbook.cl"}, fmt::format("-DGROUP={}", group_)),
               "textbook_step") {

@@ -34,10 +34,6 @@ std::uint32_t room_for_lanes(const Tiling& tiling, const DeviceInfo& device, std
   return static_cast<std::uint32_t>(room / (std::uint64_t{tiling.padded_count()} * 4 * real_bytes));
 }
 
-std::uint32_t group_up_to(std::size_t wanted, const DeviceInfo& device) {
-  return static_cast<std::uint32_t>(std::bit_floor(std::min(wanted, device.max_group_size)));
-}
-
 Tiling one_way_tiling(std::uint32_t count, const DeviceInfo& device, std::size_t real_bytes) {
   Tiling tiling;
   tiling.vectorised = device.kind == DeviceKind::cpu;

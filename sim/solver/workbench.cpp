@@ -43,6 +43,10 @@ std::string with_presumed_places(std::string log, const std::string& source) {
 
 }  // namespace
 
+std::uint32_t group_up_to(std::size_t wanted, const DeviceInfo& device) {
+  return static_cast<std::uint32_t>(std::bit_floor(std::min(wanted, device.max_group_size)));
+}
+
 std::vector<std::byte> RealType::encode(std::span<const double> values) const {
   const std::vector<float> narrowed =
       is_double() ? std::vector<float>() : std::vector<float>(values.begin(), values.end());
@@ -97,7 +101,7 @@ cl::Buffer Workbench::allocate_bytes(std::size_t bytes) const {
 }
 
 LaunchShape Workbench::covering(std::size_t items) const {
-  const std::size_t group = std::bit_floor(std::min(preferred_group, device().max_group_size));
+  const std::size_t group = group_up_to(preferred_group, device());
   return {.groups = divide_up(items, group), .group_size = group};
 }
 

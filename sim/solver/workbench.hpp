@@ -18,6 +18,9 @@ template <typename Integer>
   return static_cast<double>(part) / static_cast<double>(whole);
 }
 
+/// The widest work-group that the device allows, up to `wanted`, that is a power of two.
+[[nodiscard]] std::uint32_t group_up_to(std::size_t wanted, const DeviceInfo& device);
+
 /// Arguments of type `real` and `real4`, whose size depends on the precision.
 class RealType {
  public:
