@@ -4,7 +4,21 @@
 #include "gravity/gravity.hpp"
 #include "primitives/passes.hpp"
 
+#include <array>
+
 namespace substep::sim {
+
+/// Two kernels of gravity/variants.cl. Both sum the same forces, and `measure` the potential too.
+struct ForceKernels {
+  void choose(const cl::Program& program, bool softened) {
+    force = cl::Kernel(program, softened ? "force_softened" : "force_bare");
+    measure = cl::Kernel(program, softened ? "measure_softened" : "measure_bare");
+  }
+  [[nodiscard]] std::array<cl::Kernel*, 2> both() { return {&force, &measure}; }
+
+  cl::Kernel force;
+  cl::Kernel measure;
+};
 
 /// Leapfrog that carries the midpoints from step to step, and measures the energy in some steps.
 class MidpointGravity : public GravitySolver {

@@ -28,16 +28,16 @@ class OneLaunchGravity final : public MidpointGravity {
             fmt::format("-DGROUP={} -DCOLUMNS={} -DBODIES={}", launch_group, launch_columns, bodies_each(particles)))) {
     const auto step = [this](cl_command_queue queue, const Slice& slice) {
       const bool measured = measuring(slice.step);
-      launch(queue, turns_.at(turn_).at(measured ? 1 : 0), shape_,
+      launch(queue, measured ? turns_.at(turn_).measure : turns_.at(turn_).force, shape_,
              sample(slice.sampler, measured ? "step + energy" : "step", 1.0));
       turn_ = 1 - turn_;
       end_step(slice.step);
     };
     const auto with_no_bodies = [this](cl_command_queue queue) {
-      for (cl::Kernel& kernel : turns_[0]) {
-        kernel.setArg(count_argument, cl_uint{0});
-        launch(queue, kernel, shape_);
-        kernel.setArg(count_argument, store().count());
+      for (cl::Kernel* kernel : turns_[0].both()) {
+        kernel->setArg(count_argument, cl_uint{0});
+        launch(queue, *kernel, shape_);
+        kernel->setArg(count_argument, store().count());
       }
     };
     passes.push_back({{.name = "step"}, step, with_no_bodies});
@@ -48,16 +48,14 @@ class OneLaunchGravity final : public MidpointGravity {
 
   void prepare_steps(const Parameters& parameters) override {
     const double softening = parameters.number("gravity.softening");
-    const char* variant = softened(parameters) ? "softened" : "bare";
     const std::array midpoints{midpoint, other_midpoint_};
     for (const std::size_t turn : {0U, 1U}) {
-      turns_.at(turn) = {cl::Kernel(program_, fmt::format("force_{}", variant).c_str()),
-                         cl::Kernel(program_, fmt::format("measure_{}", variant).c_str())};
-      for (cl::Kernel& kernel : turns_.at(turn)) {
-        set_arguments(kernel, midpoints.at(turn), midpoints.at(1 - turn), store().position(), store().velocity(),
+      turns_.at(turn).choose(program_, softened(parameters));
+      for (cl::Kernel* kernel : turns_.at(turn).both()) {
+        set_arguments(*kernel, midpoints.at(turn), midpoints.at(1 - turn), store().position(), store().velocity(),
                       samples(), store().count());
         store().real().set_argument(
-            kernel, count_argument + 1,
+            *kernel, count_argument + 1,
             {softening * softening, time_step(), parameters.number("gravity.constant") * time_step()});
       }
     }
@@ -67,8 +65,7 @@ class OneLaunchGravity final : public MidpointGravity {
   LaunchShape shape_;
   cl::Buffer other_midpoint_;
   cl::Program program_;
-  /// The two arrays of midpoints take turns to be read. Each turn has a plain kernel, and one that measures.
-  std::array<std::array<cl::Kernel, 2>, 2> turns_;
+  std::array<ForceKernels, 2> turns_;  ///< The two arrays of midpoints take turns to be read.
   std::size_t turn_ = 0;
 };
 

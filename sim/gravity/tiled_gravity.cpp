@@ -25,10 +25,10 @@ class TiledGravity final : public SteppedGravity {
                                  fmt::format("-DGROUP={} -DBLOCK={} -DBODIES={} -DUNROLL={}", tiling.group,
                                              tiling.block, tiling.block / tiling.group, Tiling::unroll))) {
     const auto enqueue_slice = [this](cl_command_queue queue, const Slice& slice) {
-      enqueue_forces(queue, measuring(slice.step) ? measure_ : force_, slice);
+      enqueue_forces(queue, measuring(slice.step) ? kernels_.measure : kernels_.force, slice);
     };
     const auto one_tile_each = [this](cl_command_queue queue) {
-      for (cl::Kernel* kernel : {&force_, &measure_}) enqueue_forces(queue, *kernel, {});
+      for (cl::Kernel* kernel : kernels_.both()) enqueue_forces(queue, *kernel, {});
     };
     const Phase phase{
         .name = "forces", .tiles = tiling.tiles(), .tiles_per_wave = tiling.tiles_per_wave, .scratch_only = true};
@@ -42,9 +42,8 @@ class TiledGravity final : public SteppedGravity {
     // The faster mutual kernels need one over the distance cubed to be a normal number, even for bodies that stray far.
     const double farthest = 1e4 * std::max(store().placement().extent.radius, softening);
     const bool fast = softened(parameters) && (!tiling_.mutual() || std::pow(farthest, 3) < large_real());
-    force_ = cl::Kernel(program_, fast ? "force_softened" : "force_bare");
-    measure_ = cl::Kernel(program_, fast ? "measure_softened" : "measure_bare");
-    for (cl::Kernel* kernel : {&force_, &measure_}) {
+    kernels_.choose(program_, fast);
+    for (cl::Kernel* kernel : kernels_.both()) {
       set_arguments(*kernel, midpoint, sums, cl_uint4{{tiling_.blocks, tiling_.chunk, tiling_.lanes, tiling_.sources}});
       real.set_argument(*kernel, 3, {softening * softening});
     }
@@ -56,16 +55,15 @@ class TiledGravity final : public SteppedGravity {
       kernel.setArg(
           4, cl_uint2{{static_cast<cl_uint>(tile % tiling_.blocks), static_cast<cl_uint>(tile / tiling_.blocks)}});
       const std::uint64_t tiles = std::min(end - tile, tiling_.tiles_per_launch());
-      launch(
-          queue, kernel, {.groups = tiles, .group_size = tiling_.group},
-          sample(slice.sampler, &kernel == &measure_ ? "forces + energy" : "forces", share_of(tiles, tiling_.tiles())));
+      launch(queue, kernel, {.groups = tiles, .group_size = tiling_.group},
+             sample(slice.sampler, &kernel == &kernels_.measure ? "forces + energy" : "forces",
+                    share_of(tiles, tiling_.tiles())));
     }
   }
 
   Tiling tiling_;
   cl::Program program_;
-  cl::Kernel force_;
-  cl::Kernel measure_;
+  ForceKernels kernels_;
 };
 
 }  // namespace
