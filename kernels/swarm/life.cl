@@ -15,7 +15,7 @@ typedef struct {
 #define SHORT_BATCH 1
 #else
 #define LONG_BATCH 8
-#define SHORT_BATCH 4
+#define SHORT_BATCH SPARE_POSITIONS
 #endif
 
 typedef struct {

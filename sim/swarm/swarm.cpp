@@ -10,7 +10,7 @@
 namespace substep::sim {
 namespace {
 
-constexpr std::size_t short_batch = 4;  // As in swarm/life.cl.
+constexpr std::size_t spare_positions = 4;  // Zeros after the sorted ones, which a batch of candidates may run into.
 
 class Swarm : public GridSolver {
  public:
@@ -36,12 +36,12 @@ class Swarm : public GridSolver {
   static constexpr cl_uint first_own_argument = first_move_argument + 7;
 
   Swarm(ParticleStore& particles, std::string_view file, const char* move_kernel)
-      : GridSolver(particles,
-                   {.files = {"common/random.cl", "swarm/sort.cl", file},
-                    .defines = fmt::format("-DSUBSTEP_PERIODIC -DGROUP={}", particles.covering(1).group_size),
-                    .sort = "sort_swarm",
-                    .move = move_kernel}),
-        sorted_position_(particles.allocate(4 * (particles.count() + short_batch))),
+      : GridSolver(particles, {.files = {"common/random.cl", "swarm/sort.cl", file},
+                               .defines = fmt::format("-DSUBSTEP_PERIODIC -DGROUP={} -DSPARE_POSITIONS={}",
+                                                      particles.covering(1).group_size, spare_positions),
+                               .sort = "sort_swarm",
+                               .move = move_kernel}),
+        sorted_position_(particles.allocate(4 * (particles.count() + spare_positions))),
         sorted_velocity_(particles.allocate(4 * std::size_t{particles.count()})) {
     particles.side_queue().enqueueFillBuffer(sorted_position_, cl_uint{0}, 0, sorted_position_.getInfo<CL_MEM_SIZE>());
     species_argument_ = set_arguments_from(sort, NeighbourGrid::first_own_argument, particles.position(),
