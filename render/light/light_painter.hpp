@@ -8,7 +8,7 @@ namespace substep::render {
 /// Adds up the sprites that a shader file defines, with compute shaders where it can.
 class LightPainter {
  public:
-  LightPainter(const Gl& gl, Method method, std::string_view body) : gl_(gl), sprites_(gl, body) {
+  LightPainter(const Gl& gl, Method method, std::string_view body) : gl_(gl), body_(body) {
     if (method.compute) splats_.emplace(gl, body);
   }
 
@@ -20,14 +20,15 @@ class LightPainter {
       gl_.BindFramebuffer(GL_FRAMEBUFFER, target.framebuffer());
       gl_.ClearColor(0.0F, 0.0F, 0.0F, 0.0F);
       gl_.Clear(GL_COLOR_BUFFER_BIT);
-      sprites_.add(target.size(), layer);
+      (sprites_ ? *sprites_ : sprites_.emplace(gl_, body_)).add(target.size(), layer);
     }
     return target.texture();
   }
 
  private:
   const Gl& gl_;
-  SpritePainter sprites_;
+  std::string_view body_;
+  std::optional<SpritePainter> sprites_;  ///< Built when first needed, which with compute shaders is seldom.
   std::optional<SplatPainter> splats_;
 };
 
