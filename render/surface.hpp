@@ -2,6 +2,7 @@
 
 #include "gl/gl.hpp"
 
+#include <substep/display.hpp>
 #include <substep/units.hpp>
 
 #include <array>
@@ -55,6 +56,8 @@ class Surface {
   [[nodiscard]] virtual std::optional<Hertz> refresh_rate() const { return std::nullopt; }
   virtual void set_swap_interval(int /*refreshes*/) {}
   virtual void swap() {}
+  /// When a frame last reached the screen, where only the window's own connection can tell: on Wayland.
+  [[nodiscard]] virtual std::optional<Refresh> last_refresh() const { return std::nullopt; }
   virtual void toggle_full_screen() {}
 
   /// Handles waiting events, first sleeping up to `patience` for one. Returns the keys pressed since the last call.

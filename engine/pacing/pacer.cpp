@@ -43,6 +43,7 @@ struct Pacer::State {
     PacerStatus result = view.status;
     result.stepping_time = stepping_time(view);
     result.headroom = controller.headroom(period);
+    result.target_rate = options.settings.target_rate();
     result.paced_rate = Hertz{1000.0 / period.count()};
     return result;
   }

@@ -1,3 +1,4 @@
+#include <substep/display.hpp>
 #include <substep/error.hpp>
 #include <substep/settings.hpp>
 
@@ -20,6 +21,11 @@ bool positive(double value) {
 }
 
 }  // namespace
+
+std::string_view name(DisplaySync sync) {
+  constexpr std::array<std::string_view, 5> names{"off", "seeking", "locked", "variable", "absent"};
+  return names.at(static_cast<std::size_t>(sync));
+}
 
 int PacingSettings::swap_interval() const {
   if (!vsync) return 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <substep/display.hpp>
 #include <substep/opencl.hpp>
 #include <substep/settings.hpp>
 #include <substep/telemetry.hpp>
@@ -46,6 +47,9 @@ struct PacerStatus {
   Hertz paced_rate;                 ///< The target rate, or a fraction of it when drawing alone cannot keep up.
   bool host_timed = false;          ///< The driver's timestamps are unusable, so the host clock stands in.
   std::uint64_t dropped_spans = 0;  ///< Batch timings lost because no frame came to collect them.
+  DisplaySync sync = DisplaySync::off;
+  std::optional<Hertz> refresh_rate;  ///< The display's, as measured. Empty until its refreshes have been found.
+  Hertz target_rate;                  ///< The settings' rate, snapped to a divisor of the refresh rate if it must be.
 };
 
 /// Runs a Workload within a frame budget. The caller owns the window and the loop:

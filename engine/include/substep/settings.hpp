@@ -45,6 +45,8 @@ struct PacingSettings {
   std::optional<std::uint64_t> last_step;  ///< Stepping ends once this many steps are done.
   Milliseconds launch_cap{4.0};            ///< The longest launch or batch. Drawing may have to wait for one.
   DrawingDevice drawing = DrawingDevice::separate;
+  /// Frames are drawn between steps, at the point that Pacer::playhead gives. Off, they show the newest whole step.
+  bool smooth = false;
 
   /// Refreshes of the display per frame: the swap interval to set. 0 without vsync.
   [[nodiscard]] int swap_interval() const;

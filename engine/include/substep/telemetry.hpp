@@ -103,7 +103,17 @@ struct FrameRecord {
   bool paced = true;                     ///< False from a Recorder, which knows nothing of steps, budgets or drawing.
   std::vector<CommandRecord> commands;
 
-  [[nodiscard]] bool late() const { return frame_time && *frame_time > 1.2 * period; }
+  // These two are empty unless the Pacer knows the display's refreshes.
+  std::optional<Milliseconds> display_time;  ///< From the previous frame's first moment on the screen to this one's.
+  std::optional<Milliseconds> to_screen;     ///< From the call of the swap to that moment.
+
+  std::optional<double> shown_time;  ///< The simulated time that was drawn, which may lie between two steps.
+  /// How much further the picture moved than its time on the screen calls for; negative if it moved too little.
+  /// The eye sees it as judder. Empty while paused, and until the speed of play is known.
+  std::optional<Milliseconds> animation_error;
+
+  /// By its time on the screen where that is known, and otherwise from present to present.
+  [[nodiscard]] bool late() const { return frame_time && display_time.value_or(*frame_time) > 1.2 * period; }
 };
 
 struct Percentiles {
@@ -123,6 +133,9 @@ struct PacingSummary {
   std::optional<Hertz> low_1_percent;  ///< One over the 99th percentile of frame time.
   std::optional<Percentiles> frame_time;
   std::optional<Percentiles> latency;
+  std::optional<Percentiles> animation_error;  ///< Of its size, whatever its sign.
+  std::optional<Percentiles> to_screen;
+  std::optional<double> real_time_ratio;  ///< Simulated time shown in a second, over `PacingSettings::speed`.
 };
 
 }  // namespace substep
