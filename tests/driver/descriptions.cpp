@@ -22,9 +22,16 @@ std::string extensions_of(cl_device_id device) {
 
 cl_int get_device_info(cl_device_id device, cl_device_info what, size_t room, void* value, size_t* size) {
   const Faults now = faults();
-  if (what == CL_DEVICE_EXTENSIONS && now.sharing != Sharing::absent) {
-    const std::string list = extensions_of(device) + " cl_khr_gl_sharing";
+  if (what == CL_DEVICE_EXTENSIONS) {
+    constexpr std::string_view doubles = "cl_khr_fp64";
+    std::string list = extensions_of(device);
+    if (now.sharing != Sharing::absent) list += " cl_khr_gl_sharing";
+    if (now.no_doubles && list.find(doubles) != std::string::npos) list.erase(list.find(doubles), doubles.size());
     return answer(list.c_str(), list.size() + 1, room, value, size);
+  }
+  if (what == CL_DEVICE_DOUBLE_FP_CONFIG && now.no_doubles) {
+    const cl_device_fp_config none = 0;
+    return answer(&none, sizeof none, room, value, size);
   }
   if (what == CL_DEVICE_TYPE && now.pose_as_gpu) {
     const cl_device_type type = CL_DEVICE_TYPE_GPU;

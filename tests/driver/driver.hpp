@@ -29,6 +29,7 @@ struct Faults {
   Sharing sharing = Sharing::absent;
   bool single_item_groups = false;
   bool pose_as_gpu = false;
+  bool no_doubles = false;     ///< The device lists no double precision.
   int failing_allocation = 0;  ///< The buffer with this number, from 1, cannot be allocated.
   int lost_after_flushes = 0;
 };

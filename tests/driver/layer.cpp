@@ -21,8 +21,10 @@ Enum one_of(const std::vector<std::string>& names, const std::string& name) {
 }
 
 void add_fault(Faults& faults, const std::string& key, const std::string& value) {
-  const std::map<std::string, bool*> flags{
-      {"lazy", &faults.lazy}, {"single_item_groups", &faults.single_item_groups}, {"pose_as_gpu", &faults.pose_as_gpu}};
+  const std::map<std::string, bool*> flags{{"lazy", &faults.lazy},
+                                           {"single_item_groups", &faults.single_item_groups},
+                                           {"pose_as_gpu", &faults.pose_as_gpu},
+                                           {"no_doubles", &faults.no_doubles}};
   const std::map<std::string, int*> numbers{{"start_lag_ms", &faults.start_lag_ms},
                                             {"outlier_every", &faults.outlier_every},
                                             {"blocking_every", &faults.blocking_every},
