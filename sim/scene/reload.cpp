@@ -31,6 +31,7 @@ Reload apply_edit(const Scene& running, const Scene& before, Scene after) {
   if (after.listing == before.listing && after.source == before.source) after.listing = running.listing;
   const bool keeps_state = same_start(running, after);
   if (keeps_state) after.resumed = running.resumed;
+  if (keeps_state) after.auto_count = running.auto_count;
   if (after.listing == running.listing && (running.particles || after.resumed)) {
     after.particles = running.particles;
     after.has_masses = running.has_masses;

@@ -45,6 +45,7 @@ struct Scene {
   SharedParticles particles;  ///< Those of the listing.
   bool has_masses = true;
   std::shared_ptr<const SavedState> resumed;
+  std::optional<std::size_t> auto_count;     ///< What a count of `auto` came to, once the scene has run.
   std::vector<std::filesystem::path> files;  ///< The scene's own and then the kernel's, for those that are on disk.
   std::vector<std::string> notes;            ///< What was assumed in reading it.
 
