@@ -17,12 +17,26 @@ float allowed_distance(float distance) {
   return std::clamp(distance, 0.01F, 100.0F);
 }
 
+glm::vec3 corner_of(glm::vec3 low, glm::vec3 high, int corner) {
+  return glm::mix(low, high, glm::vec3(corner % 2, corner / 2 % 2, corner / 4));
+}
+
 }  // namespace
 
 View View::towards(glm::vec3 target, glm::vec3 eye, float focal_length) {
   const glm::vec3 ahead = glm::normalize(target - eye);
   const glm::vec3 right = glm::normalize(glm::cross(ahead, glm::vec3(0.0F, 0.0F, 1.0F)));
   return {eye, glm::transpose(glm::mat3(right, glm::cross(right, ahead), ahead)), focal_length};
+}
+
+Fit Fit::into(const Room& room, glm::vec2 reach) {
+  const glm::vec2 scales = room.size / glm::max(2.0F * reach, room.size);
+  return {room.centre, std::min(scales.x, scales.y)};
+}
+
+void Fit::approach(const Fit& goal, float share) {
+  const bool there = std::abs(goal.scale - scale) + glm::distance(goal.centre, centre) < 1e-4F;
+  *this = there ? goal : Fit{glm::mix(centre, goal.centre, share), glm::mix(scale, goal.scale, share)};
 }
 
 void OrbitCamera::orbit(Degrees around, Degrees up) {
@@ -45,8 +59,7 @@ void OrbitCamera::frame(glm::vec3 low, glm::vec3 high, glm::vec2 room) {
   target = (low + high) / 2.0F;
   distance = 0.0F;
   for (int corner = 0; corner < 8; ++corner) {
-    const glm::vec3 seen =
-        from.to_view * (glm::mix(low, high, glm::vec3(corner % 2, corner / 2 % 2, corner / 4)) - target);
+    const glm::vec3 seen = from.to_view * (corner_of(low, high, corner) - target);
     const glm::vec2 depths = glm::abs(glm::vec2(seen)) * 2.0F * from.focal_length / room;
     distance = std::max(distance, std::max(depths.x, depths.y) - seen.z);
   }
@@ -60,13 +73,24 @@ void OrbitCamera::approach(const OrbitCamera& goal, float share) {
                               glm::mix(target, goal.target, share)};
 }
 
-View OrbitCamera::view() const {
+View OrbitCamera::view(const Fit& fit) const {
   const float around = glm::radians(azimuth.value);
   const float up = glm::radians(elevation.value);
   const glm::vec3 back(std::cos(up) * std::cos(around), std::cos(up) * std::sin(around), std::sin(up));
   View view = View::towards({}, back, 0.5F / std::tan(field_of_view / 2.0F));
-  view.eye = target + distance * back;
+  view.eye = target + distance / fit.scale * (back - (view.ray(fit.centre) - view.ray({})));
   return view;
+}
+
+glm::vec2 OrbitCamera::reach_of(glm::vec3 low, glm::vec3 high) const {
+  const View from = view();
+  glm::vec2 reach{};
+  for (int corner = 0; corner < 8; ++corner) {
+    const glm::vec3 seen = from.to_view * (corner_of(low, high, corner) - from.eye);
+    if (seen.z <= 0.0F) return glm::vec2(HUGE_VALF);
+    reach = glm::max(reach, glm::abs(glm::vec2(seen)) * from.focal_length / seen.z);
+  }
+  return reach;
 }
 
 }  // namespace substep::render

@@ -2,6 +2,7 @@
 
 #include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
+#include <glm/vec2.hpp>
 
 namespace substep::render {
 
@@ -25,6 +26,28 @@ struct View {
   friend bool operator==(const View&, const View&) = default;
 };
 
+/// A rectangle of the picture. Its centre is right of and above the picture's middle. Both are in the picture's
+/// heights.
+struct Room {
+  glm::vec2 centre{};
+  glm::vec2 size{1.0F};
+};
+
+/// Shrinks a camera's picture by `scale`, and moves its middle to `centre`, so that it keeps within a Room.
+struct Fit {
+  glm::vec2 centre{};
+  float scale = 1.0F;
+
+  /// For a subject that reaches `reach` each way from the picture's middle. It is never enlarged.
+  [[nodiscard]] static Fit into(const Room& room, glm::vec2 reach);
+  /// Where the camera's own picture has what the fitted one has at `place`, as deep as the target.
+  [[nodiscard]] glm::vec2 undo(glm::vec2 place) const { return (place - centre) / scale; }
+  /// Goes that `share` of the way to `goal`.
+  void approach(const Fit& goal, float share);
+
+  friend bool operator==(const Fit&, const Fit&) = default;
+};
+
 /// Circles a target, with z up. Places and shifts are in heights of the picture, right and up from its middle.
 struct OrbitCamera {
   Degrees azimuth;
@@ -42,7 +65,10 @@ struct OrbitCamera {
   /// Goes that `share` of the way to the distance and the target of `goal`, and takes its angles.
   void approach(const OrbitCamera& goal, float share);
 
-  [[nodiscard]] View view() const;
+  /// A fit steps back and aside. A wider lens would stretch what is off its axis.
+  [[nodiscard]] View view(const Fit& fit = {}) const;
+  /// How far a box's corners are seen from the picture's middle. Without limit if any is behind the eye.
+  [[nodiscard]] glm::vec2 reach_of(glm::vec3 low, glm::vec3 high) const;
 
   friend bool operator==(const OrbitCamera&, const OrbitCamera&) = default;
 };

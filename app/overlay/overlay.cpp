@@ -41,12 +41,17 @@ void devices(const Interop& interop) {
                   interop.gl_renderer());
 }
 
+ImU32 colour_of(Notice::Tone tone) {
+  using namespace panels;
+  return tone == Notice::Tone::success ? palette::good : tone == Notice::Tone::plain ? palette::text : palette::warning;
+}
+
 void notices_along_top(const Notices& notices, float width) {
-  const std::vector<std::string> messages = notices.current();
+  const std::vector<Notice> messages = notices.current();
   if (messages.empty() && notices.error().empty()) return;
   centred("Notices", passive_window, em(margin), 0.0F, [&] {
     ImGui::PushTextWrapPos(std::max(width, em(12)));
-    for (const std::string& message : messages) panels::text(capitalised(message), panels::palette::warning);
+    for (const Notice& notice : messages) panels::text(capitalised(notice.message), colour_of(notice.tone));
     if (!notices.error().empty()) panels::text(capitalised(notices.error()), panels::palette::bad);
     ImGui::PopTextWrapPos();
   });
@@ -69,10 +74,10 @@ float Overlay::side_width() const {
   return state_.visible ? em(panel_width) + 2 * em(margin) : 0.0F;
 }
 
-glm::vec2 Overlay::room() const {
+std::optional<render::Room> Overlay::room() const {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
-  const float free = state_.layout.compact ? screen.x : std::max(screen.x - 2 * side_width(), screen.x / 3);
-  return {0.96F * free / screen.y, 0.88F};
+  if (!state_.visible || state_.layout.compact || screen.y <= 0) return std::nullopt;
+  return render::Room{.size = {std::max(screen.x - 2 * side_width(), screen.x / 3) / screen.y, 1.0F}};
 }
 
 // As tall as its contents, and scrolling where the screen is shorter. It is dragged by any part that is no control.

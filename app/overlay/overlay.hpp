@@ -16,8 +16,8 @@ class Overlay {
   [[nodiscard]] Requests draw(const OverlayView& view, const Notices* notices, const std::vector<render::Key>& keys);
 
   [[nodiscard]] const OverlayState& state() const { return state_; }
-  /// The middle of the screen that the panels leave free, in its heights.
-  [[nodiscard]] glm::vec2 room() const;
+  /// What the panels leave free for the scene. Empty if that is the whole screen.
+  [[nodiscard]] std::optional<render::Room> room() const;
 
  private:
   void draw_panels(const OverlayView& view, Requests& requests);

@@ -176,7 +176,7 @@ Requests Demo::draw(const Shown& shown, std::optional<render::Quality> kept) {
                                      .loading = loader_.busy(),
                                      .vsync = surface_.refresh_rate() ? std::optional(command_.vsync) : std::nullopt},
                                     noticed ? &notices_ : nullptr, std::exchange(keys_, {}));
-  if (requests.frame_all) viewer_.frame_all(shown, overlay_.room());
+  if (requests.frame_all) viewer_.frame_all(shown);
 
   // OpenGL's calls come last and together. A driver may start on them early, and the device would then leave the steps
   // to wait for the host.
@@ -184,7 +184,7 @@ Requests Demo::draw(const Shown& shown, std::optional<render::Quality> kept) {
   if (film_ && film_->frames() > 0 && !paused) {
     film_->show(surface_);
   } else {
-    viewer_.draw(shown, {surface_.framebuffer(), surface_.size(), paused ? Seconds{} : elapsed, kept});
+    viewer_.draw(shown, {surface_.framebuffer(), surface_.size(), paused ? Seconds{} : elapsed, kept, true});
   }
   gui_.end_frame();
   return requests;
@@ -214,7 +214,9 @@ Seconds Demo::steer(const Shown& shown) {
   const double spin = shown.parameters.number("camera.spin");
   if (!film_ && frames_ > 0) steering.goal().orbit({static_cast<float>(spin * elapsed.count())}, {});
 
-  const Gesture gesture = steering.follow(shown, overlay_.state().tool, elapsed);
+  // The window shows a video as it is being made, and that has the whole picture.
+  const Gesture gesture =
+      steering.follow(shown, overlay_.state().tool, film_ ? std::nullopt : overlay_.room(), elapsed);
   const bool running = !world_.pacer().settings().paused;
   if (running && gesture.touch) world_.pacer().post(world_.simulation().touch(*gesture.touch));
   if (running && gesture.drag)
@@ -258,8 +260,8 @@ void Demo::follow_conditions() {
                          stride == 1 ? "" : fmt::format("drawing 1 particle in {}, to keep the frame rate", stride));
   notices_.set_condition("clock",
                          status.host_timed ? "the driver's timestamps are unusable; pacing on the host clock" : "");
-  notices_.set_condition("film", film_ && !command_.video ? "making a video; M ends it" : "");
-  notices_.set_condition("loading", loader_.busy() ? "preparing the scene" : "");
+  notices_.set_activity("film", film_ && !command_.video ? "making a video; M ends it" : "");
+  notices_.set_activity("loading", loader_.busy() ? "preparing the scene" : "");
 }
 
 Outcome Demo::outcome() const {

@@ -120,9 +120,14 @@ void Demo::take_up(Loader::Result next, PacingSettings& settings) {
   diagnostics_.clear();
   if (!kept) start_afresh(settings);
   std::vector<std::string> notes = scene.notes;
+  const bool nothing_assumed = notes.empty();
   if (edit) notes.emplace_back(kept ? "reloaded, with the state kept" : "reloaded, and started again");
   if (const auto note = note_on_device(scene, interop_.compute().device()); note && !edit) notes.push_back(*note);
-  if (!notes.empty()) notices_.announce(join(notes, "; "));
+  if (edit && nothing_assumed) {
+    notices_.confirm(notes.back());
+  } else if (!notes.empty()) {
+    notices_.announce(join(notes, "; "));
+  }
 }
 
 void Demo::start_afresh(PacingSettings& settings) {

@@ -12,10 +12,10 @@ constexpr std::size_t most_printed = 32;
 
 }  // namespace
 
-void Notices::announce(const std::string& message) {
-  announcement_ = message;
+void Notices::flash(Notice notice) {
+  announcement_ = std::move(notice);
   announced_ = host_now();
-  say(message);
+  say(announcement_.message);
 }
 
 void Notices::set_error(const std::string& message) {
@@ -23,22 +23,23 @@ void Notices::set_error(const std::string& message) {
   if (!message.empty()) say(message);
 }
 
-void Notices::set_condition(const std::string& topic, const std::string& message) {
+void Notices::hold(const std::string& topic, const Notice& notice) {
+  const std::string& message = notice.message;
   if (message.empty()) {
     conditions_.erase(topic);
     return;
   }
-  conditions_[topic] = message;
+  conditions_[topic] = notice;
   if (printed_.size() < most_printed && std::find(printed_.begin(), printed_.end(), message) == printed_.end()) {
     printed_.push_back(message);
     say(message);
   }
 }
 
-std::vector<std::string> Notices::current() const {
-  std::vector<std::string> messages;
-  for (const auto& [topic, message] : conditions_) messages.push_back(message);
-  if (!announcement_.empty() && host_now() - announced_ < announcement_time) messages.push_back(announcement_);
+std::vector<Notice> Notices::current() const {
+  std::vector<Notice> messages;
+  for (const auto& [topic, notice] : conditions_) messages.push_back(notice);
+  if (!announcement_.message.empty() && host_now() - announced_ < announcement_time) messages.push_back(announcement_);
   return messages;
 }
 

@@ -8,25 +8,46 @@
 
 namespace substep::app {
 
+struct Notice {
+  enum class Tone { plain, success, warning };
+
+  std::string message;
+  Tone tone = Tone::warning;
+};
+
 /// What the user should know, for the overlay and for standard error.
 class Notices {
  public:
-  /// Shown for a few seconds.
-  void announce(const std::string& message);
-  /// Shown for as long as it holds; an empty message ends it. Each new message is printed once.
-  void set_condition(const std::string& topic, const std::string& message);
+  // These are shown for a few seconds.
+  /// Something has failed, or is not as the user asked.
+  void announce(const std::string& message) { flash({message, Notice::Tone::warning}); }
+  /// Something has gone well.
+  void confirm(const std::string& message) { flash({message, Notice::Tone::success}); }
+
+  // These are shown for as long as they hold; an empty message ends one. Each new message is printed once.
+  /// Something is amiss.
+  void set_condition(const std::string& topic, const std::string& message) {
+    hold(topic, {message, Notice::Tone::warning});
+  }
+  /// Something is under way.
+  void set_activity(const std::string& topic, const std::string& message) {
+    hold(topic, {message, Notice::Tone::plain});
+  }
 
   /// Shown until another replaces it; an empty message ends it.
   void set_error(const std::string& message);
 
-  [[nodiscard]] std::vector<std::string> current() const;
+  [[nodiscard]] std::vector<Notice> current() const;
   [[nodiscard]] const std::string& error() const { return error_; }
 
  private:
+  void flash(Notice notice);
+  void hold(const std::string& topic, const Notice& notice);
+
   std::string error_;
-  std::string announcement_;
+  Notice announcement_;
   Instant announced_;
-  std::map<std::string, std::string> conditions_;
+  std::map<std::string, Notice> conditions_;
   std::vector<std::string> printed_;
 };
 

@@ -91,8 +91,11 @@ void Recording::report(std::future<Files> closing) {
     for (const FrameFile& file : closing.get()) {
       const std::optional<std::string> problem = file.problem();
       complete_ = complete_ && !problem;
-      notices_.announce(
-          problem.value_or(fmt::format("saved {} frames to {}", with_commas(file.frames()), file.path().string())));
+      if (problem) {
+        notices_.announce(*problem);
+      } else {
+        notices_.confirm(fmt::format("saved {} frames to {}", with_commas(file.frames()), file.path().string()));
+      }
     }
   } catch (const Error& error) {
     notices_.announce(error.what());

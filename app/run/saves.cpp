@@ -66,7 +66,7 @@ bool Saves::finish() {
   if (!writing_.valid()) return complete_;
   try {
     const std::string message = writing_.get();
-    if (announced_) notices_.announce(message);
+    if (announced_) notices_.confirm(message);
   } catch (const Error& error) {
     notices_.announce(error.what());
     complete_ = false;

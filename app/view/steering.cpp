@@ -14,6 +14,17 @@ namespace {
 constexpr float degrees_per_height = 200.0F;
 constexpr Seconds easing_time{0.07};
 constexpr float lowest_for_level_drags = 12.0F;  // In degrees. From lower, a level plane is seen nearly edge on.
+constexpr float framed_share = 0.9F;             // Of the room, which leaves a border.
+// In radii of a snapshot's frame. Nine particles in ten start within one, and the rest are still worth seeing.
+constexpr float reach_without_a_box = 1.4F;
+
+// By the scene's own camera and not the user's, so that zooming and orbiting do not change the fit.
+glm::vec2 reach_on_screen(const Shown& shown) {
+  const render::OrbitCamera camera = camera_for(shown.parameters);
+  const std::optional<sim::Box>& box = shown.appearance.box;
+  return box ? camera.reach_of(shown.in_frame(box->low), shown.in_frame(box->high))
+             : glm::vec2(reach_without_a_box * camera.view().focal_length / camera.distance);
+}
 
 void draw_ring(float radius, sim::Tool tool) {
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
@@ -50,6 +61,19 @@ std::optional<Steering::Grip> Steering::pick(const Shown& shown, glm::dvec3 eye,
   return std::nullopt;
 }
 
+// What the scene's camera leaves outside the whole picture may be outside the room too.
+void Steering::fit_into(const std::optional<render::Room>& room, const Shown& shown, float share) {
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  const render::Room whole{.size = {std::max(screen.x, 1.0F) / std::max(screen.y, 1.0F), 1.0F}};
+  fit_goal_ = render::Fit::into(room.value_or(whole), glm::min(reach_on_screen(shown), whole.size / 2.0F));
+  fit_.approach(fit_goal_, room_ ? share : 1.0F);
+  room_ = room.value_or(whole);
+}
+
+void Steering::frame(glm::vec3 low, glm::vec3 high) {
+  if (room_) goal_.frame(low, high, framed_share * room_->size / fit_goal_.scale);
+}
+
 // A drag keeps the meaning that it began with, wherever it goes.
 void Steering::choose_mode() {
   const ImGuiIO& io = ImGui::GetIO();
@@ -67,12 +91,14 @@ void Steering::slide(Grip& grip, const sim::Box& tank, glm::dvec3 eye, glm::dvec
   if (along > 0.0 && std::isfinite(along)) grip.point = glm::clamp(eye + along * ray, tank.low, tank.high);
 }
 
-Gesture Steering::follow(const Shown& shown, sim::Tool tool, Seconds elapsed) {
+Gesture Steering::follow(const Shown& shown, sim::Tool tool, const std::optional<render::Room>& room, Seconds elapsed) {
   const ImGuiIO& io = ImGui::GetIO();
+  const auto eased = static_cast<float>(1.0 - std::exp(-elapsed / easing_time));
+  fit_into(room, shown, eased);
   const float height = std::max(io.DisplaySize.y, 1.0F);
   const bool over_scene = ImGui::IsMousePosValid() && !io.WantCaptureMouse;
   const glm::vec2 place = glm::vec2(io.MousePos.x - io.DisplaySize.x / 2, height / 2 - io.MousePos.y) / height;
-  const render::View view = camera_.view();
+  const render::View view = this->view();
   const glm::dvec3 eye = shown.in_scene(view.eye);
   const glm::dvec3 ray = glm::normalize(glm::dvec3(view.ray(place)));
 
@@ -84,20 +110,21 @@ Gesture Steering::follow(const Shown& shown, sim::Tool tool, Seconds elapsed) {
   Gesture gesture;
   if (mode_ == Mode::orbit) goal_.orbit({-shift.x * degrees_per_height}, {-shift.y * degrees_per_height});
   if (mode_ == Mode::pan) {
-    goal_.pan(shift);
-    camera_.pan(shift);
+    goal_.pan(shift / fit_.scale);
+    camera_.pan(shift / fit_.scale);
   }
   if (mode_ == Mode::drag && grip_ && shown.appearance.box && shift != glm::vec2()) {
     slide(*grip_, *shown.appearance.box, eye, ray);
     gesture.drag = {grip_->obstacle, grip_->point + grip_->to_centre};
   }
   if (mode_ == Mode::touch && ImGui::IsMousePosValid()) {
-    const double size = shown.parameters.number("hand.size");
+    // It shrinks with the scene, so that it holds the same particles however much room the panels leave.
+    const double size = shown.parameters.number("hand.size") * static_cast<double>(fit_.scale);
     gesture.touch = {tool, eye, ray, size / static_cast<double>(view.focal_length), elapsed};
     draw_ring(static_cast<float>(size) * height, tool);
   }
-  if (over_scene && io.MouseWheel != 0.0F) goal_.zoom(io.MouseWheel, place);
-  camera_.approach(goal_, static_cast<float>(1.0 - std::exp(-elapsed / easing_time)));
+  if (over_scene && io.MouseWheel != 0.0F) goal_.zoom(io.MouseWheel, fit_.undo(place));
+  camera_.approach(goal_, eased);
   return gesture;
 }
 

@@ -20,13 +20,19 @@ class Steering {
  public:
   explicit Steering(const render::OrbitCamera& camera) : camera_(camera), goal_(camera) {}
 
-  /// Once in each ImGui frame. It draws the hand's ring.
-  [[nodiscard]] Gesture follow(const Shown& shown, sim::Tool tool, Seconds elapsed);
+  /// Once in each ImGui frame. It draws the hand's ring. The scene is fitted into `room`, or with none has the whole
+  /// picture.
+  [[nodiscard]] Gesture follow(const Shown& shown, sim::Tool tool, const std::optional<render::Room>& room,
+                               Seconds elapsed);
+  /// Sends the camera to where a box fills the room.
+  void frame(glm::vec3 low, glm::vec3 high);
 
   [[nodiscard]] const render::OrbitCamera& camera() const { return camera_; }
+  /// The camera's, fitted into the room. The mouse points into this one.
+  [[nodiscard]] render::View view() const { return camera_.view(fit_); }
   /// Where the camera is easing to. Its angles apply at once.
   [[nodiscard]] render::OrbitCamera& goal() { return goal_; }
-  [[nodiscard]] bool easing() const { return camera_ != goal_; }
+  [[nodiscard]] bool easing() const { return camera_ != goal_ || fit_ != fit_goal_; }
   /// The one under the mouse, or held by it.
   [[nodiscard]] std::optional<std::size_t> obstacle() const {
     return grip_ ? std::optional(grip_->obstacle) : std::nullopt;
@@ -41,11 +47,15 @@ class Steering {
   };
 
   [[nodiscard]] static std::optional<Grip> pick(const Shown& shown, glm::dvec3 eye, glm::dvec3 ray);
+  void fit_into(const std::optional<render::Room>& room, const Shown& shown, float share);
   void choose_mode();
   void slide(Grip& grip, const sim::Box& tank, glm::dvec3 eye, glm::dvec3 ray) const;
 
   render::OrbitCamera camera_;
   render::OrbitCamera goal_;
+  std::optional<render::Room> room_;  ///< Empty until the first frame.
+  render::Fit fit_;
+  render::Fit fit_goal_;
   Mode mode_ = Mode::none;
   std::optional<Grip> grip_;
 };

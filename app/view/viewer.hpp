@@ -17,10 +17,11 @@ class Viewer {
     Seconds played{};  ///< As in a Picture.
     /// For a picture that is kept: every particle is drawn, and at this quality unless the user has chosen one.
     std::optional<render::Quality> kept;
+    bool fitted = false;  ///< Into the room that the panels leave. A video has the whole picture.
   };
   void draw(const Shown& shown, const Frame& frame);
-  /// Sends the camera to where everything fits in the middle `room` of the picture, in its heights.
-  void frame_all(const Shown& shown, glm::vec2 room);
+  /// Sends the camera to where everything is in view.
+  void frame_all(const Shown& shown);
 
   [[nodiscard]] Steering& steering() { return steering_; }
   [[nodiscard]] render::DetailGovernor& governor() { return governor_; }
