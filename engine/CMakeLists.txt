@@ -5,6 +5,7 @@ substep_library(
   substep_engine
   compute/cl.cpp compute/cl_backend.cpp compute/device.cpp compute/events.cpp compute/program.cpp compute/readback.cpp
   compute/staging_buffer.cpp
+  compute/cache.cpp
   pacing/adaptive_loop.cpp pacing/budget_controller.cpp pacing/comparison_loops.cpp pacing/cost_model.cpp
   pacing/dispatcher.cpp pacing/frame_schedule.cpp pacing/pacer.cpp pacing/scheduler.cpp pacing/settings.cpp
   pacing/stall_watch.cpp pacing/step_layout.cpp pacing/step_quota.cpp pacing/submitter.cpp pacing/workload.cpp

@@ -1,5 +1,6 @@
 #include "simulation.hpp"
 
+#include "sizing/step_timing.hpp"
 #include "solver/registry.hpp"
 #include "text/text.hpp"
 
@@ -14,7 +15,8 @@ namespace {
 constexpr std::size_t snapshot_copies = 8;             // The hand-off's slots, on both sides.
 constexpr const char* host_state_name = "host state";  // No array's name has a space.
 
-std::size_t checked_count(const Scene& scene, const DeviceInfo& device) {
+// Empty if the count is left to the device.
+std::optional<std::size_t> checked_count(const Scene& scene, const DeviceInfo& device) {
   const RealType real(scene.precision());
   if (real.is_double() && !device.double_precision) {
     throw InputError(device.name + " has no double precision; use --set precision=single, or another --device");
@@ -23,13 +25,22 @@ std::size_t checked_count(const Scene& scene, const DeviceInfo& device) {
   std::size_t count = scene.given_count().value_or(scene.parameters.count("particles.count"));
   if (const auto own_count = count == 0 ? find_source(scene.source).own_count : nullptr)
     count = own_count(scene).value_or(0);
-  if (count == 0) return std::min(find_solver(scene.solver).default_count(scene, device, real), limit);
+  if (count == 0) return scene.auto_count ? std::optional(std::min(*scene.auto_count, limit)) : std::nullopt;
   if (count > limit) {
     throw InputError(fmt::format("{} particles are too many for {}: its {} MiB of memory hold at most {}",
                                  with_commas(count), device.name, with_commas(device.memory_bytes >> 20U),
                                  with_commas(limit)));
   }
   return count;
+}
+
+CountTrial run_trial(const Compute& compute, Scene scene, std::size_t count) {
+  scene.auto_count = count;
+  const Simulation trial(compute, scene);
+  const StepTiming timing =
+      with_cl_errors([&] { return time_first_steps(trial.solver(), retained<cl::CommandQueue>(compute.queue())); });
+  return {
+      .count = count, .step = timing.fastest, .time_step = trial.solver().time_step(), .disturbed = timing.disturbed};
 }
 
 SharedParticles initial_particles(const Scene& scene, const SolverKind& solver, std::size_t count) {
@@ -63,11 +74,21 @@ std::size_t particle_limit(const Scene& scene, const DeviceInfo& device) {
       {device.memory_bytes / 4 * 3 / bytes, device.max_buffer_bytes / 2 / largest_value, most_particles});
 }
 
-Simulation::Simulation(const Compute& compute, const Scene& scene)
-    : Simulation(compute, scene, find_solver(scene.solver)) {}
+Simulation::Simulation(const Compute& compute, const Scene& scene, const BeforeTrial& before_trial)
+    : Simulation(compute, scene, find_solver(scene.solver), before_trial) {}
 
-Simulation::Simulation(const Compute& compute, Scene scene, const SolverKind& solver) : scene_(std::move(scene)) {
-  const std::size_t count = checked_count(scene_, compute.device());
+Simulation::Simulation(const Compute& compute, Scene scene, const SolverKind& solver, const BeforeTrial& before_trial)
+    : scene_(std::move(scene)) {
+  const DeviceInfo& device = compute.device();
+  const std::optional<std::size_t> given = checked_count(scene_, device);
+  if (!given) {
+    default_ = default_count(scene_, device, particle_limit(scene_, device), [&](std::size_t count) {
+      if (before_trial) before_trial();
+      return run_trial(compute, scene_, count);
+    });
+    scene_.auto_count = default_.count;
+  }
+  const std::size_t count = given.value_or(default_.count);
   if (scene_.resumed && scene_.resumed->precision != scene_.precision()) {
     throw InputError("a checkpoint keeps its precision; to change it, save the particles as PLY and load those");
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sizing/default_count.hpp"
 #include "solver/solver.hpp"
 
 namespace substep::sim {
@@ -12,16 +13,25 @@ namespace substep::sim {
 /// A scene, running on a device. Every `step` here is the Pacer's count.
 class Simulation {
  public:
-  /// Throws InputError, before any long work, if the device lacks the memory or the precision.
-  Simulation(const Compute& compute, const Scene& scene);
+  /// Called before each timed trial of a count. Whatever else runs on the device should stop until the constructor
+  /// ends.
+  using BeforeTrial = std::function<void()>;
+
+  /// Throws InputError, before any long work, if the device lacks the memory or the precision. A count of `auto` is
+  /// found by timed trials, the first time that the scene meets the device.
+  Simulation(const Compute& compute, const Scene& scene, const BeforeTrial& before_trial = {});
   /// With another solver than the scene's.
-  Simulation(const Compute& compute, Scene scene, const SolverKind& solver);
+  Simulation(const Compute& compute, Scene scene, const SolverKind& solver, const BeforeTrial& before_trial = {});
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
   ~Simulation();
 
   [[nodiscard]] const Scene& scene() const { return scene_; }
   [[nodiscard]] std::size_t count() const { return store_->count(); }
+  /// A sentence for the user, if the count is `auto` and the smallest sensible one cannot hold the scene's speed.
+  [[nodiscard]] const std::optional<std::string>& speed_shortfall() const { return default_.shortfall; }
+  /// A sentence for the user, if the count has just been measured on a busy device, or cannot be kept for the next run.
+  [[nodiscard]] const std::optional<std::string>& count_caveat() const { return default_.caveat; }
   [[nodiscard]] Solver& solver() const { return *solver_; }
   /// The simulated time after `step` steps, for a step since the last change.
   [[nodiscard]] double time_at(std::uint64_t step) const { return solver_->clock().time_at(step); }
@@ -60,6 +70,7 @@ class Simulation {
   [[nodiscard]] std::optional<std::string> describe(const std::optional<Fault>& fault) const;
 
   Scene scene_;
+  DefaultCount default_;     ///< Empty unless this simulation chose its count.
   SharedParticles initial_;  ///< Null when the scene resumes a checkpoint.
   std::unique_ptr<ParticleStore> store_;
   std::unique_ptr<Solver> solver_;

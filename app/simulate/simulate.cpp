@@ -35,6 +35,7 @@ void execute(const SimulateCommand& command) {
   const Compute compute(choose_device(list_devices(), command.scene.device));
   const sim::Simulation simulation(compute, scene);
   if (const std::optional<std::string> note = note_on_device(scene, compute.device())) say(*note);
+  if (const std::optional<std::string>& caveat = simulation.count_caveat()) say(*caveat);
   Pacer pacer(compute.queue(), simulation.solver(), nullptr, {.submit_thread = false});
   step_flat_out(simulation, pacer, command);
 

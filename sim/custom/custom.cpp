@@ -134,10 +134,9 @@ std::size_t custom_bytes(const Scene& scene, const RealType& real) {
   return bytes;
 }
 
-// What a kernel costs is unknown, so this suits one that looks at few other particles.
-std::size_t custom_count(const Scene& scene, const DeviceInfo& device, const RealType& /*real*/) {
-  return count_for(device, seems_to_use_grid(scene) ? CountPerUnit{.gpu_unit = 2304, .cpu_core = 2048}
-                                                    : CountPerUnit{.gpu_unit = 9216, .cpu_core = 8192});
+// How a user's scene develops is unknown. On the grid, particles may gather and have more neighbours, as swarms do.
+CountRule custom_count_rule(const Scene& scene) {
+  return seems_to_use_grid(scene) ? CountRule{.developed_cost = 2.0} : CountRule{.largest = 1'048'576};
 }
 
 }  // namespace
@@ -146,7 +145,7 @@ SolverKind custom_solver() {
   return {.name = "custom",
           .parameters = UserGrid::parameters(),
           .bytes_per_particle = custom_bytes,
-          .default_count = custom_count,
+          .count_rule = custom_count_rule,
           .make = [](ParticleStore& store, const Scene& scene) -> std::unique_ptr<Solver> {
             return std::make_unique<CustomSolver>(store, scene, kernel_of(scene));
           }};

@@ -146,6 +146,16 @@ std::unique_ptr<Solver> make_granular(ParticleStore& store, const Scene& scene) 
   return std::make_unique<Granular>(store, scene.parameters, contact_slots(scene.parameters, ratio));
 }
 
+// The time step shrinks with the grains. They start apart, and a step costs twice as much once they touch.
+CountRule granular_count_rule(const Scene& scene) {
+  CountRule rule{.growth = 4.0 / 3.0, .developed_cost = 2.0};
+  // Fewer grains are larger, and 3,072 of them jam for good in the neck of `hourglass`.
+  for (const Obstacle& obstacle : obstacles_of(scene.parameters)) {
+    if (obstacle.shape == Obstacle::Shape::funnel) rule.smallest = 4096;
+  }
+  return rule;
+}
+
 }  // namespace
 
 double grain_mass(double radius, double density) {
@@ -204,20 +214,18 @@ SolverKind granular_solver() {
        .min = 8.0,
        .max = 1e4},
   };
-  return {
-      .name = "granular",
-      .parameters = with_defaults(tank_parameters(specs), {{"look.style", "spheres"}, {"look.palette", "sand"}}),
-      .bytes_per_particle =
-          [](const Scene& scene, const RealType& real) {
-            return GridSolver::shared_bytes_per_particle(real) + 16 * real.bytes() +
-                   scene_slots(scene) * (sizeof(cl_uint) + 8 * real.bytes());
-          },
-      .default_count = [](const Scene& /*scene*/, const DeviceInfo& device,
-                          const RealType& /*real*/) { return count_for(device, {.gpu_unit = 2304, .cpu_core = 1536}); },
-      .make = make_granular,
-      .admit = admit_grains,
-      .widest_array = [](const Scene& scene) { return std::max<std::size_t>(8 * scene_slots(scene), 8); },
-      .takes_obstacles = true};
+  return {.name = "granular",
+          .parameters = with_defaults(tank_parameters(specs), {{"look.style", "spheres"}, {"look.palette", "sand"}}),
+          .bytes_per_particle =
+              [](const Scene& scene, const RealType& real) {
+                return GridSolver::shared_bytes_per_particle(real) + 16 * real.bytes() +
+                       scene_slots(scene) * (sizeof(cl_uint) + 8 * real.bytes());
+              },
+          .count_rule = granular_count_rule,
+          .make = make_granular,
+          .admit = admit_grains,
+          .widest_array = [](const Scene& scene) { return std::max<std::size_t>(8 * scene_slots(scene), 8); },
+          .takes_obstacles = true};
 }
 
 }  // namespace substep::sim

@@ -2,30 +2,18 @@
 
 #include "solver/particle_store.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 namespace substep::sim {
 namespace {
-
-constexpr double wanted_steps_per_second = 150.0;
-
-// Rough pairs per clock for one compute unit.
-double pairs_per_clock(const DeviceInfo& device, const RealType& real) {
-  if (device.kind != DeviceKind::gpu) return real.is_double() ? 0.25 : 1.0;
-  const double single = 7.0 * unit_strength(device);
-  return real.is_double() ? single / 16.0 : single;
-}
 
 bool by_tree(const Scene& scene) {
   return scene.parameters.word("gravity.method") == "tree";
 }
 
-std::size_t gravity_count(const Scene& scene, const DeviceInfo& device, const RealType& real) {
-  if (by_tree(scene)) return count_for(device, {.gpu_unit = 4608, .cpu_core = 4096});
-  const double clock = 1e6 * std::clamp(device.clock_mhz, 1000U, 3000U);
-  const double pairs = device.compute_units * clock * pairs_per_clock(device, real) / wanted_steps_per_second;
-  return round_count(std::sqrt(pairs));
+// The tree's walk lengthens a little with the count, and by about a seventh as galaxies meet. All pairs cost the same
+// in any state.
+CountRule gravity_count_rule(const Scene& scene) {
+  if (by_tree(scene)) return {.largest = 524'288, .growth = 1.1, .developed_cost = 1.15};
+  return {.largest = 1'048'576, .growth = 2.0};
 }
 
 std::unique_ptr<Solver> make_gravity(ParticleStore& store, const Scene& scene) {
@@ -74,7 +62,7 @@ SolverKind gravity_solver() {
           [](const Scene& scene, const RealType& real) {
             return 12 * real.bytes() + (by_tree(scene) ? tree_bytes_per_body(real) : 0);
           },
-      .default_count = gravity_count,
+      .count_rule = gravity_count_rule,
       .make = make_gravity,
       .widest_array = [](const Scene& scene) -> std::size_t { return by_tree(scene) ? 32 : 4; }};
 }

@@ -2,13 +2,13 @@
 
 #include "solver/program_cache.hpp"
 
+#include "compute/cache.hpp"
 #include "files/bytes.hpp"
 #include "files/mapped_file.hpp"
 #include "files/output_file.hpp"
 
 #include <fmt/core.h>
 
-#include <cstdlib>
 #include <map>
 #include <ostream>
 
@@ -20,18 +20,6 @@ namespace fs = std::filesystem;
 constexpr std::uintmax_t most_cached_bytes = 256U << 20U;
 constexpr std::string_view entry_ending = ".program";
 constexpr std::size_t word_bytes = sizeof(std::uint64_t);
-
-std::optional<fs::path> cache_folder() {
-  const auto variable = [](const char* name) {
-    const char* value = std::getenv(name);
-    return fs::path(value != nullptr ? value : "");
-  };
-  if (const fs::path own = variable("SUBSTEP_CACHE"); !own.empty())
-    return own == "off" ? std::nullopt : std::optional(own);
-  if (const fs::path shared = variable("XDG_CACHE_HOME"); shared.is_absolute()) return shared / "substep";
-  if (const fs::path home = variable("HOME"); home.is_absolute()) return home / ".cache" / "substep";
-  return std::nullopt;
-}
 
 std::optional<BuiltProgram> read_entry(const fs::path& path, std::uint64_t key, const Compute& compute,
                                        const std::string& options) {

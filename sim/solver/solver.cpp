@@ -1,7 +1,5 @@
 #include "solver/solver.hpp"
 
-#include <bit>
-
 namespace substep::sim {
 
 Solver::Solver(ParticleStore& store)
@@ -50,21 +48,6 @@ std::vector<Readback*> Solver::observe(cl_command_queue queue) {
   std::vector<Readback*> readbacks{measure(queue), watchdog_.enqueue_look()};
   std::erase(readbacks, nullptr);
   return readbacks;
-}
-
-double unit_strength(const DeviceInfo& gpu) {
-  return gpu.vendor.starts_with("NVIDIA") ? 1.0 : gpu.vendor.starts_with("Intel") ? 0.4 / 7.0 : 3.0 / 7.0;
-}
-
-std::size_t count_for(const DeviceInfo& device, CountPerUnit count) {
-  return round_count(device.compute_units *
-                     (device.kind == DeviceKind::gpu ? unit_strength(device) * count.gpu_unit : count.cpu_core));
-}
-
-std::size_t round_count(double count) {
-  const auto whole = std::max<std::size_t>(static_cast<std::size_t>(count), 1024);
-  const std::size_t power = std::bit_floor(whole);
-  return power + (whole & power / 2);
 }
 
 }  // namespace substep::sim

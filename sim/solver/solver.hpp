@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scene/scene.hpp"
+#include "sizing/count_search.hpp"
 #include "solver/hand.hpp"
 #include "solver/snapshot_packer.hpp"
 #include "solver/watchdog.hpp"
@@ -94,8 +95,8 @@ struct SolverKind {
   std::vector<ParameterSpec> parameters;
   /// Device memory for each particle, in the solver's own arrays and its scratch, beyond a part that does not grow.
   std::size_t (*bytes_per_particle)(const Scene& scene, const RealType& real) = nullptr;
-  /// A count that plays well on a device. It follows from the device's description, never from a timing.
-  std::size_t (*default_count)(const Scene& scene, const DeviceInfo& device, const RealType& real) = nullptr;
+  /// Guides the search for a count of `auto`.
+  CountRule (*count_rule)(const Scene& scene) = [](const Scene& /*scene*/) { return CountRule{}; };
   std::function<std::unique_ptr<Solver>(ParticleStore& store, const Scene& scene)> make;
   /// If set, checks new particles and gives them their masses. It is given the volume around each where they have none.
   void (*admit)(Particles& particles, const Scene& scene, Masses masses) = nullptr;
@@ -103,17 +104,5 @@ struct SolverKind {
   std::size_t (*widest_array)(const Scene& scene) = [](const Scene& /*scene*/) -> std::size_t { return 8; };
   bool takes_obstacles = false;
 };
-
-/// Particles for each compute unit: of a large NVIDIA GPU, and of a CPU.
-struct CountPerUnit {
-  double gpu_unit = 0.0;
-  double cpu_core = 0.0;
-};
-[[nodiscard]] std::size_t count_for(const DeviceInfo& device, CountPerUnit count);
-/// One of its compute units, in those of NVIDIA's. Vendors mean very different things by one.
-[[nodiscard]] double unit_strength(const DeviceInfo& gpu);
-
-/// The largest of 1,024, 1,536, 2,048, 3,072... that is at most `count`, and never less than the first.
-[[nodiscard]] std::size_t round_count(double count);
 
 }  // namespace substep::sim

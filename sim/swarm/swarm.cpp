@@ -159,10 +159,8 @@ SolverKind swarm_kind(std::string name, std::vector<ParameterSpec> specs, double
               [](const Scene& /*scene*/, const RealType& real) {
                 return GridSolver::shared_bytes_per_particle(real) + 8 * real.bytes() + sizeof(float);
               },
-          .default_count =
-              [](const Scene& /*scene*/, const DeviceInfo& device, const RealType& /*real*/) {
-                return count_for(device, {.gpu_unit = 2304, .cpu_core = 2048});
-              }};
+          // A swarm starts evenly spread, and gathers until each member has about five times as many neighbours.
+          .count_rule = [](const Scene& /*scene*/) { return CountRule{.developed_cost = 3.5}; }};
 }
 
 }  // namespace

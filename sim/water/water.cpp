@@ -187,20 +187,20 @@ SolverKind water_solver() {
        .min = 0.001,
        .max = 1.0},
   };
-  return {
-      .name = "water",
-      .parameters = with_defaults(tank_parameters(specs), {{"look.style", "water"}, {"look.palette", "sea"}}),
-      .bytes_per_particle =
-          [](const Scene& /*scene*/, const RealType& real) {
-            return GridSolver::shared_bytes_per_particle(real) + 10 * real.bytes();
+  return {.name = "water",
+          .parameters = with_defaults(tank_parameters(specs), {{"look.style", "water"}, {"look.palette", "sea"}}),
+          .bytes_per_particle =
+              [](const Scene& /*scene*/, const RealType& real) {
+                return GridSolver::shared_bytes_per_particle(real) + 10 * real.bytes();
+              },
+          // The time step shrinks with the spacing. Water keeps its density, so later steps cost little more than the
+          // first.
+          .count_rule = [](const Scene& /*scene*/) { return CountRule{.growth = 4.0 / 3.0, .developed_cost = 1.15}; },
+          .make = [](ParticleStore& store, const Scene& scene) -> std::unique_ptr<Solver> {
+            return std::make_unique<Water>(store, scene);
           },
-      .default_count = [](const Scene& /*scene*/, const DeviceInfo& device,
-                          const RealType& /*real*/) { return count_for(device, {.gpu_unit = 2304, .cpu_core = 1536}); },
-      .make = [](ParticleStore& store, const Scene& scene) -> std::unique_ptr<Solver> {
-        return std::make_unique<Water>(store, scene);
-      },
-      .admit = admit_water,
-      .takes_obstacles = true};
+          .admit = admit_water,
+          .takes_obstacles = true};
 }
 
 }  // namespace substep::sim
