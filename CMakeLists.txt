@@ -7,6 +7,7 @@ cmake_dependent_option(SUBSTEP_BUILD_TESTS "Build the tests" ON SUBSTEP_BUILD_AP
 cmake_dependent_option(SUBSTEP_BUILD_GL "Build Substep::gl, the hand-off to OpenGL" OFF "NOT SUBSTEP_BUILD_APP" ON)
 cmake_dependent_option(SUBSTEP_BUILD_IMGUI "Build Substep::imgui, the panels" OFF "NOT SUBSTEP_BUILD_APP" ON)
 option(SUBSTEP_EXTERNAL_MEMORY "Build the external-memory hand-off, if Vulkan's headers are there" ON)
+option(SUBSTEP_WAYLAND "Talk to a Wayland compositor directly, if Wayland's headers are there" ON)
 option(SUBSTEP_WARNINGS_AS_ERRORS "Stop at any compiler warning" OFF)
 option(SUBSTEP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 

@@ -40,6 +40,9 @@ pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_path(SUBSTEP_FONT_DIR Inter-SemiBold.otf REQUIRED DOC "The folder of the Inter font"
           PATHS /usr/share/fonts /usr/local/share/fonts PATH_SUFFIXES opentype/inter rsms-inter-fonts inter OTF)
+if(SUBSTEP_WAYLAND)
+  include(${CMAKE_CURRENT_LIST_DIR}/Wayland.cmake)
+endif()
 
 if(SUBSTEP_IMGUI_HAS_BACKENDS)
   add_library(substep_imgui_backends INTERFACE)
@@ -65,4 +68,5 @@ if(SUBSTEP_SANITIZE) # ImGui 1.86's loader declares its table of functions one s
   target_compile_options(substep_imgui_backends PRIVATE -fno-sanitize=bounds)
 endif()
 target_compile_definitions(substep_imgui_backends PRIVATE GLFW_INCLUDE_NONE)
+target_compile_options(substep_imgui_backends PRIVATE -include ${PROJECT_SOURCE_DIR}/render/window/no_standard_cursors.hpp)
 target_link_libraries(substep_imgui_backends PUBLIC ${SUBSTEP_IMGUI_TARGET} glfw ${CMAKE_DL_LIBS})

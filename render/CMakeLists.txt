@@ -1,8 +1,12 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
+if(NOT TARGET substep_wayland)
+  list(FILTER sources EXCLUDE REGEX "/window/wayland_[^/]*$")
+endif()
 substep_library(substep_render ${sources})
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/shaders/*/*)
 substep_embed(substep_render render_files ${shaders} ${SUBSTEP_FONT_DIR}/Inter-Regular.otf
               ${SUBSTEP_FONT_DIR}/Inter-SemiBold.otf)
 target_include_directories(substep_render PUBLIC .)
-target_link_libraries(substep_render PUBLIC substep_gl_objects substep_snapshot glm::glm
-                      PRIVATE substep_imgui_backends glfw OpenGL::EGL PkgConfig::stb fmt::fmt)
+target_link_libraries(substep_render PUBLIC substep_gl_objects substep_snapshot glm::glm substep_imgui_backends
+                                            $<TARGET_NAME_IF_EXISTS:substep_wayland>
+                      PRIVATE OpenGL::EGL PkgConfig::stb fmt::fmt)

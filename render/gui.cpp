@@ -1,9 +1,8 @@
 #include "gui.hpp"
 
 #include "render_files.hpp"
+#include "window/glfw.hpp"
 
-#define GLFW_INCLUDE_NONE
-#include <GLFW/glfw3.h>
 #include <imgui.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
@@ -14,6 +13,7 @@
 namespace substep::render {
 namespace {
 
+constexpr const char* glsl_version = "#version 330 core";
 constexpr float text_size = 15.0F;
 constexpr float headline_size = 28.0F;
 
@@ -60,7 +60,7 @@ Gui::Gui(const Surface& surface) : surface_(surface), context_(ImGui::CreateCont
   ImGui::GetIO().IniFilename = nullptr;
   ImGui::GetIO().ConfigFlags |= ImGuiConfigFlags_NoMouseCursorChange;  // It would cost a request in every frame.
   if (surface.window() != nullptr) ImGui_ImplGlfw_InitForOpenGL(surface.window(), true);
-  ImGui_ImplOpenGL3_Init("#version 330 core");
+  ImGui_ImplOpenGL3_Init(glsl_version);
 }
 
 Gui::~Gui() {
@@ -71,7 +71,10 @@ Gui::~Gui() {
 
 std::optional<float> Gui::rescale() {
   if (std::exchange(density_, surface_.density()) == surface_.density()) return std::nullopt;
-  ImGui_ImplOpenGL3_DestroyDeviceObjects();  // The next frame makes them again, with the new atlas.
+  // The next frame then uploads the new atlas. Destroying only the device objects would leave ImGui 1.86 sure that its
+  // new, empty vertex buffers are as large as the old ones.
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplOpenGL3_Init(glsl_version);
   ImGui::GetIO().Fonts->Clear();
   add_font("Inter-Regular.otf", text_size * density_);
   add_font("Inter-SemiBold.otf", headline_size * density_);

@@ -32,7 +32,8 @@ inline constexpr Size default_size{1280, 720};
 /// The versions to ask for, in order. 4.3 adds compute shaders, and 3.3 is all that is needed.
 inline constexpr std::array<std::pair<int, int>, 2> gl_versions{{{4, 3}, {3, 3}}};
 
-/// A key that prints has its capital's ASCII code, on a US keyboard. The rest have GLFW's codes.
+/// A key that prints has the ASCII code of its label in the user's layout, as a capital, and `?` counts as `/`. Where
+/// the layout is not Latin, the label is the US one. The other keys have GLFW's codes.
 enum class Key : int { escape = 256, tab = 258, page_up = 266, page_down = 267, f1 = 290, f11 = 300, f12 = 301 };
 
 /// An OpenGL core context, current on the thread that made it, and somewhere to draw. The defaults are those of a
@@ -47,14 +48,16 @@ class Surface {
   [[nodiscard]] virtual GLADloadfunc loader() const = 0;
   [[nodiscard]] virtual const Gl& gl() const = 0;
   [[nodiscard]] virtual GLuint framebuffer() const = 0;
-  /// Empty while minimised.
+  /// Empty while minimised, or on Wayland hidden in any way. It changes only in `poll`.
   [[nodiscard]] virtual Size size() const = 0;
   /// Pixels to one of a 96-dots-an-inch display.
   [[nodiscard]] virtual float density() const = 0;
 
   [[nodiscard]] virtual GLFWwindow* window() const { return nullptr; }
+  /// Of the monitor that shows the window, to the nearest hertz.
   [[nodiscard]] virtual std::optional<Hertz> refresh_rate() const { return std::nullopt; }
   virtual void set_swap_interval(int /*refreshes*/) {}
+  /// On Wayland, any interval above 0 makes this wait until the compositor has taken the frame.
   virtual void swap() {}
   /// When a frame last reached the screen, where only the window's own connection can tell: on Wayland.
   [[nodiscard]] virtual std::optional<Refresh> last_refresh() const { return std::nullopt; }
@@ -68,7 +71,7 @@ class Surface {
 };
 
 // Both throw Error, saying what is missing.
-/// With no size, one that suits the screen.
+/// `size` is in pixels, whatever the desktop's scale. With none, one that suits the screen.
 [[nodiscard]] std::unique_ptr<Surface> open_window(const std::string& title, std::optional<Size> size);
 [[nodiscard]] std::unique_ptr<Surface> open_offscreen(Size size);
 
