@@ -9,18 +9,7 @@ find_path(SUBSTEP_CLHPP_INCLUDE_DIR CL/opencl.hpp REQUIRED)
 if(SUBSTEP_BUILD_GL)
   find_package(OpenGL REQUIRED COMPONENTS EGL GLX)
   find_path(SUBSTEP_VULKAN_INCLUDE_DIR vulkan/vulkan.h)
-
-  # OpenGL's loader, generated from the specification that glad ships. One table for each context, so nothing is global.
-  find_program(SUBSTEP_GLAD glad REQUIRED)
-  set(glad_dir ${PROJECT_BINARY_DIR}/glad)
-  add_custom_command(
-    OUTPUT ${glad_dir}/src/gl.c ${glad_dir}/include/glad/gl.h
-    COMMAND ${SUBSTEP_GLAD} --quiet --reproducible --api gl:core=4.3 --out-path ${glad_dir}
-            --extensions GL_ARB_buffer_storage,GL_EXT_memory_object,GL_EXT_memory_object_fd c --mx
-    COMMENT "Generating the OpenGL loader"
-    VERBATIM)
-  add_library(substep_glad STATIC ${glad_dir}/src/gl.c)
-  target_include_directories(substep_glad SYSTEM PUBLIC $<BUILD_INTERFACE:${glad_dir}/include>)
+  include(${CMAKE_CURRENT_LIST_DIR}/GlLoader.cmake)
 endif()
 
 if(SUBSTEP_BUILD_IMGUI)
@@ -36,10 +25,9 @@ find_package(glm REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-find_path(SUBSTEP_FONT_DIR Inter-SemiBold.otf REQUIRED DOC "The folder of the Inter font"
-          PATHS /usr/share/fonts /usr/local/share/fonts PATH_SUFFIXES opentype/inter rsms-inter-fonts inter OTF)
+include(${CMAKE_CURRENT_LIST_DIR}/Stb.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/Fonts.cmake)
 if(SUBSTEP_WAYLAND)
   include(${CMAKE_CURRENT_LIST_DIR}/Wayland.cmake)
 endif()
@@ -53,6 +41,7 @@ endif()
 # Debian ships ImGui's back ends as sources among the documentation, which slim images leave out. There, scripts/setup
 # unpacks them into build/.
 find_path(SUBSTEP_IMGUI_BACKENDS imgui_impl_glfw.cpp DOC "The folder of Dear ImGui's back-end sources"
+          HINTS ${SUBSTEP_IMGUI_INCLUDE_DIR}/backends
           PATHS /usr/share/doc/libimgui-dev/examples/backends ${PROJECT_SOURCE_DIR}/build/imgui-backends)
 if(NOT SUBSTEP_IMGUI_BACKENDS)
   message(FATAL_ERROR "Dear ImGui's imgui_impl_glfw.cpp was not found. Run scripts/setup, or set "
@@ -68,5 +57,6 @@ if(SUBSTEP_SANITIZE) # ImGui 1.86's loader declares its table of functions one s
   target_compile_options(substep_imgui_backends PRIVATE -fno-sanitize=bounds)
 endif()
 target_compile_definitions(substep_imgui_backends PRIVATE GLFW_INCLUDE_NONE)
-target_compile_options(substep_imgui_backends PRIVATE -include ${PROJECT_SOURCE_DIR}/render/window/no_standard_cursors.hpp)
+target_compile_options(substep_imgui_backends
+                       PRIVATE -include ${PROJECT_SOURCE_DIR}/render/window/no_standard_cursors.hpp)
 target_link_libraries(substep_imgui_backends PUBLIC ${SUBSTEP_IMGUI_TARGET} glfw ${CMAKE_DL_LIBS})

@@ -1,9 +1,19 @@
 # Sets SUBSTEP_IMGUI_TARGET, unless the caller has. conda-forge and vcpkg build the back ends into the library, and then
-# SUBSTEP_IMGUI_HAS_BACKENDS is set too. Debian's is found through pkg-config.
+# SUBSTEP_IMGUI_HAS_BACKENDS is set too. Debian's is found through pkg-config. Where the system has no package,
+# SUBSTEP_IMGUI_INCLUDE_DIR can name a copy of Dear ImGui's sources.
 macro(substep_find_imgui)
   if(NOT SUBSTEP_IMGUI_TARGET)
-    find_path(SUBSTEP_IMGUI_INCLUDE_DIR imgui.h PATH_SUFFIXES imgui REQUIRED)
-    if(EXISTS ${SUBSTEP_IMGUI_INCLUDE_DIR}/imgui_impl_glfw.h)
+    find_path(SUBSTEP_IMGUI_INCLUDE_DIR imgui.h PATH_SUFFIXES imgui)
+    if(NOT SUBSTEP_IMGUI_INCLUDE_DIR)
+      message(FATAL_ERROR "Dear ImGui was not found. Install it (Debian: libimgui-dev), or set "
+                          "SUBSTEP_IMGUI_INCLUDE_DIR to a copy of its sources.")
+    elseif(EXISTS ${SUBSTEP_IMGUI_INCLUDE_DIR}/imgui.cpp)
+      file(GLOB substep_imgui_sources ${SUBSTEP_IMGUI_INCLUDE_DIR}/imgui*.cpp)
+      add_library(substep_dear_imgui STATIC ${substep_imgui_sources})
+      set_target_properties(substep_dear_imgui PROPERTIES UNITY_BUILD OFF)
+      target_include_directories(substep_dear_imgui SYSTEM PUBLIC ${SUBSTEP_IMGUI_INCLUDE_DIR})
+      set(SUBSTEP_IMGUI_TARGET substep_dear_imgui)
+    elseif(EXISTS ${SUBSTEP_IMGUI_INCLUDE_DIR}/imgui_impl_glfw.h)
       find_library(SUBSTEP_IMGUI_LIBRARY imgui HINTS ${SUBSTEP_IMGUI_INCLUDE_DIR}/../lib REQUIRED)
       add_library(substep_dear_imgui UNKNOWN IMPORTED GLOBAL)
       set_target_properties(substep_dear_imgui PROPERTIES IMPORTED_LOCATION ${SUBSTEP_IMGUI_LIBRARY}

@@ -4,8 +4,8 @@ if(NOT TARGET substep_wayland)
 endif()
 substep_library(substep_render ${sources})
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/shaders/*/*)
-substep_embed(substep_render render_files ${shaders} ${SUBSTEP_FONT_DIR}/Inter-Regular.otf
-              ${SUBSTEP_FONT_DIR}/Inter-SemiBold.otf)
+substep_embed(substep_render render_files ${shaders})
+substep_embed_fonts(substep_render)
 target_include_directories(substep_render PUBLIC .)
 target_link_libraries(substep_render PUBLIC substep_gl_objects substep_snapshot glm::glm substep_imgui_backends
                                             $<TARGET_NAME_IF_EXISTS:substep_wayland>

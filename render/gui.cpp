@@ -1,6 +1,6 @@
 #include "gui.hpp"
 
-#include "render_files.hpp"
+#include "font_files.hpp"
 #include "window/glfw.hpp"
 
 #include <imgui.h>
@@ -17,15 +17,16 @@ constexpr const char* glsl_version = "#version 330 core";
 constexpr float text_size = 15.0F;
 constexpr float headline_size = 28.0F;
 
-void add_font(const char* file, float size) {
+void add_font(const char* file, int index_in_file, float size) {
   static constexpr std::array<ImWchar, 3> digits{'0', '9', 0};
   static constexpr std::array<ImWchar, 9> others{' ', '0' - 1, '9' + 1, 0x17F, 0x2013, 0x2014, 0x2022, 0x2022, 0};
   [[maybe_unused]] static constexpr std::array<ImWchar, 5> not_digits{1, '0' - 1, '9' + 1, 0xFFFF, 0};
-  const std::string_view data = render_files::read(file);
+  const std::string_view data = font_files::read(file);
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;
   config.FontData = const_cast<char*>(data.data());  // Only read, since the atlas does not own it.
   config.FontDataSize = static_cast<int>(data.size());
+  config.FontNo = static_cast<decltype(config.FontNo)>(index_in_file);
   config.SizePixels = std::round(size);
   config.RasterizerMultiply = 1.15F;
 
@@ -76,8 +77,8 @@ std::optional<float> Gui::rescale() {
   ImGui_ImplOpenGL3_Shutdown();
   ImGui_ImplOpenGL3_Init(glsl_version);
   ImGui::GetIO().Fonts->Clear();
-  add_font("Inter-Regular.otf", text_size * density_);
-  add_font("Inter-SemiBold.otf", headline_size * density_);
+  add_font(SUBSTEP_FONT_REGULAR, SUBSTEP_FONT_REGULAR_INDEX, text_size * density_);
+  add_font(SUBSTEP_FONT_SEMIBOLD, SUBSTEP_FONT_SEMIBOLD_INDEX, headline_size * density_);
 #if IMGUI_VERSION_NUM >= 19200
   ImGui::GetStyle().FontSizeBase = std::round(text_size * density_);
   ImGui::GetStyle().FontScaleMain = 1.0F / pixels_per_unit(surface_);
