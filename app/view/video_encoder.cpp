@@ -17,10 +17,12 @@ namespace substep::app {
 namespace {
 
 // No codec is named, so that ffmpeg takes the best that it has. x264 heeds -qmax, and its stand-ins heed -q.
+// The colour tags are set on the frames, since from 7.1 ffmpeg passes over those among the output's options.
 constexpr std::string_view ffmpeg_options =
     "ffmpeg -loglevel error -y -f rawvideo -pixel_format rgb24 -video_size {}x{} -framerate {} -i pipe:0 "
-    "-vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 "
-    "-color_trc iec61966-2-1 -qmax 22 -q:v 3 -movflags +faststart -f mp4";
+    "-vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
+    "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 "
+    "-qmax 22 -q:v 3 -movflags +faststart -f mp4";
 
 std::vector<std::string> pieces_of(const std::string& text, char separator) {
   std::istringstream stream(text);
