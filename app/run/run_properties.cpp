@@ -1,8 +1,8 @@
 #include "run/recording.hpp"
 
-#include <fmt/chrono.h>
+#include "common/local_time.hpp"
 
-#include <ctime>
+#include <fmt/chrono.h>
 
 namespace substep::app {
 
@@ -12,7 +12,7 @@ Properties describe_run(const World& world, const Interop& interop, render::Size
   const sim::Scene& scene = world.simulation().scene();
   Properties properties{
       {"substep", SUBSTEP_VERSION},
-      {"started", fmt::format("{:%Y-%m-%dT%H:%M:%S%z}", fmt::localtime(std::time(nullptr)))},
+      {"started", fmt::format("{:%Y-%m-%dT%H:%M:%S%z}", local_time_now())},
       {"device", device.name},
       {"driver", device.platform + " " + device.driver},
       {"renderer", interop.gl_renderer()},
