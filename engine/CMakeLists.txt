@@ -5,7 +5,7 @@ substep_library(
   substep_engine
   compute/cl.cpp compute/cl_backend.cpp compute/device.cpp compute/events.cpp compute/program.cpp compute/readback.cpp
   compute/staging_buffer.cpp
-  compute/cache.cpp
+  compute/cache.cpp compute/device_choice.cpp compute/device_speed.cpp
   pacing/adaptive_loop.cpp pacing/budget_controller.cpp pacing/comparison_loops.cpp pacing/cost_model.cpp
   pacing/dispatcher.cpp pacing/frame_schedule.cpp pacing/pacer.cpp pacing/scheduler.cpp pacing/settings.cpp
   pacing/stall_watch.cpp pacing/step_layout.cpp pacing/step_quota.cpp pacing/submitter.cpp pacing/workload.cpp
@@ -15,7 +15,8 @@ substep_library(
   writers/capture_format.cpp writers/frame_file.cpp writers/growing_file.cpp writers/trace_format.cpp
   text/text.cpp)
 add_library(Substep::engine ALIAS substep_engine)
-substep_embed(substep_engine engine_files ${PROJECT_SOURCE_DIR}/kernels/engine/mark.cl)
+substep_embed(substep_engine engine_files ${PROJECT_SOURCE_DIR}/kernels/engine/mark.cl
+              ${PROJECT_SOURCE_DIR}/kernels/engine/speed.cl)
 target_include_directories(substep_engine PUBLIC ${public_headers} PRIVATE . ${SUBSTEP_CLHPP_INCLUDE_DIR})
 target_compile_features(substep_engine PUBLIC cxx_std_20)
 target_link_libraries(substep_engine PUBLIC OpenCL::OpenCL

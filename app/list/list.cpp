@@ -1,5 +1,7 @@
 #include "commands.hpp"
 #include "common/summary.hpp"
+#include "compute/device_choice.hpp"
+#include "compute/device_speed.hpp"
 #include "text/text.hpp"
 
 #include <fmt/core.h>
@@ -25,31 +27,47 @@ void describe(const sim::Scene& scene, bool as_json) {
   if (as_json) print_json({{"name", scene.name}, {"description", scene.description}, {"parameters", parameters}});
 }
 
+template <typename Value>
+Json value_or_null(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
+}
+
 }  // namespace
 
 void execute(const DevicesCommand& command) {
   const std::vector<DeviceInfo> devices = list_devices();
-  cl_device_id preferred = choose_device(devices, std::nullopt).id;
+  const bool any_usable =
+      std::any_of(devices.begin(), devices.end(), [](const DeviceInfo& device) { return !device.obstacle; });
+  const std::optional<DeviceRanking> ranking =
+      any_usable ? std::optional(rank_devices(devices, measured_gflops)) : std::nullopt;
   Json list = Json::array();
-  for (const DeviceInfo& device : devices) {
+  for (std::size_t index = 0; index < devices.size(); ++index) {
+    const DeviceInfo& device = devices[index];
+    const bool is_default = ranking && ranking->chosen == index;
+    const std::optional<double> gflops = ranking ? ranking->speeds[index] : std::nullopt;
     if (!command.json) {
-      fmt::print("{}: {}{}\n   {}, {} compute units, {} MiB, {} precision\n   {}, driver {}\n", list.size(),
-                 device.name, device.id == preferred ? " (default)" : "", name(device.kind), device.compute_units,
+      fmt::print("{}: {}{}\n   {}, {} compute units, {} MiB, {} precision{}\n   {}, driver {}\n", index, device.name,
+                 is_default ? " (default)" : "", name(device.kind), device.compute_units,
                  with_commas(device.memory_bytes >> 20U), device.double_precision ? "single and double" : "single",
-                 device.platform, device.driver);
+                 gflops ? fmt::format(", {} GFLOP/s measured", brief(*gflops)) : "", device.platform, device.driver);
+      if (device.obstacle) fmt::print("   Cannot be used: {}\n", *device.obstacle);
     }
-    list.push_back({{"index", list.size()},
+    list.push_back({{"index", index},
                     {"name", device.name},
-                    {"default", device.id == preferred},
+                    {"default", is_default},
                     {"type", name(device.kind)},
                     {"platform", device.platform},
                     {"driver", device.driver},
                     {"version", device.version},
                     {"compute_units", device.compute_units},
                     {"memory_bytes", device.memory_bytes},
-                    {"double_precision", device.double_precision}});
+                    {"double_precision", device.double_precision},
+                    {"gflops", value_or_null(gflops)},
+                    {"obstacle", value_or_null(device.obstacle)}});
   }
-  if (command.json) print_json({{"devices", list}});
+  const std::optional<std::string> advice = hidden_gpu_advice(devices);
+  if (command.json) return print_json({{"devices", list}, {"advice", value_or_null(advice)}});
+  if (advice) fmt::print("\n{}.\n", *advice);
 }
 
 void execute(const ScenesCommand& command) {

@@ -1,6 +1,7 @@
 #include <substep/device.hpp>
 
 #include "compute/cl.hpp"
+#include "compute/device_choice.hpp"
 #include "text/text.hpp"
 
 #include <fmt/core.h>
@@ -19,6 +20,42 @@ DeviceKind kind_of(cl_device_type type) {
 // Some drivers pad their strings with spaces or zeros.
 std::string tidy(const std::string& text) {
   return std::string(trim(std::string_view(text).substr(0, text.find('\0'))));
+}
+
+// The standard fixes the forms "OpenCL 1.1 ..." and "OpenCL C 1.1 ...".
+std::optional<std::string> obstacle_of(const cl::Device& device) {
+  for (const std::string& version :
+       {device.getInfo<CL_DEVICE_VERSION>(), device.getInfo<CL_DEVICE_OPENCL_C_VERSION>()}) {
+    for (const char* too_old : {"OpenCL 1.0", "OpenCL 1.1", "OpenCL C 1.0", "OpenCL C 1.1"}) {
+      if (version.starts_with(too_old)) return fmt::format("it has only {}, and Substep needs 1.2", too_old);
+    }
+  }
+  if (device.getInfo<CL_DEVICE_AVAILABLE>() == CL_FALSE) return "its driver says that it is not available";
+  if (device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() == CL_FALSE) return "its driver has no compiler";
+  return std::nullopt;
+}
+
+std::vector<cl_platform_id> installed_platforms() {
+  cl_uint count = 0;
+  if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
+  std::vector<cl_platform_id> platforms(count);
+  if (clGetPlatformIDs(count, platforms.data(), nullptr) != CL_SUCCESS) return {};
+  return platforms;
+}
+
+// A driver with no hardware behind it fails here, and must not hide the others.
+std::vector<cl_device_id> devices_of(cl_platform_id platform) {
+  cl_uint count = 0;
+  if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS) return {};
+  std::vector<cl_device_id> ids(count);
+  if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, ids.data(), nullptr) != CL_SUCCESS) return {};
+  return ids;
+}
+
+bool is_empty_rusticl(cl_platform_id platform) {
+  std::array<char, 64> name{};
+  return clGetPlatformInfo(platform, CL_PLATFORM_NAME, name.size() - 1, name.data(), nullptr) == CL_SUCCESS &&
+         std::string_view(name.data()) == "rusticl" && devices_of(platform).empty();
 }
 
 }  // namespace
@@ -51,49 +88,33 @@ DeviceInfo describe_device(cl_device_id device) {
                     .memory_bytes = wrapped.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
                     .max_buffer_bytes = wrapped.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>()};
     info.double_precision = info.has_extension("cl_khr_fp64");
+    info.obstacle = obstacle_of(wrapped);
     return info;
   });
 }
 
 std::vector<DeviceInfo> list_devices() {
-  std::array<cl_platform_id, 64> platforms{};
-  cl_uint platform_count = 0;
-  if (clGetPlatformIDs(platforms.size(), platforms.data(), &platform_count) != CL_SUCCESS) platform_count = 0;
-
+  const std::vector<cl_platform_id> platforms = installed_platforms();
   std::vector<DeviceInfo> devices;
-  for (cl_platform_id platform : std::span(platforms).first(std::min<std::size_t>(platform_count, platforms.size()))) {
-    // A driver with no hardware behind it fails here, and must not hide the others.
-    cl_uint count = 0;
-    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS) continue;
-    std::vector<cl_device_id> ids(count);
-    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, ids.data(), nullptr) != CL_SUCCESS) continue;
-    for (cl_device_id id : ids) devices.push_back(describe_device(id));
+  for (cl_platform_id platform : platforms) {
+    for (cl_device_id id : devices_of(platform)) devices.push_back(describe_device(id));
   }
   if (devices.empty()) {
-    throw Error(fmt::format("{}. Install your GPU's OpenCL driver, or PoCL to run on the CPU (Debian: pocl-opencl-icd)",
-                            platform_count == 0 ? "no OpenCL driver was found" : "no OpenCL driver has a device"));
+    throw Error(
+        fmt::format("{}. {}", platforms.empty() ? "no OpenCL driver was found" : "no OpenCL driver has a device",
+                    hidden_gpu_advice(devices).value_or(
+                        "Install your GPU's OpenCL driver, or PoCL to run on the CPU (Debian: pocl-opencl-icd)")));
   }
   return devices;
 }
 
-DeviceInfo choose_device(std::span<const DeviceInfo> devices, const std::optional<std::string>& wanted) {
-  if (devices.empty()) throw Error("there is no OpenCL device to choose from");
-  if (!wanted) {
-    const auto strength = [](const DeviceInfo& d) { return d.kind == DeviceKind::gpu ? d.compute_units : 0U; };
-    return *std::max_element(devices.begin(), devices.end(),
-                             [&](const DeviceInfo& a, const DeviceInfo& b) { return strength(a) < strength(b); });
-  }
-
-  // One or two digits are an index. More are a name, such as "4090".
-  const bool is_index = wanted->size() <= 2 && wanted->find_first_not_of("0123456789") == std::string::npos;
-  std::string choices;
-  for (std::size_t index = 0; index < devices.size(); ++index) {
-    const DeviceInfo& device = devices[index];
-    const std::string names = lower(fmt::format("{} {} {}", device.name, device.platform, name(device.kind)));
-    if (is_index ? *wanted == std::to_string(index) : names.find(lower(*wanted)) != std::string::npos) return device;
-    choices += fmt::format("{}{} ({})", index == 0 ? "" : ", ", index, device.name);
-  }
-  throw InputError(fmt::format("no OpenCL device matches '{}'; the devices are {}", *wanted, choices));
+std::optional<std::string> hidden_gpu_advice(std::span<const DeviceInfo> devices) {
+  const auto usable_gpu = [](const DeviceInfo& device) { return device.kind == DeviceKind::gpu && !device.obstacle; };
+  if (std::any_of(devices.begin(), devices.end(), usable_gpu)) return std::nullopt;
+  const std::vector<cl_platform_id> platforms = installed_platforms();
+  if (std::none_of(platforms.begin(), platforms.end(), is_empty_rusticl)) return std::nullopt;
+  return "Mesa's rusticl is installed, and lists a device only if RUSTICL_ENABLE names its driver: set it to iris for "
+         "an Intel GPU, radeonsi for an AMD GPU, or llvmpipe for the CPU";
 }
 
 struct Compute::State {

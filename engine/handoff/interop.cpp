@@ -8,6 +8,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace substep {
 namespace {
 
@@ -17,14 +19,32 @@ std::size_t index_of(HandoffPath path) {
   return static_cast<std::size_t>(path);
 }
 
-DeviceInfo pick_device(const Gl& gl, const std::optional<std::string>& wanted) {
-  const std::vector<DeviceInfo> devices = list_devices();
-  for (const Match certainty : {Match::yes, Match::perhaps}) {
-    for (const DeviceInfo& device : devices) {
-      if (!wanted && drives(device, gl) == certainty) return device;
-    }
+// The default is the fastest GPU even if another draws, as on a laptop with two. choose_device takes the first of those
+// that are about as fast, so the one that draws is put first.
+DeviceMatch pick_device(const GlDevice& drawing, const std::optional<std::string>& wanted) {
+  std::vector<DeviceInfo> devices = list_devices();
+  std::vector<DeviceMatch> matches;
+  matches.reserve(devices.size());
+  for (const DeviceInfo& device : devices) matches.push_back({.device = device, .uuid = device_uuid(device)});
+  matches = match_devices(std::move(matches), drawing);
+  if (!wanted) std::transform(matches.begin(), matches.end(), devices.begin(), std::mem_fn(&DeviceMatch::device));
+  cl_device_id chosen = choose_device(devices, wanted).id;
+  return *std::find_if(matches.begin(), matches.end(),
+                       [&](const DeviceMatch& entry) { return entry.device.id == chosen; });
+}
+
+// Throws Error where an attempt at cl_khr_gl_sharing could do worse than fail.
+void check_safe_to_share(const DeviceInfo& device, DrawingDevice drawing) {
+  // NVIDIA's data-centre drivers share without listing it. Others that do not list it may abort if asked.
+  if (!device.has_extension("cl_khr_gl_sharing") && !device.platform.starts_with("NVIDIA")) {
+    throw Error("the OpenCL driver lacks cl_khr_gl_sharing");
   }
-  return choose_device(devices, wanted);
+  if (drawing == DrawingDevice::separate) throw Error("OpenCL and OpenGL are on different devices");
+  // Intel's runtime and rusticl flush Mesa's OpenGL context inside an acquire. Mesa takes no lock against the thread
+  // that draws, and snapshots are acquired on the submit thread. The proof runs on one thread, so it would pass.
+  if (device.platform.starts_with("Intel") || device.platform == "rusticl") {
+    throw Error("this OpenCL driver uses the OpenGL context during an acquire, which would race with drawing");
+  }
 }
 
 // More rounds than slots, each with other bytes, so that a copy made only once is caught too.
@@ -81,10 +101,7 @@ struct Interop::State {
   // Sharing is settled when a context is made. A context on which it failed is not kept.
   void create_context(const DeviceInfo& device) {
     prove(HandoffPath::gl_sharing, [&] {
-      // NVIDIA's data-centre drivers share without listing it. Others that do not list it may abort if asked.
-      if (!device.has_extension("cl_khr_gl_sharing") && !device.platform.starts_with("NVIDIA")) {
-        throw Error("the OpenCL driver lacks cl_khr_gl_sharing");
-      }
+      check_safe_to_share(device, drawing);
       const std::vector<cl_context_properties> properties = gl_context_properties();
       try {
         compute.emplace(device, properties);
@@ -108,8 +125,9 @@ struct Interop::State {
 Interop::Interop(GlLoader loader, const std::optional<std::string>& wanted_device)
     : state_(std::make_unique<State>(loader)) {
   State& s = *state_;
-  const DeviceInfo device = pick_device(s.gl, wanted_device);
-  if (drives(device, s.gl) != Match::no) s.drawing = DrawingDevice::same_gpu;
+  const DeviceMatch picked = pick_device(gl_device(s.gl), wanted_device);
+  const DeviceInfo& device = picked.device;
+  if (picked.match != Match::no) s.drawing = DrawingDevice::same_gpu;
   if (device.kind == DeviceKind::cpu && is_software(s.gl)) s.drawing = DrawingDevice::same_cpu;
 
   s.create_context(device);

@@ -17,10 +17,11 @@ class Faults : public testing::Test {
   }
 
   // Whatever happens, the program gives back all that it took.
-  Result run(const std::string& faults, const Words& arguments) {
-    Result result = run_substep(arguments, {{"OPENCL_LAYERS", driver_library()},
-                                            {"SUBSTEP_TEST_FAULTS", faults},
-                                            {"SUBSTEP_TEST_COUNTS", folder / "counts.json"}});
+  Result run(const std::string& faults, const Words& arguments, Environment environment = {}) {
+    environment.insert({{"OPENCL_LAYERS", driver_library()},
+                        {"SUBSTEP_TEST_FAULTS", faults},
+                        {"SUBSTEP_TEST_COUNTS", folder / "counts.json"}});
+    Result result = run_substep(arguments, environment);
     counts = nlohmann::json::parse(read_file(folder / "counts.json"));
     EXPECT_EQ(counts["live_objects"], 0);
     EXPECT_EQ(counts["open_maps"], 0);
@@ -84,6 +85,54 @@ TEST_F(Faults, SharingThatFailsIsPassedOverWithItsReason) {
   expect_the_true_state(result);
   EXPECT_EQ(result.json()["handoff"], "mapped-ring");
   EXPECT_THAT(result.err, HasSubstr("passed over the gl-sharing hand-off: bytes written by OpenCL did not reach"));
+}
+
+TEST_F(Faults, SharingIsNotTriedWhereItCouldDoHarm) {
+  for (const auto& [fault, reason] :
+       {std::pair{"pose_as_gpu", "on different devices"}, std::pair{"platform=intel", "would race with drawing"},
+        std::pair{"platform=rusticl", "would race with drawing"}}) {
+    const Result result = run_drawn(std::string("sharing=emulated,") + fault);
+    EXPECT_EQ(result.json()["handoff"], "mapped-ring");
+    EXPECT_THAT(result.err, testing::ContainsRegex(std::string("passed over the gl-sharing hand-off: .*") + reason));
+    EXPECT_EQ(counts["acquires"], 0);
+  }
+}
+
+TEST_F(Faults, TheDefaultDeviceIsTheOneMeasuredFastest) {
+  for (const unsigned slow : {1U, 2U}) {
+    const Folder cache;
+    const Environment two_devices{{"POCL_DEVICES", "basic pthread"}, {"SUBSTEP_CACHE", cache.path()}};
+    const auto list = [&](const std::string& faults) {
+      return run(faults, {"devices", "--json"}, two_devices).json()["devices"];
+    };
+    const auto devices = list("pose_as_gpu,slow_device=" + std::to_string(slow));
+    ASSERT_EQ(devices.size(), 2U);
+    EXPECT_EQ(devices[2 - slow]["default"], true);
+    EXPECT_EQ(list("pose_as_gpu"), devices);
+    EXPECT_EQ(counts["launches"], 0);
+  }
+  run("", {"devices"});
+  EXPECT_EQ(counts["launches"], 0) << "a lone device needs no measuring";
+}
+
+TEST_F(Faults, ADeviceThatIsTooOldIsPassedOverWithItsReason) {
+  const Environment two_devices{{"POCL_DEVICES", "basic pthread"}};
+  const auto devices = run("old_device=1", {"devices", "--json"}, two_devices).json()["devices"];
+  EXPECT_EQ(devices[1]["default"], true);
+  EXPECT_THAT(run("old_device=1", {"devices"}).out, HasSubstr("Cannot be used: it has only OpenCL 1.1"));
+
+  const Result asked = run("old_device=1", {"simulate", "--steps", "1", "--device", "0"}, two_devices);
+  EXPECT_EQ(asked.status, 2);
+  EXPECT_THAT(asked.err, HasSubstr("only OpenCL 1.1"));
+  const Result alone = run("old_device=1", {"simulate", "--steps", "1"});
+  EXPECT_EQ(alone.status, 1);
+  EXPECT_THAT(alone.err, testing::AllOf(HasSubstr("only OpenCL 1.1"), HasSubstr("pocl-opencl-icd")));
+}
+
+TEST_F(Faults, AnEmptyRusticlIsExplained) {
+  EXPECT_THAT(run("platform=rusticl,no_devices", {"devices"}).err, HasSubstr("RUSTICL_ENABLE"));
+  EXPECT_THAT(run("no_devices", {"devices"}).err, testing::Not(HasSubstr("RUSTICL_ENABLE")));
+  EXPECT_THAT(run("platform=rusticl", {"devices"}).out, testing::Not(HasSubstr("RUSTICL_ENABLE")));
 }
 
 TEST_F(Faults, SharingKeepsTheRulesAndDrawsTheRingsPicture) {

@@ -10,7 +10,9 @@
 
 namespace substep::test_driver {
 
-enum class Timestamps { honest, zero, too_fast, too_slow, reversed };
+enum class Timestamps { honest, zero, too_fast, too_slow, reversed, start_before_submit };
+
+enum class Platform { own, intel, rusticl };
 
 enum class Sharing {
   absent,
@@ -29,8 +31,14 @@ struct Faults {
   Sharing sharing = Sharing::absent;
   bool single_item_groups = false;
   bool pose_as_gpu = false;
-  bool no_doubles = false;     ///< The device lists no double precision.
-  int failing_allocation = 0;  ///< The buffer with this number, from 1, cannot be allocated.
+  bool no_doubles = false;            ///< The device lists no double precision.
+  Platform platform = Platform::own;  ///< Whose name the platform takes.
+  bool no_devices = false;
+  int old_device = 0;           ///< The device with this number, from 1, reports OpenCL 1.1.
+  int slow_device = 0;          ///< Every launch on the device with this number, from 1, takes 8 ms longer.
+  int slow_first_launches = 0;  ///< This many launches take 8 ms longer, as where kernels are compiled late.
+  bool idle_kernels = false;    ///< A launch runs nothing, so more work takes no longer.
+  int failing_allocation = 0;   ///< The buffer with this number, from 1, cannot be allocated.
   int lost_after_flushes = 0;
 };
 

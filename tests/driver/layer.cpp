@@ -24,14 +24,22 @@ void add_fault(Faults& faults, const std::string& key, const std::string& value)
   const std::map<std::string, bool*> flags{{"lazy", &faults.lazy},
                                            {"single_item_groups", &faults.single_item_groups},
                                            {"pose_as_gpu", &faults.pose_as_gpu},
-                                           {"no_doubles", &faults.no_doubles}};
+                                           {"no_doubles", &faults.no_doubles},
+                                           {"no_devices", &faults.no_devices},
+                                           {"idle_kernels", &faults.idle_kernels}};
   const std::map<std::string, int*> numbers{{"start_lag_ms", &faults.start_lag_ms},
                                             {"outlier_every", &faults.outlier_every},
                                             {"blocking_every", &faults.blocking_every},
+                                            {"old_device", &faults.old_device},
+                                            {"slow_device", &faults.slow_device},
+                                            {"slow_first_launches", &faults.slow_first_launches},
                                             {"failing_allocation", &faults.failing_allocation},
                                             {"lost_after_flushes", &faults.lost_after_flushes}};
   if (key == "timestamps") {
-    faults.timestamps = one_of<Timestamps>({"honest", "zero", "too_fast", "too_slow", "reversed"}, value);
+    faults.timestamps =
+        one_of<Timestamps>({"honest", "zero", "too_fast", "too_slow", "reversed", "start_before_submit"}, value);
+  } else if (key == "platform") {
+    faults.platform = one_of<Platform>({"own", "intel", "rusticl"}, value);
   } else if (key == "sharing") {
     faults.sharing = one_of<Sharing>({"absent", "refused", "hollow", "emulated"}, value);
   } else if (flags.contains(key)) {

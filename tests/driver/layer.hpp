@@ -30,6 +30,9 @@ void wrap_for_queues(cl_icd_dispatch& table);
 void wrap_for_descriptions(cl_icd_dispatch& table);
 void wrap_for_objects(cl_icd_dispatch& table);
 
+/// Its place among its platform's devices, from 1.
+[[nodiscard]] int number_of(cl_device_id device);
+
 /// Answers a clGet*Info call with `size` bytes.
 cl_int answer(const void* bytes, std::size_t size, std::size_t room, void* value, std::size_t* size_out);
 

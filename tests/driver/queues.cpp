@@ -88,18 +88,27 @@ constexpr auto transfer = [](cl_command_queue queue, cl_mem buffer, cl_bool bloc
   return status != CL_SUCCESS ? status : (below.*function)(queue, buffer, blocking, rest...);
 };
 
+cl_device_id device_of(cl_command_queue queue) {
+  cl_device_id device = nullptr;
+  below.clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, nullptr);
+  return device;
+}
+
 cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset, const size_t* items,
               const size_t* group, cl_uint wait_count, const cl_event* waits, cl_event* event) {
   const Faults now = faults();
   if (now.single_item_groups && group != nullptr && group[0] > 1) return CL_INVALID_WORK_GROUP_SIZE;
   if (const cl_int status = before_enqueue(queue, CL_FALSE); status != CL_SUCCESS) return status;
   const std::int64_t launches = count(&Counts::launches);
-  if (now.outlier_every > 0 && launches % now.outlier_every == 0) {
+  const bool outlier = now.outlier_every > 0 && launches % now.outlier_every == 0;
+  const bool on_slow_device = now.slow_device > 0 && now.slow_device == number_of(device_of(queue));
+  if (outlier || on_slow_device || launches <= now.slow_first_launches) {
     int unused = 0;  // PoCL cannot copy an empty block of arguments.
     below.clEnqueueNativeKernel(
         queue, [](void*) { std::this_thread::sleep_for(8ms); }, &unused, sizeof unused, 0, nullptr, nullptr, 0, nullptr,
         nullptr);
   }
+  if (now.idle_kernels) return below.clEnqueueMarkerWithWaitList(queue, wait_count, waits, event);
   return below.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items, group, wait_count, waits, event);
 }
 

@@ -122,16 +122,5 @@ TEST(OpenCl, ABuildErrorCarriesTheCompilersLog) {
   EXPECT_THAT(build, throws_with<Error>("oops"));
 }
 
-TEST(Devices, AreChosenByIndexNameOrStrength) {
-  const std::vector<DeviceInfo> devices{{.name = "Big CPU", .kind = DeviceKind::cpu, .compute_units = 64},
-                                        {.name = "Iris", .kind = DeviceKind::gpu, .compute_units = 24},
-                                        {.name = "RTX 4090", .kind = DeviceKind::gpu, .compute_units = 48}};
-  EXPECT_EQ(choose_device(devices, std::nullopt).name, "RTX 4090");
-  EXPECT_EQ(choose_device(devices, "1").name, "Iris");
-  EXPECT_EQ(choose_device(devices, "4090").name, "RTX 4090");
-  EXPECT_EQ(choose_device(devices, "big cpu").name, "Big CPU");
-  EXPECT_THAT([&] { return choose_device(devices, "3"); }, throws_with<InputError>("2 (RTX 4090)"));
-}
-
 }  // namespace
 }  // namespace substep::test

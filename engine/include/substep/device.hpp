@@ -31,6 +31,7 @@ struct DeviceInfo {
   std::uint64_t memory_bytes = 0;
   std::uint64_t max_buffer_bytes = 0;
   bool double_precision = false;
+  std::optional<std::string> obstacle = std::nullopt;  ///< Why Substep cannot run on it. Empty if it can.
 
   [[nodiscard]] bool has_extension(std::string_view extension) const;
 };
@@ -40,8 +41,10 @@ struct DeviceInfo {
 /// Every device of every OpenCL driver. Throws Error, saying what to install, if there is none.
 [[nodiscard]] std::vector<DeviceInfo> list_devices();
 
-/// Picks by index into `devices`, or by a part of the name in any letter case. With nothing wanted, picks the GPU with
-/// the most compute units, or failing that the first device. Throws InputError, listing the choices, on no match.
+/// Picks by index into `devices`, or by a part of the name in any letter case. Throws InputError on no match, listing
+/// the choices, and for a device with an obstacle. With nothing wanted, picks the fastest usable GPU, or failing that
+/// the fastest usable device; of two that are about as fast, the first. Where several differ, it times a small kernel
+/// on each, once, and keeps the results in the user's cache folder.
 [[nodiscard]] DeviceInfo choose_device(std::span<const DeviceInfo> devices, const std::optional<std::string>& wanted);
 
 /// Owns a context and an in-order queue with profiling, on one device. Copies share them.
