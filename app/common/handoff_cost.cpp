@@ -56,10 +56,12 @@ Row measure_handoff(const Graphics& graphics, HandoffPath path, const HandoffTri
     handoff->publish(slot, {.bytes = bytes});
     read_in_gl(handoff->acquire().value().buffer);
   });
+  // A cost smaller than the noise in the waits could come out below zero.
+  const auto cost_at = [&](double fraction) { return std::max(percentile(times, fraction) - waits, 0.0); };
   return {{"path", std::string(name(path))},
           {"verified_bytes", static_cast<double>(bytes)},
-          {"cost_ms", percentile(times, 0.5) - waits},
-          {"cost_p90_ms", percentile(times, 0.9) - waits},
+          {"cost_ms", cost_at(0.5)},
+          {"cost_p90_ms", cost_at(0.9)},
           {"waits_ms", waits}};
 }
 

@@ -5,8 +5,12 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 namespace substep::app {
 namespace {
+
+constexpr double most_spin_rounds = 65'535;  // llvmpipe ends any loop there.
 
 std::size_t group_size_on(const cl::CommandQueue& queue) {
   return std::min<std::size_t>(queue.getInfo<CL_QUEUE_DEVICE>().getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(), 64);
@@ -41,12 +45,17 @@ Load::Load(const cl::CommandQueue& queue, const cl::Program& program, Millisecon
     };
     return std::min(time_of(run_all), time_of(run_all)) / launches;
   };
-  const Milliseconds empty = measure(0);
-  double rounds = 0.0;
-  for (length_ = {}; length_ < 0.8 * length && rounds < 1e9;) {
-    rounds = std::max(rounds * std::min(length / std::max(length_, Milliseconds{1e-6}), 8.0), 256.0);
-    length_ = measure(rounds) - empty;
+  // The first launches may include a compilation, and no launch with work in it is quicker than an empty one.
+  measure(0);
+  Milliseconds empty = measure(0);
+  for (double rounds = 0.0; length_ < 0.8 * length && rounds < most_spin_rounds;) {
+    const double growth = std::min(length / std::max(length_, Milliseconds{1e-6}), 8.0);
+    rounds = std::clamp(std::ceil(rounds * growth), 2.0, most_spin_rounds);
+    const Milliseconds loaded = measure(rounds);
+    empty = std::min(empty, loaded);
+    length_ = loaded - empty;
   }
+  // Any more than this in an empty launch is the driver's lag, and not the device's time.
   length_ += std::min(empty, Milliseconds{0.01});
 }
 

@@ -24,7 +24,7 @@ class Load final : public Workload {
  public:
   Load(const cl::CommandQueue& queue, const cl::Program& program, Milliseconds length, std::size_t snapshot_bytes);
 
-  /// As measured. It is more than was asked for where a launch alone takes longer.
+  /// As measured, and always positive. It is more than was asked for where a launch alone takes longer.
   [[nodiscard]] Milliseconds length() const { return length_; }
   void run(cl_event* event = nullptr) const { launch(queue_(), spin_, shape_, event); }
   void read_with_each_snapshot(Readback& readback) { readbacks_ = {&readback}; }

@@ -35,14 +35,14 @@ struct TimedCommand {
   std::vector<double> calls;
   std::array<std::vector<double>, 3> intervals;
 
-  // As the driver gives them, wherever it gives both ends. NVIDIA's gives an acquire or a release the times of some
-  // earlier command, so one that ended before the frame before did is left out.
+  // As the driver gives them, wherever it gives both ends in order. NVIDIA's gives an acquire or a release the times of
+  // some earlier command, so one that ended before the frame before did is left out.
   void add_intervals(std::uint64_t last_frame_ended) {
     const CommandTimes times = command_times(event);
     if (times.ended <= last_frame_ended) return;
     const std::array stamps{times.queued, times.submitted, times.started, times.ended};
     for (std::size_t index = 0; index < intervals.size(); ++index) {
-      if (stamps.at(index) == 0 || stamps.at(index + 1) == 0) continue;
+      if (stamps.at(index) == 0 || stamps.at(index + 1) < stamps.at(index)) continue;
       intervals.at(index).push_back(between(stamps.at(index), stamps.at(index + 1)).count());
     }
   }
@@ -192,7 +192,7 @@ Finding examine_start_lag(const Clinic& clinic) {
       turns.push_back(time_of([&] { naive.run(); }).count());
     }
     const double frame_ms = median_or_nan(turns);
-    double kernel_ms = 0.0;
+    std::optional<double> kernel_ms;
     for (const TimedCommand& command : naive.commands()) {
       const double run_ms = median_or_nan(command.intervals[2]);
       if (std::string_view(command.name) == "kernel" && run_ms > 0.0 && run_ms < frame_ms) kernel_ms = run_ms;
@@ -209,11 +209,12 @@ Finding examine_start_lag(const Clinic& clinic) {
     for (Cell& cell : paced_cells(clinic, 4 * pixels_in(size), clinic.time() / 4)) row.push_back(std::move(cell));
 
     // The last size is the largest, and decides.
-    const bool seen = frame_ms - kernel_ms > 2.0;
+    const bool seen = frame_ms - kernel_ms.value_or(0.0) > 2.0;
     finding.status = Finding::reproduced_if(seen);
-    finding.verdict = fmt::format("at {} a kernel of {} costs the frame {}, with the texture {}.", label,
-                                  plain_ms(Milliseconds{kernel_ms}), plain_ms(Milliseconds{frame_ms}),
-                                  naive.shared() ? "shared" : "copied, since it cannot be shared");
+    finding.verdict =
+        fmt::format("at {} a kernel{} costs the frame {}, with the texture {}.", label,
+                    kernel_ms ? " of " + plain_ms(Milliseconds{*kernel_ms}) : "", plain_ms(Milliseconds{frame_ms}),
+                    naive.shared() ? "shared" : "copied, since it cannot be shared");
     finding.advice = seen ? "The rest is waiting and copying. Draw the last finished picture while the next is made, "
                             "pass as few bytes as you can, and use the cheapest hand-off that works."
                           : "";

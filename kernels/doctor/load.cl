@@ -1,9 +1,15 @@
 // Work for `substep doctor`.
 
-// Takes as long as `rounds` says: each is a multiply and an add that depend on the last.
+#define TWICE(work) work work
+#define EIGHT_TIMES(work) TWICE(TWICE(TWICE(work)))
+
+// Takes as long as `rounds` says. Each is 128 multiply-adds that depend on the last, so that a few milliseconds need
+// fewer rounds than the 65,535 after which llvmpipe ends any loop.
 kernel void spin(global float* result, uint rounds) {
   float value = get_global_id(0);
-  for (uint round = 0; round < rounds; ++round) value = mad(value, 0.999f, 0.5f);
+  for (uint round = 0; round < rounds; ++round) {
+    TWICE(EIGHT_TIMES(EIGHT_TIMES(value = mad(value, 0.999f, 0.5f);)))
+  }
   if (value < 0) result[0] = value;  // Never, but the compiler cannot know.
 }
 

@@ -49,6 +49,22 @@ TEST(Doctor, FindsAStartLag) {
   EXPECT_EQ(finding["frames"][0]["substep_path"], "gl-sharing");
 }
 
+// As on llvmpipe, which compiles at the first launch and ends long loops early.
+TEST(Doctor, GivesAPositiveStepTimeWhereWorkSeemsToTakeNone) {
+  if (!on_pocl()) GTEST_SKIP() << "needs PoCL";
+  const auto loop = examine("backlog", "idle_kernels,slow_first_launches=16")["loops"][0];
+  EXPECT_GT(loop["step_ms"], 0.0);
+  EXPECT_GT(loop["steps_per_frame"], 1.0);
+}
+
+TEST(Doctor, LeavesOutTimesThatCannotBeTrue) {
+  if (!on_pocl()) GTEST_SKIP() << "needs PoCL";
+  const auto kernel = examine("start-lag", "timestamps=start_before_submit", {"--bytes", "4096"})["commands"][0];
+  EXPECT_TRUE(kernel["submit_to_start_ms"].is_null());
+  EXPECT_GE(kernel["run_ms"], 0.0);
+  EXPECT_THAT(examine("start-lag", "timestamps=zero", {"--bytes", "4096"})["verdict"], HasSubstr("a kernel costs"));
+}
+
 TEST(Doctor, FindsOutliersAndWrongTimestamps) {
   if (!on_pocl()) GTEST_SKIP() << "needs PoCL";
   const auto finding = examine("tiny-copy", "blocking_every=100");
