@@ -173,6 +173,12 @@ std::vector<render::Size> sizes_for(std::optional<std::size_t> bytes) {
   return {{side, side}};
 }
 
+std::string frame_verdict(const std::string& size, std::optional<double> kernel_ms, double frame_ms, bool shared) {
+  return fmt::format("at {} a kernel{} costs the frame {}, with the texture {}.", size,
+                     kernel_ms ? " of " + plain_ms(Milliseconds{*kernel_ms}) : "", plain_ms(Milliseconds{frame_ms}),
+                     shared ? "shared" : "copied, since it cannot be shared");
+}
+
 }  // namespace
 
 Finding examine_start_lag(const Clinic& clinic) {
@@ -211,10 +217,7 @@ Finding examine_start_lag(const Clinic& clinic) {
     // The last size is the largest, and decides.
     const bool seen = frame_ms - kernel_ms.value_or(0.0) > 2.0;
     finding.status = Finding::reproduced_if(seen);
-    finding.verdict =
-        fmt::format("at {} a kernel{} costs the frame {}, with the texture {}.", label,
-                    kernel_ms ? " of " + plain_ms(Milliseconds{*kernel_ms}) : "", plain_ms(Milliseconds{frame_ms}),
-                    naive.shared() ? "shared" : "copied, since it cannot be shared");
+    finding.verdict = frame_verdict(label, kernel_ms, frame_ms, naive.shared());
     finding.advice = seen ? "The rest is waiting and copying. Draw the last finished picture while the next is made, "
                             "pass as few bytes as you can, and use the cheapest hand-off that works."
                           : "";
