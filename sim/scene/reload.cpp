@@ -29,8 +29,13 @@ Reload apply_edit(const Scene& running, const Scene& before, Scene after) {
     if (same_value(before, after, spec.key)) after.parameters.adopt(spec);
   }
   if (after.listing == before.listing && after.source == before.source) after.listing = running.listing;
+  if (after.listing != before.listing && after.listing == running.listing) {  // A loaded file keeps its name.
+    after.name = running.name;
+    after.description = running.description;
+  }
   const bool keeps_state = same_start(running, after);
   if (keeps_state) after.resumed = running.resumed;
+  if (keeps_state) after.checkpoint = running.checkpoint;
   if (keeps_state) after.auto_count = running.auto_count;
   if (after.listing == running.listing && (running.particles || after.resumed)) {
     after.particles = running.particles;

@@ -106,6 +106,9 @@ void Scene::take_particles(const std::filesystem::path& file, const std::string&
   listing = {.file = file, .columns = columns};
   resumed.reset();
   load_listing();
+  name = printable(file.stem().string());
+  description = fmt::format("The particles of {}", printable(file.filename().string()));
+  checkpoint.clear();
   frame_particles(parameters, *particles);
   // A file without masses is most likely a scan, and a galaxy's haze would hide its shape.
   if (!has_masses) parameters.set("look.glow", std::min(parameters.number("look.glow"), glow_for_scans));

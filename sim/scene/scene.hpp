@@ -45,6 +45,8 @@ struct Scene {
   SharedParticles particles;  ///< Those of the listing.
   bool has_masses = true;
   std::shared_ptr<const SavedState> resumed;
+  std::string
+      checkpoint;  ///< The name of the file that it was resumed from, less the ending. `name` is the one stored.
   std::optional<std::size_t> auto_count;     ///< What a count of `auto` came to, once the scene has run.
   std::vector<std::filesystem::path> files;  ///< The scene's own and then the kernel's, for those that are on disk.
   std::vector<std::string> notes;            ///< What was assumed in reading it.
@@ -54,7 +56,7 @@ struct Scene {
   [[nodiscard]] std::optional<std::size_t> given_count() const;
   /// Reads the listing into `particles`. Throws InputError with the place.
   void load_listing();
-  /// Takes a file's particles in place of its own, and frames them.
+  /// Takes a file's particles and its name in place of its own, and frames them.
   void take_particles(const std::filesystem::path& file, const std::string& columns);
 };
 

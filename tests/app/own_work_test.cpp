@@ -43,6 +43,16 @@ TEST(OwnWork, NewWritesAStartThatRunsAndResumesWithoutItsFiles) {
   EXPECT_EQ(resumed["total_steps"], 30);
 }
 
+TEST(OwnWork, LoadedParticlesAreCalledByTheirFilesName) {
+  const Folder folder;
+  const Words limits{"--steps", "1", "--json"};
+  const Words load{"--load", folder.write("my stars.xyz", "1 2 3\n4 5 6\n"), "--save", folder / "a.substep"};
+  const Words drawn{"--offscreen", "--size", "64x64", "--capture", folder / "a.csv"};
+  EXPECT_EQ(run_substep(load + drawn + limits).json()["scene"], "my stars");
+  EXPECT_THAT(read_file(folder / "a.csv"), testing::HasSubstr("my stars"));
+  EXPECT_EQ(run_substep(Words{"simulate", "--load", folder / "a.substep"} + limits).json()["scene"], "my stars");
+}
+
 TEST(OwnWork, SavingEveryKStepsGivesTheSameFilesDrawnOrNot) {
   const Folder flat_out;
   const Folder drawn;
