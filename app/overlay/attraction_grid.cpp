@@ -1,4 +1,5 @@
 #include "overlay/parts.hpp"
+#include "panels/number_field.hpp"
 #include "panels/widgets.hpp"
 #include "swarm/swarm.hpp"
 
@@ -12,21 +13,29 @@ namespace {
 
 using namespace panels;
 
-// Dragging right or up raises it, and a right click clears it.
+// Dragging right or up raises it, a click opens it for typing, and a right click clears it.
 std::optional<double> attraction_cell(const sim::ParameterSpec& spec, float width) {
+  const ImGuiID id = ImGui::GetID(spec.key.c_str());
+  if (field_is_open(id)) {
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2(em(0.2F), em(0.1F)));
+    const std::optional<double> typed = number_field({.min = spec.min, .max = spec.max}, width);
+    ImGui::PopStyleVar();
+    return typed;
+  }
   const ImU32 tint = palette::with_alpha(spec.value < 0.0 ? palette::bad : palette::good,
                                          static_cast<ImU32>(24 + 130 * std::abs(spec.value)));
   for (const ImGuiCol part : {ImGuiCol_Button, ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive})
     ImGui::PushStyleColor(part, tint);
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2(0, em(0.1F)));
-  ImGui::Button(fmt::format("{:.1f}###{}", spec.value, spec.key).c_str(), {width, 0});
+  const bool released = ImGui::Button(fmt::format("{:.1f}###{}", spec.value, spec.key).c_str(), {width, 0});
   ImGui::PopStyleVar();
   ImGui::PopStyleColor(3);
   const ImVec2 moved = ImGui::GetIO().MouseDelta;
-  const bool dragged = ImGui::IsItemActive() && !ImGui::IsItemActivated() && moved.x != moved.y;
+  const bool dragged = ImGui::IsItemActive() && !ImGui::IsItemActivated() && was_dragged() && moved.x != moved.y;
   const bool cleared = ImGui::IsItemClicked(ImGuiMouseButton_Right);
-  tooltip(fmt::format("{}. Drag to change it, or right-click for 0. On the command line: --set {}={}", spec.help,
-                      spec.key, spec.text()));
+  tooltip(fmt::format("{}. Drag it, click to type a value, or right-click for 0. On the command line:\n--set {}={}",
+                      spec.help, spec.key, spec.text()));
+  offer_field(id, released && !was_dragged(), spec.text());
   if (cleared) return 0.0;
   if (!dragged) return std::nullopt;
   return std::clamp(std::round(100.0 * spec.value + static_cast<double>(moved.x - moved.y)) / 100.0, spec.min,

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 namespace substep::app {
 namespace {
@@ -18,10 +19,16 @@ void scene_menus(const OverlayView& view, Requests& requests) {
   const sim::Simulation& simulation = view.world.simulation();
   ImGui::BeginDisabled(view.loading);
   std::vector<Option> scenes;
-  for (const std::string& name : sim::built_in_scenes()) scenes.push_back({name});
-  const std::string help = simulation.scene().description +
-                           "\n\nChoose another to start it, or drop a scene, a checkpoint or particles on the window.";
-  if (const auto chosen = menu({"Scene", help}, simulation.scene().name, scenes)) requests.open = scenes[*chosen].label;
+  for (const std::string& name : sim::built_in_scenes()) {
+    const std::string obstacle = obstacle_to(name, view.interop.compute().device());
+    scenes.push_back({name, obstacle, obstacle.empty()});
+  }
+  const sim::Scene& scene = simulation.scene();
+  const std::string help =
+      fmt::format("{}{}Choose another to start it, or drop a scene, a checkpoint or particles on the window.",
+                  scene.description, scene.description.empty() ? "" : "\n\n");
+  const std::string title = scene.checkpoint.empty() ? scene.name : scene.checkpoint;
+  if (const auto chosen = menu({"Scene", help}, title, scenes)) requests.open = scenes[*chosen].label;
 
   constexpr std::size_t fewest = 256;
   const std::size_t limit = sim::particle_limit(simulation.scene(), view.interop.compute().device());
@@ -48,7 +55,8 @@ void transport(const OverlayView& view, Requests& requests) {
   requests.reset = pressed == 2U;
 }
 
-void recording(const OverlayView& view, Layout& layout, Requests& requests) {
+void measuring_buttons(const OverlayView& view, OverlayState& state, Requests& requests) {
+  Layout& layout = state.layout;
   const float third = (ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3;
   const std::optional<Seconds> elapsed = view.recording.elapsed();
   const std::optional<Seconds> length = view.recording.length();
@@ -58,6 +66,7 @@ void recording(const OverlayView& view, Layout& layout, Requests& requests) {
       length ? fmt::format("for {:g} s", length->count()) : "until you stop it");
   requests.toggle_recording = button({label, help}, third, elapsed ? palette::bad : 0);
   if (ImGui::BeginPopupContextItem("length")) {
+    follow_open_list();
     if (ImGui::Selectable("Until stopped", !length)) requests.recording_length.emplace();
     for (const Seconds choice : {Seconds{5}, Seconds{10}, Seconds{30}, Seconds{60}}) {
       if (ImGui::Selectable(fmt::format("For {:g} s", choice.count()).c_str(), length == choice))
@@ -66,8 +75,16 @@ void recording(const OverlayView& view, Layout& layout, Requests& requests) {
     ImGui::EndPopup();
   }
   ImGui::SameLine();
-  requests.save_recent =
-      button({"Last 30 s", "Save the last 30 seconds as a capture and a trace, after a hitch. Key: V."}, third);
+  const Term baseline{
+      "Baseline",
+      "Pin the steps a second, the latency and the late frames, to see what a change does to them. Key: B."};
+  if (const bool pinned = state.baseline.pinned(); button(baseline, third, pinned ? palette::accent : 0)) {
+    if (pinned) {
+      state.baseline.clear();
+    } else {
+      requests.notice = state.baseline.pin(view);
+    }
+  }
   ImGui::SameLine();
   const Term timeline{"Timeline", "Show every command of the last frames on one clock. Key: T."};
   if (button(timeline, third, layout.timeline ? palette::accent : 0)) layout.timeline = !layout.timeline;
@@ -91,12 +108,21 @@ void handoff_menu(const OverlayView& view, Requests& requests) {
 }
 
 void pacing(const OverlayView& view, Requests& requests) {
-  requests.settings = pacing_controls(view.world.pacer().settings(), view.world.pacer().history());
+  const Pacer& pacer = view.world.pacer();
+  requests.settings = pacing_controls(pacer.settings(), pacer.history(), view.shown.parameters.number("speed"));
   handoff_menu(view, requests);
+  const std::array<Option, 2> motions{
+      {{"Off", "Each frame shows the newest whole step."},
+       {"On", "Each frame is drawn between steps, at the simulated time of its moment on the screen."}}};
+  const Term smooth{"Smooth", "Whether motion is evened out between steps. It does not change the simulation."};
+  if (const auto chosen = switcher(smooth, motions, pacer.settings().smooth ? 1 : 0)) {
+    requests.settings = requests.settings.value_or(pacer.settings());
+    requests.settings->smooth = *chosen == 1;
+  }
   if (!view.vsync) return;
   const std::array<Option, 2> modes{
-      {{"off", "Frames are paced by a timer, and may tear."}, {"on", "Swaps wait for the display."}}};
-  if (const auto chosen = menu({"Vsync", "Whether swaps wait for the display."}, *view.vsync ? "on" : "off", modes)) {
+      {{"Off", "Frames are paced by a timer, and may tear."}, {"On", "Swaps wait for the display."}}};
+  if (const auto chosen = switcher({"Vsync", "Whether swaps wait for the display."}, modes, *view.vsync ? 1 : 0)) {
     requests.vsync = *chosen == 1;
   }
 }
@@ -118,7 +144,9 @@ void save_page(const OverlayView& view, Requests& requests) {
   const std::optional<std::size_t> pressed = segments(buttons, std::nullopt);
   requests.save_scene = pressed == 0U;
   if (pressed > 0U) requests.save_state = pressed == 1U ? ".substep" : ".ply";
-  paragraph("Files go in the current folder, and are named after the scene.");
+  requests.save_recent = button({"Last 30 s of timings", "Write them as a capture and a trace, after a hitch. Key: V."},
+                                ImGui::GetContentRegionAvail().x);
+  paragraph("Files go in the current folder. All but the timings are named after the scene.");
 }
 
 void title_row(OverlayState& state) {
@@ -142,16 +170,21 @@ void tools(sim::Tool& tool) {
   if (const auto chosen = segments(options, static_cast<std::size_t>(tool))) tool = static_cast<sim::Tool>(*chosen);
 }
 
-// Words, with a line under the open one.
-void tabs(Tab& open) {
+// Words, with a line under the open one, which it returns.
+Tab tabs(Tab& chosen, bool with_timings) {
+  const std::size_t count = tab_names.size() - (with_timings ? 0 : 1);
+  const Tab open = static_cast<std::size_t>(chosen) < count ? chosen : Tab::pacing;
   ImGui::Dummy({0, em(0.1F)});
-  const float width = ImGui::GetContentRegionAvail().x / tab_names.size();
+  const auto title = [](std::size_t index) { return capitalised(std::string(tab_names.at(index))); };
+  float spare = ImGui::GetContentRegionAvail().x;
+  for (std::size_t index = 0; index < count; ++index) spare -= width_of(title(index));
   ImGui::PushStyleColor(ImGuiCol_Button, ImU32{0});
-  for (std::size_t index = 0; index < tab_names.size(); ++index) {
+  for (std::size_t index = 0; index < count; ++index) {
     const bool lit = static_cast<Tab>(index) == open;
     if (index > 0) ImGui::SameLine(0, 0);
     ImGui::PushStyleColor(ImGuiCol_Text, lit ? palette::text : palette::muted);
-    if (button({capitalised(std::string(tab_names.at(index))), ""}, width)) open = static_cast<Tab>(index);
+    const float width = width_of(title(index)) + std::max(std::floor(spare / static_cast<float>(count)), 0.0F);
+    if (button({title(index), ""}, width)) chosen = static_cast<Tab>(index);
     ImGui::PopStyleColor();
     const ImVec2 end = ImGui::GetItemRectMax();
     ImGui::GetWindowDrawList()->AddRectFilled({ImGui::GetItemRectMin().x, end.y - em(lit ? 0.13F : 0.07F)}, end,
@@ -159,9 +192,17 @@ void tabs(Tab& open) {
   }
   ImGui::PopStyleColor();
   ImGui::Dummy({0, em(0.1F)});
+  return open;
 }
 
 }  // namespace
+
+std::string obstacle_to(const std::string& scene, const DeviceInfo& device) {
+  if (device.double_precision) return "";
+  static std::map<std::string, sim::Precision> precisions;  // The menu asks in every frame.
+  if (!precisions.contains(scene)) precisions[scene] = sim::load_scene(scene, sim::Reach::kernel).precision();
+  return precisions[scene] == sim::Precision::twice ? "It needs double precision, which this device lacks." : "";
+}
 
 void draw_brief_controls(const OverlayView& view, OverlayState& state, Requests& requests) {
   title_row(state);
@@ -169,17 +210,19 @@ void draw_brief_controls(const OverlayView& view, OverlayState& state, Requests&
   tools(state.tool);
 }
 
-void draw_controls(const OverlayView& view, OverlayState& state, Requests& requests) {
+void draw_controls(const OverlayView& view, OverlayState& state, Requests& requests,
+                   const std::function<void()>& timings) {
   draw_brief_controls(view, state, requests);
   transport(view, requests);
-  recording(view, state.layout, requests);
-  tabs(state.layout.tab);
+  measuring_buttons(view, state, requests);
+  const Tab open = tabs(state.layout.tab, timings != nullptr);
   ImGui::PushID("page");
-  switch (state.layout.tab) {
+  switch (open) {
     case Tab::pacing: pacing(view, requests); break;
-    case Tab::physics: draw_physics(view, requests); break;
-    case Tab::look: draw_look(view, requests); break;
+    case Tab::physics: draw_physics(view, state.own_values, requests); break;
+    case Tab::look: draw_look(view, state.own_values, requests); break;
     case Tab::save: save_page(view, requests); break;
+    case Tab::timings: timings(); break;
   }
   ImGui::PopID();
 }

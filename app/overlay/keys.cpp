@@ -29,12 +29,20 @@ void ask(const Pressed& pressed) {
   pressed.requests.*Wish = !(pressed.requests.*Wish);
 }
 
+// It passes over the scenes that the device cannot run, and goes on from one that has failed to load.
 void neighbouring_scene(const Pressed& pressed) {
+  if (pressed.view.loading) return;
   const std::vector<std::string> names = sim::built_in_scenes();
-  const auto at = static_cast<std::size_t>(
-      std::find(names.begin(), names.end(), pressed.view.world.simulation().scene().name) - names.begin());
-  if (!pressed.view.loading)
-    pressed.requests.open = names[(at + (pressed.key == Key::page_down ? 1 : names.size() - 1)) % names.size()];
+  std::string& paged_to = pressed.state.paged_to;
+  const std::string from = paged_to.empty() ? pressed.view.world.simulation().scene().name : paged_to;
+  const bool onwards = pressed.key == Key::page_down;
+  auto at = static_cast<std::size_t>(std::find(names.begin(), names.end(), from) - names.begin());
+  if (at == names.size() && onwards) --at;  // The user's own scene stands before the first.
+  for (std::size_t tried = 0; tried < names.size() && !pressed.requests.open; ++tried) {
+    at = (at + (onwards ? 1 : names.size() - 1)) % names.size();
+    if (obstacle_to(names[at], pressed.view.interop.compute().device()).empty()) pressed.requests.open = names[at];
+  }
+  paged_to = pressed.requests.open.value_or("");
 }
 
 void next_colouring(const Pressed& pressed) {
@@ -73,8 +81,18 @@ const std::array<std::vector<Binding>, 2>& bindings() {
        {"Full stop", "One step", {Key{'.'}}, [](P p) { p.requests.step = true; }},
        {"R", "Reset", {Key{'R'}}, [](P p) { p.requests.reset = true; }},
        {"Page up, down", "Another scene", {Key::page_up, Key::page_down}, neighbouring_scene},
-       {"Escape", "Quit", {Key::escape}, [](P p) { p.requests.quit = !std::exchange(p.state.help, false); }}},
-      {{"Show", nullptr},
+       {"Escape",
+        "Close what is open, or else quit",
+        {Key::escape},
+        [](P p) { p.requests.quit = !std::exchange(p.state.help, false); }}},
+      {{"Tune", nullptr},
+       {"Click", "Type a slider's value"},
+       {"Right-click", "Return it to the scene's own"},
+       {"B",
+        "Pin a baseline to compare with",
+        {Key{'B'}},
+        [](P p) { p.requests.notice = p.state.baseline.pin(p.view); }},
+       {"Show", nullptr},
        {"P", "The particles, as spheres", {Key{'P'}}, toggle_particles},
        {"L", "Colour by the next quantity", {Key{'L'}}, next_colouring},
        {"Tab",
@@ -97,7 +115,19 @@ const std::array<std::vector<Binding>, 2>& bindings() {
 
 }  // namespace
 
+// Before 1.87, ImGui looks at the keys once a frame, and misses one that went down and up since the last.
+void pass_on_keys([[maybe_unused]] const std::vector<Key>& keys) {
+#if IMGUI_VERSION_NUM < 18700
+  ImGuiIO& io = ImGui::GetIO();
+  for (const Key key : keys) {
+    const int code = static_cast<int>(key);
+    if (key >= Key::escape && code < IM_ARRAYSIZE(io.KeysDownDuration)) io.KeysDownDuration[code] = 0.0F;
+  }
+#endif
+}
+
 void obey_key(Key key, const OverlayView& view, OverlayState& state, Requests& requests) {
+  if (panels::keyboard_held() && key != Key::f11 && key != Key::f12) return;  // Those two type nothing.
   for (const std::vector<Binding>& column : bindings()) {
     for (const Binding& binding : column) {
       if (std::count(binding.keys.begin(), binding.keys.end(), key) > 0) binding.act({key, view, state, requests});
@@ -115,7 +145,7 @@ void draw_help() {
       if (binding.meaning == nullptr) ImGui::Spacing();
       text(binding.label, binding.meaning == nullptr ? palette::muted : palette::accent);
       if (binding.meaning == nullptr) continue;
-      ImGui::SameLine(em(&column == bindings().data() ? 7.0F : 4.5F));
+      ImGui::SameLine(em(&column == bindings().data() ? 7.0F : 5.5F));
       text(binding.meaning);
     }
     ImGui::EndGroup();

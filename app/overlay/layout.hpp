@@ -9,8 +9,9 @@
 
 namespace substep::app {
 
-enum class Tab { pacing, physics, look, save };
-inline constexpr std::array<std::string_view, 4> tab_names{"pacing", "physics", "look", "save"};
+/// The timings are a tab only where the window is too narrow for their own panel.
+enum class Tab { pacing, physics, look, save, timings };
+inline constexpr std::array<std::string_view, 5> tab_names{"pacing", "physics", "look", "save", "timings"};
 
 /// How the user has arranged the overlay. docs/formats.md has its file.
 struct Layout {

@@ -14,8 +14,17 @@ namespace {
 
 using panels::em;
 
+// In ems.
 constexpr float panel_width = 18.5F;
 constexpr float margin = 0.7F;
+constexpr float baseline_width = 31.0F;
+constexpr float least_timeline_width = 32.0F;
+constexpr float least_scene_width = 31.0F;  // Between two panels. With less, the timings become a tab.
+constexpr float top_kept_free = 12.0F;      // For notices. The legend gives way to them.
+constexpr float docking_reach = 4.0F;  // A panel that is dragged further from the side is meant to be over the scene.
+
+// Off the middle, the near side of a scene leans outwards by about this share of the way, and needs room for it.
+constexpr float lean = 0.15F;
 constexpr Seconds greeting_time{15.0};
 constexpr ImGuiWindowFlags fixed_window = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
                                           ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoSavedSettings |
@@ -23,9 +32,22 @@ constexpr ImGuiWindowFlags fixed_window = ImGuiWindowFlags_NoTitleBar | ImGuiWin
 constexpr ImGuiWindowFlags passive_window =
     fixed_window | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoFocusOnAppearing;
 
-// Midway across the screen, with the point that is a share `pivot` of the way down it at `y`. Returns its height.
-float centred(const char* title, ImGuiWindowFlags flags, float y, float pivot, const std::function<void()>& contents) {
-  ImGui::SetNextWindowPos({ImGui::GetIO().DisplaySize.x / 2, y}, ImGuiCond_Always, {0.5F, pivot});
+float side_width() {
+  return em(panel_width) + 2 * em(margin);
+}
+
+// Of a side panel's top left corner, when it is dragged by `offset` ems. It stays on the screen.
+glm::vec2 panel_place(float corner, glm::vec2 offset) {
+  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  const glm::vec2 first(em(margin));
+  const glm::vec2 last = glm::max(glm::vec2(screen.x - em(panel_width), screen.y - em(8)) - first, first);
+  return glm::clamp(glm::vec2(std::lerp(first.x, last.x, corner), first.y) + em(1) * offset, first, last);
+}
+
+// With the point that is midway across it, and a share `pivot` of the way down, at `place`. Returns its height.
+float centred(const char* title, ImGuiWindowFlags flags, ImVec2 place, float pivot,
+              const std::function<void()>& contents) {
+  ImGui::SetNextWindowPos(place, ImGuiCond_Always, {0.5F, pivot});
   if (ImGui::Begin(title, nullptr, flags)) contents();
   const float height = ImGui::GetWindowHeight();
   ImGui::End();
@@ -34,7 +56,6 @@ float centred(const char* title, ImGuiWindowFlags flags, float y, float pivot, c
 
 void devices(const Interop& interop) {
   const DeviceInfo& device = interop.compute().device();
-  panels::heading("Devices");
   panels::readout({"OpenCL", fmt::format("Runs the steps. {}, driver {}.", device.platform, device.driver)},
                   device.name);
   panels::readout({"OpenGL", fmt::format("Draws the frames. Version {}.", interop.gl_version())},
@@ -46,11 +67,11 @@ ImU32 colour_of(Notice::Tone tone) {
   return tone == Notice::Tone::success ? palette::good : tone == Notice::Tone::plain ? palette::text : palette::warning;
 }
 
-void notices_along_top(const Notices& notices, float width) {
+void notices_along_top(const Notices& notices, float middle, float width) {
   const std::vector<Notice> messages = notices.current();
   if (messages.empty() && notices.error().empty()) return;
-  centred("Notices", passive_window, em(margin), 0.0F, [&] {
-    ImGui::PushTextWrapPos(std::max(width, em(12)));
+  centred("Notices", passive_window, {middle, em(margin)}, 0.0F, [&] {
+    ImGui::PushTextWrapPos(std::max(width - ImGui::GetStyle().WindowPadding.x, em(4)));
     for (const Notice& notice : messages) panels::text(capitalised(notice.message), colour_of(notice.tone));
     if (!notices.error().empty()) panels::text(capitalised(notices.error()), panels::palette::bad);
     ImGui::PopTextWrapPos();
@@ -70,31 +91,52 @@ void greeting() {
 
 }  // namespace
 
-float Overlay::side_width() const {
-  return state_.visible ? em(panel_width) + 2 * em(margin) : 0.0F;
+bool Overlay::has_timings_panel() const {
+  return !state_.layout.compact && ImGui::GetIO().DisplaySize.x >= 2 * side_width() + em(least_scene_width);
+}
+
+Overlay::Gap Overlay::gap(float least) const {
+  const float screen = ImGui::GetIO().DisplaySize.x;
+  Gap free{em(margin), screen - em(margin)};
+  const Gap whole = free;
+  const auto leave_out = [&](float corner, glm::vec2 offset) {
+    const float left = panel_place(corner, offset).x;
+    const float right = left + em(panel_width);
+    if (left < em(docking_reach)) {
+      free.left = std::max(free.left, right + em(margin));
+    } else if (right > screen - em(docking_reach)) {
+      free.right = std::min(free.right, left - em(margin));
+    }
+  };
+  if (state_.visible) leave_out(0, state_.layout.controls);
+  if (state_.visible && has_timings_panel()) leave_out(1, state_.layout.timings);
+  if (free.width() >= least) return free;
+  if (whole.width() <= least) return whole;
+  const float left = std::clamp(free.middle() - least / 2, whole.left, whole.right - least);
+  return {left, left + least};
 }
 
 std::optional<render::Room> Overlay::room() const {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
-  if (!state_.visible || state_.layout.compact || screen.y <= 0) return std::nullopt;
-  return render::Room{.size = {std::max(screen.x - 2 * side_width(), screen.x / 3) / screen.y, 1.0F}};
+  if (!state_.visible || screen.x <= 2 * em(margin) || screen.y <= 0) return std::nullopt;
+  // In a tiny window, a scene that is partly covered is better than a speck.
+  const Gap free = gap(screen.x / 3);
+  const float height = std::max(screen.y - bottom_height_, screen.y / 3);
+  const glm::vec2 centre = glm::vec2(free.middle() - screen.x / 2, (screen.y - height) / 2) / screen.y;
+  return render::Room{centre, glm::vec2(free.width(), height) / screen.y - lean * glm::abs(centre)};
 }
 
 // As tall as its contents, and scrolling where the screen is shorter. It is dragged by any part that is no control.
 void Overlay::panel(const char* title, float corner, glm::vec2& offset, const std::function<void()>& contents) {
   const ImGuiIO& io = ImGui::GetIO();
-  const glm::vec2 first(em(margin));
-  const glm::vec2 last =
-      glm::max(glm::vec2(io.DisplaySize.x - em(panel_width), io.DisplaySize.y - em(8)) - first, first);
-  const glm::vec2 home(corner * std::max(last.x, side_width()) + (1 - corner) * first.x, first.y);
-  const auto allowed = [&](glm::vec2 ems) { return glm::clamp(home + em(1) * ems, first, glm::max(last, home)); };
-  if (dragged_ == &offset)
-    offset = (allowed(offset + glm::vec2(io.MouseDelta.x, io.MouseDelta.y) / em(1)) - home) / em(1);
-
-  const glm::vec2 at = glm::round(allowed(offset));
+  if (dragged_ == &offset) {
+    const glm::vec2 moved = offset + glm::vec2(io.MouseDelta.x, io.MouseDelta.y) / em(1);
+    offset = (panel_place(corner, moved) - panel_place(corner, {})) / em(1);
+  }
+  const glm::vec2 at = glm::round(panel_place(corner, offset));
   ImGui::SetNextWindowPos({at.x, at.y});
   ImGui::SetNextWindowSizeConstraints({em(panel_width), 0},
-                                      {em(panel_width), std::max(io.DisplaySize.y - at.y - first.y, em(4))});
+                                      {em(panel_width), std::max(io.DisplaySize.y - at.y - em(margin), em(4))});
   if (ImGui::Begin(title, nullptr, fixed_window)) {
     contents();
     if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !ImGui::IsAnyItemActive())
@@ -103,10 +145,14 @@ void Overlay::panel(const char* title, float corner, glm::vec2& offset, const st
   ImGui::End();
 }
 
-void Overlay::draw_panels(const OverlayView& view, Requests& requests) {
+void Overlay::draw_side_panels(const OverlayView& view, Requests& requests) {
   Layout& layout = state_.layout;
   const Pacer& pacer = view.world.pacer();
   std::optional<std::uint64_t> clicked;
+  const std::function<void()> timings = [&] {
+    clicked = panels::timings(pacer.settings(), view.status, pacer.history());
+    devices(view.interop);
+  };
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) dragged_ = nullptr;
   if (layout.compact) {
     panel("Brief", 0, layout.controls, [&] {
@@ -114,45 +160,71 @@ void Overlay::draw_panels(const OverlayView& view, Requests& requests) {
       clicked = panels::brief_timings(view.status, pacer.history());
     });
   } else {
-    panel("Controls", 0, layout.controls, [&] { draw_controls(view, state_, requests); });
-    panel("Timings", 1, layout.timings, [&] {
-      clicked = panels::timings(pacer.settings(), view.status, pacer.history());
-      devices(view.interop);
-    });
+    const bool apart = has_timings_panel();
+    panel("Controls", 0, layout.controls, [&] { draw_controls(view, state_, requests, apart ? nullptr : timings); });
+    if (apart) panel("Timings", 1, layout.timings, timings);
   }
   if (clicked) timeline_.open(pacer.history(), *clicked);
   layout.timeline = layout.timeline || clicked;
+}
 
+void Overlay::draw_bottom_panels(const OverlayView& view, Requests& requests) {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
-  float bottom = screen.y - em(margin);
-  const auto stack = [&](const char* title, ImGuiWindowFlags flags, const std::function<void()>& contents) {
-    bottom -= centred(title, flags, bottom, 1.0F, contents) + em(margin);
+  float taken = 0.0F;
+  const auto stack = [&](const char* title, ImGuiWindowFlags flags, Gap across, const std::function<void()>& contents) {
+    taken += centred(title, flags, {across.middle(), screen.y - em(margin) - taken}, 1.0F, contents) + em(margin);
   };
-  if (layout.timeline) {
-    // Between the other two where there is room, and otherwise over them.
-    const float between = screen.x - 2 * side_width();
-    const float width = std::max(between >= em(36) ? between : screen.x - 2 * em(margin), em(4));
-    ImGui::SetNextWindowSizeConstraints({width, 0}, {width, std::max(screen.y - 2 * em(margin), em(4))});
-    stack("Timeline", fixed_window | ImGuiWindowFlags_NoScrollWithMouse, [&] { timeline_.draw(pacer.history()); });
+  const auto set_width = [&](float width) {
+    ImGui::SetNextWindowSizeConstraints({std::max(width, em(4)), 0},
+                                        {std::max(width, em(4)), std::max(screen.y - 2 * em(margin), em(4))});
+  };
+  if (state_.layout.timeline) {
+    const Gap across = gap(em(least_timeline_width));
+    set_width(across.width());
+    stack("Timeline", fixed_window | ImGuiWindowFlags_NoScrollWithMouse, across,
+          [&] { timeline_.draw(view.world.pacer().history()); });
   }
+  const Gap across = gap(em(baseline_width));
+  if (state_.baseline.pinned()) {
+    set_width(std::min(em(baseline_width), across.width()));
+    stack("Baseline", fixed_window | ImGuiWindowFlags_NoFocusOnAppearing, across, [&] {
+      if (state_.baseline.draw(view)) requests.notice = state_.baseline.pin(view);
+    });
+  }
+  bottom_height_ = taken;  // The rest is slim and comes and goes, so the scene does not move for it.
+  if (taken > screen.y - em(top_kept_free)) return;
+
   if (const auto& gauge = view.shown.gauge)
-    stack("Legend", passive_window, [&] { draw_legend(*gauge, ramp_of(view.shown)); });
-  if (!std::exchange(layout.greeted, true)) greeting_since_ = host_now();
-  if (greeting_since_ && (state_.help || host_now() - *greeting_since_ > greeting_time)) greeting_since_.reset();
-  if (greeting_since_) stack("Greeting", passive_window, greeting);
+    stack("Legend", passive_window, across, [&] { draw_legend(*gauge, ramp_of(view.shown)); });
+  if (!std::exchange(state_.layout.greeted, true)) greeting_since_ = host_now();
+  if (greeting_since_ && (state_.help || bottom_height_ > 0.0F || host_now() - *greeting_since_ > greeting_time))
+    greeting_since_.reset();
+  if (greeting_since_) stack("Greeting", passive_window, across, greeting);
 }
 
 Requests Overlay::draw(const OverlayView& view, const Notices* notices, const std::vector<render::Key>& keys) {
   Requests requests;
-  const ImVec2 screen = ImGui::GetIO().DisplaySize;
+  if (const std::string& scene = view.world.simulation().scene().name; scene != scene_) {
+    scene_ = scene;
+    state_.own_values.forget();
+    state_.paged_to.clear();
+  }
+  pass_on_keys(keys);
   if (state_.help && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) state_.help = false;
-  if (state_.visible) draw_panels(view, requests);
-  if (notices != nullptr) notices_along_top(*notices, screen.x - 2 * side_width() - em(2));
+  if (state_.visible) {
+    draw_side_panels(view, requests);
+    draw_bottom_panels(view, requests);
+  }
+  const Gap across = gap(em(14));
+  if (notices != nullptr) notices_along_top(*notices, across.middle(), across.width());
   for (const render::Key key : keys) obey_key(key, view, state_, requests);
+  if (const auto& adjustment = requests.adjustment)
+    state_.own_values.note(*view.shown.parameters.find(adjustment->key), adjustment->value);
   if (state_.help) {
-    ImGui::SetNextWindowBgAlpha(0.97F);
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowBgAlpha(1.0F);
     ImGui::SetNextWindowFocus();
-    centred("Help", fixed_window, screen.y / 2, 0.5F, draw_help);
+    centred("Help", fixed_window, {screen.x / 2, screen.y / 2}, 0.5F, draw_help);
   }
   return requests;
 }

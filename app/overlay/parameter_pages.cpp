@@ -1,7 +1,8 @@
 // The pages of the control panel that follow from a scene's parameters.
 
 #include "overlay/parts.hpp"
-#include "panels/widgets.hpp"
+#include "panels/slider.hpp"
+#include "scene/slider_range.hpp"
 #include "text/text.hpp"
 
 #include <fmt/core.h>
@@ -20,34 +21,59 @@ std::string label_of(const sim::ParameterSpec& spec) {
   return capitalised(label);
 }
 
-// To about a hundredth of the slider, so that the value is a short one.
-double rounded(double value, const sim::ParameterSpec& spec, bool logarithmic) {
-  const double scale = logarithmic ? value : spec.slider_max - spec.slider_min;
-  const int decimals = spec.whole ? 0 : (logarithmic ? 1 : 2) - static_cast<int>(std::floor(std::log10(scale)));
-  const double tidy = parse_number(fmt::format("{:.{}f}", value, std::max(decimals, 0))).value_or(value);
-  return spec.whole ? std::clamp(tidy, std::ceil(spec.min), std::floor(spec.max))
-                    : std::clamp(tidy, spec.min, spec.max);
+// With the signs that a command line has to spell out.
+std::string typeset(std::string unit) {
+  if (unit == "x") return "\xC3\x97";
+  for (const auto& [plain, raised] : {std::pair("^2", "\xC2\xB2"), {"^3", "\xC2\xB3"}}) {
+    for (std::size_t at = unit.find(plain); at != std::string::npos; at = unit.find(plain)) unit.replace(at, 2, raised);
+  }
+  return unit;
 }
 
 std::string help_of(const sim::ParameterSpec& spec) {
-  return fmt::format("{}{}{}. On the command line: --set {}={}", spec.help, spec.unit.empty() ? "" : ", in ", spec.unit,
-                     spec.key, spec.text());
+  const std::string unit = spec.unit.empty() || spec.unit == "x" ? "" : ", in " + typeset(spec.unit);
+  return fmt::format("{}{}. On the command line:\n--set {}={}", spec.help, unit, spec.key, spec.text());
 }
 
 // Those of "look." or of "hand.", or with no `group` all the rest.
-void sliders(const sim::Parameters& parameters, std::string_view group, Requests& requests) {
+bool has_slider_in(std::string_view group, const sim::ParameterSpec& spec) {
+  const bool grouped = spec.key.starts_with("look.") || spec.key.starts_with("hand.");
+  return spec.live() && spec.key.starts_with(group) && grouped != group.empty();
+}
+
+void sliders(const sim::Parameters& parameters, std::string_view group, const OwnValues& own_values,
+             Requests& requests) {
   for (const sim::ParameterSpec& spec : parameters.all()) {
-    const bool grouped = spec.key.starts_with("look.") || spec.key.starts_with("hand.");
-    if (!spec.live() || !parameters.applies(spec) || !spec.key.starts_with(group) || grouped == group.empty()) continue;
-    const bool logarithmic = spec.slider_min > 0.0 && spec.slider_max > 10.0 * spec.slider_min;
-    const std::string shown = fmt::format("{:.4g} {}", spec.value, spec.unit.size() <= 10 ? spec.unit : "");
+    if (!has_slider_in(group, spec) || !parameters.applies(spec)) continue;
+    const double own = own_values.of(spec);
+    const sim::SliderRange range = sim::slider_range(spec, own);
+    const std::string unit = typeset(spec.unit.substr(spec.unit.starts_with("1/") ? 1 : 0));  // As in "12/s".
     ImGui::PushID(spec.key.c_str());
-    if (const auto moved = slider({label_of(spec), help_of(spec)}, spec.value,
-                                  {spec.slider_min, spec.slider_max, logarithmic}, shown)) {
-      requests.adjustment = {spec.key, rounded(*moved, spec, logarithmic)};
+    if (const auto edit = slider({label_of(spec), help_of(spec)},
+                                 {.value = spec.value,
+                                  .travel = {range.min, range.max, static_cast<Travel::Scale>(range.scale)},
+                                  .accepted = {.min = spec.min, .max = spec.max, .whole = spec.whole, .unit = unit},
+                                  .own = own})) {
+      requests.adjustment = {spec.key, edit->value};
     }
     ImGui::PopID();
   }
+}
+
+void gravity_method(const OverlayView& view, Requests& requests) {
+  const sim::ParameterSpec* spec = view.shown.parameters.find("gravity.method");
+  if (spec == nullptr) return;
+  const std::array<Option, 2> methods{
+      {{"Direct", "Sum every pair. It is exact, and its cost grows with the square of the count."},
+       {"Tree",
+        "Take far bodies in groups, by a Barnes-Hut tree. It is faster for many bodies, and Theta sets its "
+        "error. A handful of bodies are summed directly all the same."}}};
+  const std::string help = help_of(*spec) + "\n\nThe particles go on from where they are.";
+  ImGui::BeginDisabled(view.loading);
+  if (const auto chosen = switcher({"Gravity", help}, methods, static_cast<std::size_t>(spec->value))) {
+    requests.rebuild = {spec->key, spec->words.at(*chosen)};
+  }
+  ImGui::EndDisabled();
 }
 
 void choice(const Shown& shown, const char* key, Requests& requests) {
@@ -85,19 +111,25 @@ std::vector<std::size_t> colourings_of(const Shown& shown) {
   return known;
 }
 
-void draw_look(const OverlayView& view, Requests& requests) {
+void draw_look(const OverlayView& view, const OwnValues& own, Requests& requests) {
   const Shown& shown = view.shown;
   choice(shown, "look.style", requests);
   choice(shown, "look.colour", requests);
   choice(shown, shown.gauge && shown.gauge->word != "species" ? "look.map" : "look.palette", requests);
-  sliders(shown.parameters, "look.", requests);
+  sliders(shown.parameters, "look.", own, requests);
   quality_menu(view.governor, requests);
   heading("Hand");
-  sliders(shown.parameters, "hand.", requests);
+  sliders(shown.parameters, "hand.", own, requests);
 }
 
-void draw_physics(const OverlayView& view, Requests& requests) {
-  sliders(view.shown.parameters, "", requests);
+void draw_physics(const OverlayView& view, const OwnValues& own, Requests& requests) {
+  std::vector<std::string> labels;
+  for (const sim::ParameterSpec& spec : view.shown.parameters.all()) {
+    if (has_slider_in("", spec)) labels.push_back(label_of(spec));
+  }
+  const LabelColumn column(labels);
+  gravity_method(view, requests);
+  sliders(view.shown.parameters, "", own, requests);
   if (auto edit = attraction_grid(view.shown)) requests.adjustment = std::move(edit);
   heading("State");
   readout({"Step", "Steps finished since the start."},

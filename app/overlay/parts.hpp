@@ -8,11 +8,15 @@ namespace substep::app {
 
 // control_panel.cpp
 void draw_brief_controls(const OverlayView& view, OverlayState& state, Requests& requests);
-void draw_controls(const OverlayView& view, OverlayState& state, Requests& requests);
+/// With `timings`, there is a tab for them, which that draws.
+void draw_controls(const OverlayView& view, OverlayState& state, Requests& requests,
+                   const std::function<void()>& timings);
+/// Why the device cannot run a built-in scene, where that is known without trying. Otherwise empty.
+[[nodiscard]] std::string obstacle_to(const std::string& scene, const DeviceInfo& device);
 
 // parameter_pages.cpp
-void draw_physics(const OverlayView& view, Requests& requests);
-void draw_look(const OverlayView& view, Requests& requests);
+void draw_physics(const OverlayView& view, const OwnValues& own, Requests& requests);
+void draw_look(const OverlayView& view, const OwnValues& own, Requests& requests);
 /// The words of look.colour that the solver has, by their indices.
 [[nodiscard]] std::vector<std::size_t> colourings_of(const Shown& shown);
 
@@ -25,6 +29,9 @@ void draw_legend(const sim::Gauge& gauge, const std::string& ramp);
 [[nodiscard]] std::uint32_t species_colour(const std::string& ramp, std::size_t index, std::size_t count);
 
 // keys.cpp
+/// Before any panel is drawn. Lets ImGui see those of `keys` that it would miss.
+void pass_on_keys(const std::vector<render::Key>& keys);
+/// After the panels are drawn, since an open list or a text field keeps the keys for itself.
 void obey_key(render::Key key, const OverlayView& view, OverlayState& state, Requests& requests);
 void draw_help();
 

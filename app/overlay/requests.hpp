@@ -1,6 +1,8 @@
 #pragma once
 
+#include "overlay/baseline.hpp"
 #include "overlay/layout.hpp"
+#include "overlay/own_values.hpp"
 #include "run/recording.hpp"
 #include "view/scene_picture.hpp"
 
@@ -26,6 +28,10 @@ struct Requests {
     std::string key;
     double value = 0.0;
   };
+  struct Choice {
+    std::string key;
+    std::string word;
+  };
 
   std::optional<PacingSettings> settings;
   std::optional<bool> vsync;
@@ -33,6 +39,8 @@ struct Requests {
   std::optional<std::string> open;  ///< As Loader::open takes it.
   std::optional<std::size_t> particles;
   std::optional<Adjustment> adjustment;
+  std::optional<Choice> rebuild;  ///< Of a parameter that needs another solver, which goes on from the same state.
+  std::optional<Notice> notice;
   bool toggle_pause = false;
   bool step = false;
   bool reset = false;
@@ -55,6 +63,9 @@ struct OverlayState {
   bool visible = true;
   bool help = false;
   sim::Tool tool = sim::Tool::push;
+  Baseline baseline;
+  OwnValues own_values;
+  std::string paged_to;  ///< The scene that a page key last asked for, until another runs. It may have failed to load.
 };
 
 }  // namespace substep::app

@@ -22,6 +22,7 @@ void Demo::carry_out(const Requests& requests) {
     pacer.post(world_.simulation().adjust(adjustment->key, adjustment->value));
     pacer.mark(fmt::format("{} {}", adjustment->key, world_.simulation().scene().parameters.word(adjustment->key)));
   }
+  if (requests.notice) notices_.flash(*requests.notice);
   look(requests);
   if (requests.handoff) world_.switch_handoff(*requests.handoff, notices_);
   record(requests);
@@ -80,9 +81,11 @@ void Demo::load(const Requests& requests, PacingSettings& settings) {
     scene.parameters.set("particles.count", static_cast<double>(*requests.particles));
     loader_.restart(std::move(scene));
   }
+  if (requests.rebuild) loader_.rebuild(world_.simulation(), requests.rebuild->key, requests.rebuild->word);
   loader_.follow_edits(running);
 
   std::optional<Loader::Result> next = loader_.take();
+  settings.paused = loader_.should_pause(settings.paused);
   if (!next) return;
   const bool edit = next->edit;
   try {
@@ -96,6 +99,7 @@ void Demo::load(const Requests& requests, PacingSettings& settings) {
 
 void Demo::take_up(Loader::Result next, PacingSettings& settings) {
   const bool edit = next.edit;
+  const std::string change = next.change;
   const bool kept = next.keeps_state = next.keeps_state && !faulted_;
   std::unique_ptr<sim::Simulation> earlier = world_.replace(std::move(next));
   const sim::Scene& scene = world_.simulation().scene();
@@ -119,6 +123,10 @@ void Demo::take_up(Loader::Result next, PacingSettings& settings) {
   notices_.set_error("");
   diagnostics_.clear();
   if (!kept) start_afresh(settings);
+  if (!change.empty()) {
+    world_.pacer().mark(change);
+    return notices_.confirm(fmt::format("set {}, {}", change, kept ? "with the state kept" : "and started again"));
+  }
   std::vector<std::string> notes = scene.notes;
   const bool nothing_assumed = notes.empty();
   if (edit) notes.emplace_back(kept ? "reloaded, with the state kept" : "reloaded, and started again");

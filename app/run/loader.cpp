@@ -27,10 +27,10 @@ Loader::Loader(Compute compute, const std::string& scene) : compute_(std::move(c
 
 void Loader::start(std::function<sim::Scene(Job&)> read) {
   if (busy()) return;
-  job_ = worker_.run([compute = compute_, read = std::move(read)] {
+  job_ = worker_.run([this, compute = compute_, read = std::move(read)] {
     Job job;
     try {
-      job.result.simulation = std::make_unique<sim::Simulation>(compute, read(job));
+      job.result.simulation = std::make_unique<sim::Simulation>(compute, read(job), [this] { measuring_ = true; });
     } catch (const std::bad_alloc&) {
       job.result.error = "the host is out of memory";
     } catch (const std::exception& error) {
@@ -61,6 +61,18 @@ void Loader::restart(sim::Scene scene) {
   start([scene = std::move(scene)](Job& /*job*/) { return scene; });
 }
 
+void Loader::rebuild(const sim::Simulation& running, const std::string& key, const std::string& word) {
+  start([scene = running.scene(), count = running.count(), key, word](Job& job) mutable {
+    scene.parameters.set(key, word);
+    // What `auto` comes to depends on the solver, and a saved scene should have this count too.
+    if (!scene.given_count()) scene.parameters.set("particles.count", static_cast<double>(count));
+    scene.notes.clear();
+    job.result.keeps_state = true;
+    job.result.change = key + " " + word;
+    return scene;
+  });
+}
+
 void Loader::follow_edits(const sim::Scene& running) {
   if (busy() || !watch_.edited()) return;
   start([before = watch_.scene(), running](Job& job) {
@@ -72,9 +84,16 @@ void Loader::follow_edits(const sim::Scene& running) {
   });
 }
 
+bool Loader::should_pause(bool paused) {
+  if (!measuring_) return !std::exchange(paused_to_measure_, false) && paused;
+  paused_to_measure_ = paused_to_measure_ || !paused;
+  return true;
+}
+
 std::optional<Loader::Result> Loader::take() {
   if (!busy() || job_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return std::nullopt;
   Job job = job_.get();
+  measuring_ = false;
   if (job.watch && job.result.simulation) {
     watch_ = std::move(*job.watch);
   } else if (job.watch && job.result.edit) {

@@ -4,6 +4,8 @@
 #include "run/worker.hpp"
 #include "simulation.hpp"
 
+#include <atomic>
+
 namespace substep::app {
 
 /// Reads and builds the next simulation on another thread, while the present one runs on. One at a time.
@@ -14,6 +16,7 @@ class Loader {
     std::string error;
     bool edit = false;  ///< It comes of an edit to the running scene's files.
     bool keeps_state = false;
+    std::string change;  ///< What `rebuild` was for, such as "gravity.method tree".
   };
 
   /// `scene` is the name or the path that the first simulation came from.
@@ -23,10 +26,15 @@ class Loader {
   void open(const std::string& name_or_path, const sim::Scene& running);
   /// Starts `scene`, which is the running one with some change.
   void restart(sim::Scene scene);
+  /// Goes on from the state of `running`, with a choice that needs another solver.
+  void rebuild(const sim::Simulation& running, const std::string& key, const std::string& word);
   /// Reloads `running` if its files have been saved.
   void follow_edits(const sim::Scene& running);
 
   [[nodiscard]] bool busy() const { return job_.valid(); }
+  /// Whether the running scene should be paused, given whether it is. It is held while the next scene's count is
+  /// measured, which would come out too small on a shared device, and is let go afterwards.
+  [[nodiscard]] bool should_pause(bool paused);
   /// Empty until a load has ended.
   [[nodiscard]] std::optional<Result> take();
   /// Destroys a simulation on another thread, since freeing its memory can take longer than a frame.
@@ -41,6 +49,8 @@ class Loader {
 
   Compute compute_;
   SceneWatch watch_;
+  std::atomic<bool> measuring_ = false;
+  bool paused_to_measure_ = false;
   std::future<Job> job_;
   Worker worker_;
 };

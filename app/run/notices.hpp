@@ -19,6 +19,7 @@ struct Notice {
 class Notices {
  public:
   // These are shown for a few seconds.
+  void flash(Notice notice);
   /// Something has failed, or is not as the user asked.
   void announce(const std::string& message) { flash({message, Notice::Tone::warning}); }
   /// Something has gone well.
@@ -41,7 +42,6 @@ class Notices {
   [[nodiscard]] const std::string& error() const { return error_; }
 
  private:
-  void flash(Notice notice);
   void hold(const std::string& topic, const Notice& notice);
 
   std::string error_;

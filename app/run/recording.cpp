@@ -34,7 +34,8 @@ void Recording::start(const Paths& paths, const Properties& properties) {
   if (paths.trace) files_.emplace_back(*paths.trace, FrameFormat::trace, properties);
   for (const FrameFile& file : files_) {
     if (!file.earlier_file()) continue;
-    notices_.announce(fmt::format("kept the earlier {} as {}", file.path().string(), file.earlier_file()->string()));
+    notices_.flash({fmt::format("kept the earlier {} as {}", file.path().string(), file.earlier_file()->string()),
+                    Notice::Tone::plain});
   }
 }
 

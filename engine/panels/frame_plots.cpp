@@ -15,8 +15,12 @@ double tallest(std::span<const Bar> bars) {
   return value;
 }
 
+std::optional<Milliseconds> time_on_show(const FrameRecord& record) {
+  return record.frame_time && record.display_time ? record.display_time : record.frame_time;
+}
+
 Bar frame_time_bar(const FrameRecord& record) {
-  return {.value = record.frame_time.value_or(Milliseconds{}).count(),
+  return {.value = time_on_show(record).value_or(Milliseconds{}).count(),
           .colour = record.late() ? palette::bad : palette::good,
           .flagged = !record.mark.empty()};
 }
@@ -25,9 +29,9 @@ Plot frame_time_plot(std::span<const Bar> bars, Milliseconds period, float heigh
   const double top = period.count() * std::clamp(std::ceil(tallest(bars) / period.count()), 2.0, 6.0);
   return {.bars = bars,
           .top = top,
-          .top_label = brief(top) + " ms",
+          .top_label = fmt::format("0 to {} ms", brief(top)),
           .mark = period.count(),
-          .mark_label = fmt::format("target {} ms", brief(period.count())),
+          .mark_label = fmt::format("target {}", brief(period.count())),
           .height = height};
 }
 
@@ -35,10 +39,16 @@ std::string in_units(Milliseconds time) {
   return std::abs(time.count()) < 0.1 ? brief(time.count() * 1000.0) + " \xC2\xB5s" : brief(time.count()) + " ms";
 }
 
+std::string rate_text(double per_second) {
+  if (per_second >= 1e6) return brief(per_second / 1e6) + "M";
+  return per_second >= 1e4 ? brief(per_second / 1e3) + "k" : brief(per_second);
+}
+
 std::string describe(const FrameRecord& record) {
   std::string lines = fmt::format("Frame {}", with_commas(record.frame));
-  if (record.frame_time) lines += fmt::format(", {}", in_units(*record.frame_time));
-  if (record.paced) lines += fmt::format(", {} steps", with_commas(record.steps));
+  if (const auto time = time_on_show(record)) lines += fmt::format(", {}", in_units(*time));
+  if (record.paced) lines += fmt::format(", {} step{}", with_commas(record.steps), record.steps == 1 ? "" : "s");
+  if (record.animation_error) lines += fmt::format("\nAnimation error: {:+.2f} ms", record.animation_error->count());
   if (!record.mark.empty()) lines += fmt::format("\nChanged: {}", record.mark);
   if (record.late()) lines += fmt::format("\nLate: {}. {} {}", name(record.cause), record.why, advice(record.cause));
   return lines;

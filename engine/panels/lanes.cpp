@@ -82,8 +82,8 @@ class Canvas {
     for (int count = 0; tick * count < window_.length; ++count) {
       const float x = x_of(window_.end - window_.length + tick * count);
       list_.AddRectFilled({x, corner_.y}, {x + 1, bottom_}, palette::line);
-      list_.AddText({x + em(0.25F), corner_.y}, palette::muted,
-                    fmt::format("{:g} ms", Milliseconds(tick * count).count()).c_str());
+      const std::string label = fmt::format("{:g} ms", Milliseconds(tick * count).count());
+      if (x + em(0.25F) + width_of(label) <= right_) draw_text({x + em(0.25F), corner_.y}, palette::muted, label);
     }
   }
 
@@ -182,7 +182,7 @@ void draw_frame(Canvas& canvas, const LaneLayout& lanes, const FrameRecord& reco
   const ImU32 colour = palette::with_alpha(record.late() ? palette::bad : palette::good, selected ? 150 : 64);
   canvas.slice(0, record.frame_time ? Seconds(record.time - *record.frame_time) : record.begun, record.time, colour,
                record.late() ? name(record.cause) : with_commas(record.frame), [&] { return describe(record); });
-  if (!record.mark.empty()) canvas.rule(record.begun, palette::warning);
+  if (!record.mark.empty()) canvas.rule(record.begun, palette::change);
   if (!lanes.paced) return;
   const auto part = [&](std::size_t lane, const char* caption, Seconds from, Seconds to, ImU32 alpha) {
     canvas.slice(lane, from, to, palette::with_alpha(palette::drawing, alpha), caption,

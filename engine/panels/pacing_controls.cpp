@@ -1,7 +1,7 @@
 #include <substep/panels.hpp>
 
 #include "panels/recent_frames.hpp"
-#include "panels/widgets.hpp"
+#include "panels/slider.hpp"
 #include "text/text.hpp"
 
 #include <fmt/core.h>
@@ -12,13 +12,8 @@
 namespace substep::panels {
 namespace {
 
-constexpr double most_steps = 100'000.0;
-
-// To two significant digits, which is all that a drag can mean.
-double rounded(double value) {
-  const double unit = std::pow(10.0, std::floor(std::log10(value)) - 1.0);
-  return std::round(value / unit) * unit;
-}
+constexpr double most_dragged_steps = 100'000.0;
+constexpr Travel::Scale by_ratio = Travel::Scale::logarithmic;
 
 void pacing_mode(PacingSettings& settings) {
   const std::array<Option, 3> modes{{
@@ -39,11 +34,13 @@ void budget(PacingSettings& settings, const RecentFrames& recent) {
   const float toggle = em(3.0F);
   ImGui::BeginDisabled(settings.pacing == Pacing::fixed);
   const Term term{"Budget",
-                  "Device time for steps in each frame. Drag to set it. Past the automatic budget, steps compete "
-                  "with drawing."};
-  if (const auto moved = slider(term, current, {.min = period / 200, .max = period}, brief(current) + " ms",
-                                toggle + ImGui::GetStyle().ItemSpacing.x)) {
-    settings.budget = Milliseconds{rounded(*moved)};
+                  "Device time for steps in each frame. Past the automatic budget, steps compete with drawing."};
+  if (const auto edit = slider(term, {.value = current,
+                                      .travel = {.min = period / 200, .max = period},
+                                      .accepted = {.min = 0.001, .max = period, .unit = "ms", .word = "auto"},
+                                      .shown = brief(current) + " ms",
+                                      .spare = toggle + ImGui::GetStyle().ItemSpacing.x})) {
+    settings.budget = std::isfinite(edit->value) ? std::optional(Milliseconds{edit->value}) : std::nullopt;
   }
   ImGui::SameLine();
   if (button({"Auto", "The frame period, less drawing, hand-off and a headroom that follows the jitter."}, toggle,
@@ -56,11 +53,15 @@ void budget(PacingSettings& settings, const RecentFrames& recent) {
 void target_rate(PacingSettings& settings) {
   const Term term{"Target rate", "Frames a second to aim for. With vsync it snaps to a divisor of the display's rate."};
   const std::string shown = fmt::format("{:.4g} Hz{}", settings.target_rate().value, settings.vsync ? ", vsync" : "");
-  if (const auto moved = slider(term, settings.rate.value, {.min = 10, .max = 360, .logarithmic = true}, shown)) {
-    settings.rate = Hertz{std::round(*moved)};
-    for (const double common : {30.0, 60.0, 120.0, 144.0, 240.0}) {
-      if (std::abs(*moved / common - 1.0) < 0.04) settings.rate = Hertz{common};
-    }
+  // Below 1 Hz, the slider would be too slow to put right.
+  const std::optional<SliderEdit> edit = slider(term, {.value = settings.rate.value,
+                                                       .travel = {.min = 10, .max = 360, .scale = by_ratio},
+                                                       .accepted = {.min = 1, .max = 10'000, .unit = "Hz"},
+                                                       .shown = shown});
+  if (!edit) return;
+  settings.rate = Hertz{edit->dragged ? std::round(edit->value) : edit->value};
+  for (const double common : {30.0, 60.0, 120.0, 144.0, 240.0}) {
+    if (edit->dragged && std::abs(edit->value / common - 1.0) < 0.04) settings.rate = Hertz{common};
   }
 }
 
@@ -68,21 +69,29 @@ void step_cap(PacingSettings& settings) {
   const bool fixed = settings.pacing == Pacing::fixed;
   const std::optional<std::uint64_t> steps = fixed ? settings.steps_per_frame.value_or(1) : settings.steps_per_frame;
   const Term term = fixed ? Term{"Steps", "The steps in every frame."}
-                          : Term{"Step cap", "The most steps in a frame. Drag to the right end for no cap."};
-  const std::string shown = steps ? with_commas(*steps) + " per frame" : "none";
-  if (const auto moved = slider(term, steps ? static_cast<double>(*steps) : most_steps,
-                                {.min = 1, .max = most_steps, .logarithmic = true}, shown)) {
-    settings.steps_per_frame = static_cast<std::uint64_t>(std::llround(rounded(*moved)));
-    if (!fixed && *moved > 0.99 * most_steps) settings.steps_per_frame.reset();
-  }
+                          : Term{"Step cap", "The most steps in a frame. At the right end there is no cap."};
+  const std::optional<SliderEdit> edit =
+      slider(term, {.value = steps ? static_cast<double>(*steps) : HUGE_VAL,
+                    .travel = {.min = 1, .max = most_dragged_steps, .scale = by_ratio},
+                    .accepted = {.min = 1, .max = 1e9, .whole = true, .unit = "per frame", .word = fixed ? "" : "none"},
+                    .shown = steps ? with_commas(*steps) + " per frame" : "none"});
+  if (!edit) return;
+  const bool none = !std::isfinite(edit->value) || (!fixed && edit->dragged && edit->value >= most_dragged_steps);
+  settings.steps_per_frame = none ? std::nullopt : std::optional(static_cast<std::uint64_t>(edit->value));
 }
 
-void speed(PacingSettings& settings) {
-  const Term term{"Speed", "Simulated time for each second on the wall clock, in the scene's unit of time."};
-  const SliderRange range{.min = 0.01, .max = 10'000, .logarithmic = true};
-  if (const auto moved = slider(term, settings.speed, range, brief(settings.speed) + " time/s")) {
-    settings.speed = rounded(*moved);
+void speed(PacingSettings& settings, std::optional<double> own) {
+  constexpr double reach = 100.0;  // Each way from the scene's own speed.
+  const Term term{"Speed", "In real time, the simulated time for each second on the wall clock, in the scene's unit."};
+  const Travel travel = own ? Travel{*own / reach, *own * reach, by_ratio} : Travel{0.01, 10'000, by_ratio};
+  ImGui::BeginDisabled(settings.pacing != Pacing::realtime);
+  if (const auto edit = slider(term, {.value = settings.speed,
+                                      .travel = travel,
+                                      .accepted = {.min = 1e-30, .max = 1e30, .unit = "time/s"},
+                                      .own = own})) {
+    settings.speed = edit->value;
   }
+  ImGui::EndDisabled();
 }
 
 void loop(PacingSettings& settings) {
@@ -105,13 +114,14 @@ void loop(PacingSettings& settings) {
 
 }  // namespace
 
-std::optional<PacingSettings> pacing_controls(const PacingSettings& settings, const std::deque<FrameRecord>& history) {
+std::optional<PacingSettings> pacing_controls(const PacingSettings& settings, const std::deque<FrameRecord>& history,
+                                              std::optional<double> own_speed) {
   PacingSettings edited = settings;
   pacing_mode(edited);
   budget(edited, RecentFrames(history));
   target_rate(edited);
   step_cap(edited);
-  if (edited.pacing == Pacing::realtime) speed(edited);
+  speed(edited, own_speed);
   loop(edited);
   return edited == settings ? std::nullopt : std::optional(edited);
 }

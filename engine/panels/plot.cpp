@@ -6,6 +6,18 @@
 #include <cmath>
 
 namespace substep::panels {
+namespace {
+
+// On a backing, so that it can be read where bars reach it.
+void plot_label(ImVec2 at, const std::string& label) {
+  if (label.empty()) return;
+  const float pad = em(0.2F);
+  ImGui::GetWindowDrawList()->AddRectFilled({at.x - pad, at.y + 1}, {at.x + width_of(label) + pad, at.y + em(1)},
+                                            palette::backing, pad);
+  draw_text(at, palette::muted, label);
+}
+
+}  // namespace
 
 std::optional<std::size_t> draw(const Plot& plot) {
   const ImVec2 start = ImGui::GetCursorScreenPos();
@@ -15,7 +27,11 @@ std::optional<std::size_t> draw(const Plot& plot) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(start, end, palette::well);
 
-  const auto y_of = [&](double value) { return end.y - size.y * static_cast<float>(std::min(value / plot.top, 1.0)); };
+  const auto y_of = [&](double value) {
+    return end.y - size.y * static_cast<float>(std::clamp((value - plot.bottom) / (plot.top - plot.bottom), 0.0, 1.0));
+  };
+  const float zero = std::round(y_of(0.0));
+  if (plot.bottom < 0.0) list.AddRectFilled({start.x, zero}, {end.x, zero + 1}, palette::line);
   const auto x_of = [&](std::size_t index) {
     return std::round(end.x -
                       size.x * static_cast<float>(plot.bars.size() - index) / static_cast<float>(plot.capacity));
@@ -28,10 +44,11 @@ std::optional<std::size_t> draw(const Plot& plot) {
     const ImVec2 corner{x_of(index), std::min(std::round(y_of(bar.value)), end.y - edge)};
     const float right = x_of(index + 1);
     if (mouse >= corner.x && mouse < right) hovered = index;
-    list.AddRectFilled(corner, {right, end.y},
+    if (bar.missing) continue;
+    list.AddRectFilled({corner.x, std::min(corner.y, zero)}, {right, std::max(corner.y, zero)},
                        palette::with_alpha(bar.colour, hovered == index || plot.selected == index ? 220 : 56));
     if (bar.flagged)
-      list.AddRectFilled({corner.x, end.y - em(0.4F)}, {std::max(right, corner.x + edge), end.y}, palette::warning);
+      list.AddRectFilled({corner.x, end.y - em(0.4F)}, {std::max(right, corner.x + edge), end.y}, palette::change);
     list.AddRectFilled(corner, {right, corner.y + edge}, bar.colour);
     if (bar.tick) list.AddRectFilled({corner.x, y_of(*bar.tick) - 1}, {right, y_of(*bar.tick)}, palette::text);
   }
@@ -43,10 +60,10 @@ std::optional<std::size_t> draw(const Plot& plot) {
       const float x = start.x + static_cast<float>(2 * count) * dash;
       list.AddRectFilled({x, y - 1}, {x + dash, y}, palette::with_alpha(palette::text, 130));
     }
-    const float width = ImGui::CalcTextSize(plot.mark_label.c_str()).x;
-    list.AddText({end.x - width - em(0.3F), start.y + em(0.1F)}, palette::muted, plot.mark_label.c_str());
   }
-  list.AddText({start.x + em(0.3F), start.y + em(0.1F)}, palette::muted, plot.top_label.c_str());
+  // The newest bars are at the right, so the labels keep to the left.
+  plot_label({start.x + em(0.3F), start.y + em(0.1F)},
+             plot.mark ? plot.top_label + ", " + plot.mark_label : plot.top_label);
   return hovered;
 }
 

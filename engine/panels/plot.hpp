@@ -13,11 +13,13 @@ struct Bar {
   ImU32 colour = palette::accent;
   std::optional<double> tick;  ///< A second value, to compare with.
   bool flagged = false;
+  bool missing = false;  ///< It keeps its place, and is not drawn.
 };
 
 struct Plot {
   std::span<const Bar> bars;  ///< Oldest first, ending at the right edge.
   double top = 1.0;
+  double bottom = 0.0;  ///< Below 0 for signed values. Bars start from 0.
   std::string top_label;
   std::optional<double> mark;  ///< A level to draw a line at.
   std::string mark_label;

@@ -61,7 +61,7 @@ void histogram_page(const History& history, float height) {
   constexpr std::size_t bins = 90;
   std::vector<double> times;
   for (const FrameRecord& record : history) {
-    if (record.frame_time) times.push_back(record.frame_time->count());
+    if (const auto time = time_on_show(record)) times.push_back(time->count());
   }
   if (times.empty()) return paragraph("No frame has been timed yet.");
   const double period = history.back().period.count();

@@ -3,6 +3,7 @@
 #include "panels/frame_plots.hpp"
 #include "panels/recent_frames.hpp"
 #include "panels/widgets.hpp"
+#include "telemetry/statistics.hpp"
 #include "text/text.hpp"
 
 #include <fmt/core.h>
@@ -21,11 +22,6 @@ constexpr std::string_view unknown = "-";
 std::string in_ms(const std::optional<double>& time) {
   if (!time) return std::string(unknown);
   return *time >= 100.0 ? brief(*time) + " ms" : fmt::format("{:.2f} ms", *time);
-}
-
-std::string rate_text(double per_second) {
-  if (per_second >= 1e6) return brief(per_second / 1e6) + "M";
-  return per_second >= 1e4 ? brief(per_second / 1e3) + "k" : brief(per_second);
 }
 
 void figure(const std::string& value, Term term) {
@@ -57,10 +53,39 @@ void headlines(const PacerStatus& status, const RecentFrames& recent) {
 Clicked frame_times(const History& history, const RecentFrames& recent) {
   const std::vector<Bar> bars = bars_of(history, Plot().capacity, frame_time_bar);
   const auto late = std::count_if(bars.begin(), bars.end(), [](const Bar& bar) { return bar.colour == palette::bad; });
-  readout({"Frame time", "From one present to the next. A frame over 1.2 times the target is late, and drawn in red."},
-          fmt::format("{}, {} late", in_ms(recent.mean(&FrameRecord::frame_time)), late),
+  const std::optional<double> on_screen = recent.mean(&FrameRecord::display_time);
+  readout({"Frame time",
+           "From one frame to the next: on the screen where the display's refreshes are known, and otherwise from "
+           "present to present. A frame over 1.2 times the target is late, and drawn in red."},
+          fmt::format("{} late, {}", late, in_ms(on_screen ? on_screen : recent.mean(&FrameRecord::frame_time))),
           late > 0 ? palette::warning : palette::text);
-  return draw_frames(frame_time_plot(bars, history.back().period, em(4.2F)), history);
+  return draw_frames(frame_time_plot(bars, history.back().period, em(3.6F)), history);
+}
+
+Clicked animation_errors(const History& history) {
+  constexpr double unseen = 1.0;  // In ms. Smaller errors are taken to be invisible.
+  std::vector<double> sizes;
+  for (const FrameRecord& record : history) {
+    if (record.animation_error) sizes.push_back(std::abs(record.animation_error->count()));
+  }
+  const std::optional<double> p99 = sizes.empty() ? std::nullopt : std::optional(percentile(sizes, 0.99));
+  readout({"Animation error",
+           "How much further the picture moved than its time on the screen calls for, which the eye sees as judder. "
+           "Bars below the line moved too little. The figure is the 99th percentile of its size, over the last few "
+           "hundred frames."},
+          p99 ? "p99 " + in_ms(p99) : std::string(unknown), p99 > unseen ? palette::warning : palette::text);
+
+  double top = 2 * unseen;
+  const std::vector<Bar> bars = bars_of(history, Plot().capacity, [&](const FrameRecord& record) {
+    const double error = record.animation_error.value_or(Milliseconds{}).count();
+    top = std::max(top, std::exp2(std::ceil(std::log2(std::max(std::abs(error), unseen)))));
+    return Bar{.value = error,
+               .colour = std::abs(error) > unseen ? palette::warning : palette::good,
+               .missing = !record.animation_error};
+  });
+  return draw_frames(
+      {.bars = bars, .top = top, .bottom = -top, .top_label = fmt::format("\xC2\xB1{:g} ms", top), .height = em(2.8F)},
+      history);
 }
 
 void last_late_frame(const History& history) {
@@ -87,11 +112,27 @@ void limit(Limit current) {
 
 void achieved_speed(const PacingSettings& settings, const PacerStatus& status, const RecentFrames& recent) {
   const std::optional<double> frame = recent.mean(&FrameRecord::frame_time);
-  if (settings.pacing != Pacing::realtime || settings.paused || !frame) return;
-  const double ratio = steps_per_frame(status, recent) * status.time_step * 1000.0 / *frame / settings.speed;
-  const bool behind = recent.limit() != Limit::speed && ratio < 0.97;
-  readout({"Achieved speed", "Simulated time that was covered, as a share of what the speed slider asks for."},
-          fmt::format("{:.0f}%", 100.0 * ratio), behind ? palette::warning : palette::text);
+  const Term term{"Achieved speed",
+                  "The simulated time that is covered in a second. In real time, it is a share of what the speed "
+                  "slider asks for."};
+  if (settings.paused || !frame) return readout(term, unknown);
+  const double speed = steps_per_frame(status, recent) * status.time_step * 1000.0 / *frame;
+  if (settings.pacing != Pacing::realtime) return readout(term, fmt::format("{} time/s", rate_text(speed)));
+  const bool behind = recent.limit() != Limit::speed && speed < 0.97 * settings.speed;
+  readout(term, fmt::format("{:.0f}%", 100.0 * speed / settings.speed), behind ? palette::warning : palette::text);
+}
+
+// One row whether or not steps are sliced, so that the rows below stay put.
+void step_cost(const PacerStatus& status, const RecentFrames& recent) {
+  const Term term{"Step cost",
+                  "The device time of one step, as estimated from recent batches. A step that spans frames runs in "
+                  "slices, and a bar then shows how much of it is done."};
+  const std::string cost = status.step_cost ? in_units(*status.step_cost) : std::string(unknown);
+  const bool sliced = status.step_cost
+                          ? status.step_cost->count() > 3 * recent.mean(&FrameRecord::simulation).value_or(0.0)
+                          : status.step_progress > 0.0;
+  if (sliced && recent.limit() != Limit::paused) return meter(term, cost, status.step_progress, palette::accent);
+  readout(term, cost);
 }
 
 Clicked steps(const PacerStatus& status, const History& history, const RecentFrames& recent) {
@@ -103,22 +144,14 @@ Clicked steps(const PacerStatus& status, const History& history, const RecentFra
   });
   const double unit = std::pow(10.0, std::floor(std::log10(std::max(tallest(bars), 1.0))));
   const double top = std::max(unit * std::ceil(1.6 * tallest(bars) / unit), 2.0);
-  const Clicked clicked = draw_frames({.bars = bars,
-                                       .top = top,
-                                       .top_label = with_commas(static_cast<std::uint64_t>(top)) + " steps",
-                                       .height = em(3.2F)},
-                                      history);
+  const Clicked clicked =
+      draw_frames({.bars = bars,
+                   .top = top,
+                   .top_label = fmt::format("0 to {}", with_commas(static_cast<std::uint64_t>(top))),
+                   .height = em(2.8F)},
+                  history);
   limit(recent.limit());
-
-  const std::optional<double> cost = status.step_cost ? std::optional(status.step_cost->count()) : std::nullopt;
-  readout({"Step cost", "The device time of one step, as estimated from recent batches."},
-          cost && *cost < 0.1 ? brief(*cost * 1000.0) + " \xC2\xB5s"
-          : cost              ? brief(*cost) + " ms"
-                              : std::string(unknown));
-  if (!status.step_cost || *status.step_cost > 3 * history.back().simulation) {
-    meter({"This step", "How much of the current step is done. It runs in slices, a few in each frame."},
-          fmt::format("{:.0f}%", 100.0 * status.step_progress), status.step_progress, palette::accent);
-  }
+  step_cost(status, recent);
   return clicked;
 }
 
@@ -146,13 +179,35 @@ void breakdown(const History& history, const RecentFrames& recent) {
       palette::drawing);
 }
 
+void display_sync(const PacerStatus& status) {
+  constexpr std::array<Term, 5> states{
+      {{"vsync off", "Frames keep to a timer."},
+       {"seeking", "Vsync is on, and the display's refreshes have not been found yet."},
+       {"locked", "Frames keep to the display's own period and phase, at this measured rate."},
+       {"variable", "The display refreshes when a frame arrives (G-Sync, FreeSync), so frames keep to a timer."},
+       {"ignores vsync", "Vsync is on, but swaps wait for nothing, so frames keep to a timer. They may tear."}}};
+  const Term state = states.at(static_cast<std::size_t>(status.sync));
+  const bool locked = status.sync == DisplaySync::locked;
+  readout({"Display", state.help},
+          locked && status.refresh_rate ? fmt::format("locked, {:.2f} Hz", status.refresh_rate->value)
+                                        : std::string(state.label),
+          locked                               ? palette::good
+          : status.sync == DisplaySync::absent ? palette::warning
+                                               : palette::text);
+}
+
 void pipeline(const PacerStatus& status, const RecentFrames& recent) {
   readout({"Queue depth", "The most batches in the OpenCL queue at once. It stays bounded whatever the sliders say."},
           fmt::format("{:.1f} batches", recent.mean(&FrameRecord::in_flight).value_or(0.0)));
-  readout({"Latency", "From enqueueing the batch that completes a step to the present that first shows it."},
-          in_ms(recent.mean(&FrameRecord::latency)));
   readout({"Headroom", "Time kept free before drawing. It follows how far batches have lately overrun."},
           in_ms(status.headroom.count()));
+  readout({"Latency",
+           "From enqueueing the batch that completes a step until it is first shown: to the screen where the "
+           "display's refreshes are known, and otherwise to the present."},
+          in_ms(recent.mean(&FrameRecord::latency)));
+  readout({"Swap to screen", "From the call of the swap to the refresh that shows it, where the refreshes are known."},
+          in_ms(recent.mean(&FrameRecord::to_screen)));
+  display_sync(status);
   if (status.host_timed) {
     readout({"Clock", "The driver's timestamps are missing or wrong, so batches are timed by polling on the host."},
             "host", palette::warning);
@@ -177,13 +232,14 @@ Clicked timings(const PacingSettings& settings, const PacerStatus& status, const
   if (history.empty()) return std::nullopt;
   const RecentFrames recent(history);
   last_late_frame(history);
+  const Clicked in_errors = animation_errors(history);
   const Clicked in_steps = steps(status, history, recent);
   achieved_speed(settings, status, recent);
   heading("Each frame");
   breakdown(history, recent);
   heading("Pipeline");
   pipeline(status, recent);
-  return in_times ? in_times : in_steps;
+  return in_times ? in_times : in_errors ? in_errors : in_steps;
 }
 
 }  // namespace substep::panels

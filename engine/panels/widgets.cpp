@@ -6,32 +6,76 @@
 namespace substep::panels {
 namespace {
 
-constexpr float label_width = 5.6F;
+// In ems.
+constexpr float usual_label_width = 5.6F;
+constexpr float widest_label = 8.6F;  // It leaves a slider half of a panel.
+constexpr float label_gap = 0.5F;
+constexpr float click_slack = 0.2F;
 
-float width_of(std::string_view content) {
-  return ImGui::CalcTextSize(content.data(), content.data() + content.size()).x;
+float& label_width() {
+  static float width = usual_label_width;
+  return width;
 }
 
-void draw_text(ImVec2 at, ImU32 colour, std::string_view content) {
-  ImGui::GetWindowDrawList()->AddText({std::round(at.x), std::round(at.y)}, colour, content.data(),
-                                      content.data() + content.size());
-}
-
-// Draws the term, and returns an ImGui id for the control that follows on the same line.
-std::string begin_control(Term term, float spare) {
-  const float left = ImGui::GetCursorPosX();
-  ImGui::AlignTextToFramePadding();
-  text(term.label, palette::muted);
-  tooltip(term.help);
-  ImGui::SameLine(left + std::max(em(label_width), width_of(term.label) + em(0.3F)));
-  ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x - spare);
-  return std::string("##").append(term.label);
+int& keyboard_frame() {
+  static int frame = -1;
+  return frame;
 }
 
 }  // namespace
 
 float em(float count) {
   return std::round(count * ImGui::GetFontSize());
+}
+
+float width_of(std::string_view content) {
+  return ImGui::CalcTextSize(content.data(), content.data() + content.size()).x;
+}
+
+std::string shortened(std::string_view content, float room) {
+  if (width_of(content) <= room) return std::string(content);
+  const float left = room - width_of("...");
+  const auto inside_a_letter = [&](std::size_t index) {
+    return (static_cast<unsigned char>(content[index]) & 0xC0U) == 0x80U;
+  };
+  std::size_t length = 0;
+  for (std::size_t longer = 1; longer < content.size(); ++longer) {
+    if (inside_a_letter(longer)) continue;
+    if (width_of(content.substr(0, longer)) > left) break;
+    length = longer;
+  }
+  return std::string(content.substr(0, length)) + "...";
+}
+
+void draw_text(ImVec2 at, ImU32 colour, std::string_view content) {
+  ImGui::GetWindowDrawList()->AddText({std::round(at.x), std::round(at.y)}, ImGui::GetColorU32(colour), content.data(),
+                                      content.data() + content.size());
+}
+
+bool key_pressed(ImGuiKey key) {
+#if IMGUI_VERSION_NUM < 18700
+  return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key), false);
+#else
+  return ImGui::IsKeyPressed(key, false);
+#endif
+}
+
+bool was_dragged() {
+  const bool pressed = ImGui::IsMouseDown(ImGuiMouseButton_Left) || ImGui::IsMouseReleased(ImGuiMouseButton_Left);
+  return pressed && ImGui::GetIO().MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] > em(click_slack) * em(click_slack);
+}
+
+void hold_keyboard() {
+  keyboard_frame() = ImGui::GetFrameCount();
+}
+
+bool keyboard_held() {
+  return keyboard_frame() == ImGui::GetFrameCount();
+}
+
+void follow_open_list() {
+  hold_keyboard();
+  if (key_pressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
 }
 
 void tooltip(std::string_view help) {
@@ -75,12 +119,9 @@ void readout(Term term, std::string_view value, ImU32 colour) {
   const ImVec2 at = ImGui::GetCursorScreenPos();
   const float width = std::max(ImGui::GetContentRegionAvail().x, 1.0F);
   // A long value loses its end, and the tooltip has all of it.
-  std::string shown(value);
-  const float room = width - width_of(term.label) - em(0.6F);
-  for (std::size_t length = value.size(); length > 0 && width_of(shown) > room; --length) {
-    shown = std::string(value.substr(0, length - 1)) + "...";
-  }
-  draw_text(at, palette::muted, term.label);
+  const std::string label = shortened(term.label, width - std::min(width_of(value), width / 2) - em(label_gap));
+  const std::string shown = shortened(value, width - width_of(label) - em(label_gap));
+  draw_text(at, palette::muted, label);
   draw_text({at.x + width - width_of(shown), at.y}, colour, shown);
   ImGui::Dummy({width, ImGui::GetTextLineHeight() - em(0.1F)});
   tooltip(shown == value ? std::string(term.help) : std::string(value) + "\n\n" + std::string(term.help));
@@ -90,45 +131,44 @@ void meter(Term term, std::string_view value, double fraction, ImU32 colour) {
   readout(term, value);
   const ImVec2 start{ImGui::GetItemRectMin().x + std::max(em(6.6F), width_of(term.label) + em(0.2F)),
                      ImGui::GetItemRectMin().y + em(0.38F)};
-  const ImVec2 end{ImGui::GetItemRectMax().x - em(4.4F), start.y + em(0.33F)};
+  const ImVec2 end{ImGui::GetItemRectMax().x - std::max(em(4.4F), width_of(value) + em(0.3F)), start.y + em(0.33F)};
+  if (end.x <= start.x) return;
   const float filled = (end.x - start.x) * static_cast<float>(std::clamp(fraction, 0.0, 1.0));
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(start, end, palette::well, em(0.15F));
   if (fraction > 0.0) list.AddRectFilled(start, {start.x + std::max(filled, em(0.15F)), end.y}, colour, em(0.15F));
 }
 
-// ImGui's slider moves a fraction; the mapping and the caption are ours, so that any range and any text will do.
-std::optional<double> slider(Term term, double value, SliderRange range, std::string_view shown, float spare) {
-  const std::string id = begin_control(term, spare);
-  const auto warp = [&](double x) { return range.logarithmic ? std::log(x) : x; };
-  const double position =
-      (warp(std::clamp(value, range.min, range.max)) - warp(range.min)) / (warp(range.max) - warp(range.min));
-  auto fraction = static_cast<float>(position);
-  ImGui::PushStyleColor(ImGuiCol_SliderGrab, ImU32{0});  // It would cross the caption. The fill shows the value.
-  const bool moved = ImGui::SliderFloat(id.c_str(), &fraction, 0.0F, 1.0F, "",
-                                        ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
-  ImGui::PopStyleColor();
+LabelColumn::LabelColumn(std::span<const std::string> labels) : before_(label_width()) {
+  for (const std::string& label : labels) {
+    label_width() = std::clamp(width_of(label) / ImGui::GetFontSize() + label_gap, label_width(), widest_label);
+  }
+}
 
-  const ImVec2 start = ImGui::GetItemRectMin();
-  const ImVec2 end = ImGui::GetItemRectMax();
-  const float filled = em(0.4F) + fraction * (end.x - start.x - em(0.4F));
-  ImGui::GetWindowDrawList()->AddRectFilled(start, {start.x + filled, end.y},
-                                            palette::with_alpha(palette::accent, ImGui::IsItemHovered() ? 96 : 68),
-                                            ImGui::GetStyle().FrameRounding);
-  draw_text({(start.x + end.x - width_of(shown)) / 2, start.y + ImGui::GetStyle().FramePadding.y}, palette::text,
-            shown);
-  tooltip(term.help);
-  if (!moved) return std::nullopt;
-  const double warped = std::lerp(warp(range.min), warp(range.max), static_cast<double>(fraction));
-  return std::clamp(range.logarithmic ? std::exp(warped) : warped, range.min, range.max);
+LabelColumn::~LabelColumn() {
+  label_width() = before_;
+}
+
+std::string begin_control(Term term) {
+  const float left = ImGui::GetCursorPosX();
+  const std::string label = shortened(term.label, em(label_width()) - em(label_gap / 2));
+  ImGui::AlignTextToFramePadding();
+  text(label, palette::muted);
+  tooltip(label == term.label ? std::string(term.help) : std::string(term.label) + "\n\n" + std::string(term.help));
+  ImGui::SameLine(left + em(label_width()));
+  return std::string("##").append(term.label);
 }
 
 std::optional<std::size_t> menu(Term term, std::string_view current, std::span<const Option> options) {
-  const std::string id = begin_control(term, 0.0F);
-  if (!ImGui::BeginCombo(id.c_str(), std::string(current).c_str(), ImGuiComboFlags_HeightLarge)) {
-    tooltip(term.help);
+  const std::string id = begin_control(term);
+  const float width = ImGui::GetContentRegionAvail().x;
+  const std::string shown = shortened(current, width - ImGui::GetFrameHeight() - ImGui::GetStyle().FramePadding.x);
+  ImGui::SetNextItemWidth(width);
+  if (!ImGui::BeginCombo(id.c_str(), shown.c_str(), ImGuiComboFlags_HeightLarge)) {
+    tooltip(shown == current ? std::string(term.help) : std::string(current) + "\n\n" + std::string(term.help));
     return std::nullopt;
   }
+  follow_open_list();
   std::optional<std::size_t> chosen;
   for (std::size_t index = 0; index < options.size(); ++index) {
     const Option& option = options[index];
@@ -152,12 +192,22 @@ std::optional<std::size_t> segments(std::span<const Option> options, std::option
   return chosen;
 }
 
+std::optional<std::size_t> switcher(Term term, std::span<const Option> options, std::size_t current) {
+  ImGui::PushID(begin_control(term).c_str());
+  const std::optional<std::size_t> chosen = segments(options, current);
+  ImGui::PopID();
+  return chosen != current ? chosen : std::nullopt;
+}
+
 bool button(Term term, float width, ImU32 lit) {
   if (lit != 0) {
     ImGui::PushStyleColor(ImGuiCol_Button, palette::with_alpha(lit, 72));
     ImGui::PushStyleColor(ImGuiCol_ButtonHovered, palette::with_alpha(lit, 100));
   }
+  // The width is given, and padding would only push a long label off the middle.
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, ImVec2(0, ImGui::GetStyle().FramePadding.y));
   const bool pressed = ImGui::Button(std::string(term.label).c_str(), {width, 0});
+  ImGui::PopStyleVar();
   if (lit != 0) ImGui::PopStyleColor(2);
   tooltip(term.help);
   return pressed;

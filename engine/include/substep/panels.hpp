@@ -13,11 +13,14 @@ namespace substep::panels {
 void apply_theme(float scale);
 
 /// Controls for the pacing mode, budget, target rate, step cap, speed and loop. Returns the settings if they changed.
+/// A click on a slider opens a text field, so obey no shortcut while ImGui wants text input. The speed's slider is
+/// centred on `own_speed`, the one that suits the simulation.
 [[nodiscard]] std::optional<PacingSettings> pacing_controls(const PacingSettings& settings,
-                                                            const std::deque<FrameRecord>& history);
+                                                            const std::deque<FrameRecord>& history,
+                                                            std::optional<double> own_speed = std::nullopt);
 
-/// Frame times against the target, steps per frame and what limits them, and where each frame's time went.
-/// Returns the frame that was clicked in a plot, for Timeline::open.
+/// Frame times against the target, animation error, steps per frame and what limits them, and where each frame's time
+/// went. Returns the frame that was clicked in a plot, for Timeline::open.
 std::optional<std::uint64_t> timings(const PacingSettings& settings, const PacerStatus& status,
                                      const std::deque<FrameRecord>& history);
 

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "scene/parameters.hpp"
+
+#include <map>
+
+namespace substep::app {
+
+/// Remembers what a scene's parameters were before the user moved them.
+class OwnValues {
+ public:
+  /// The value from the scene or the command line. One that a reload or another scene has set since is the new own.
+  [[nodiscard]] double of(const sim::ParameterSpec& spec) const {
+    const auto found = moved_.find(spec.key);
+    return found != moved_.end() && found->second.now == spec.value ? found->second.own : spec.value;
+  }
+  /// The user is about to set `spec` to `value`.
+  void note(const sim::ParameterSpec& spec, double value) { moved_[spec.key] = Moved{of(spec), value}; }
+  void forget() { moved_.clear(); }
+
+ private:
+  struct Moved {
+    double own = 0.0;
+    double now = 0.0;
+  };
+  std::map<std::string, Moved> moved_;
+};
+
+}  // namespace substep::app
