@@ -53,6 +53,48 @@ TEST(HandsOn, AnObstacleIsDraggedAndTheCameraStaysPut) {
   EXPECT_EQ(saved.number("camera.azimuth"), -90.0);
 }
 
+// Beside a panel, the scene is smaller and off the window's middle.
+TEST(HandsOn, TheSceneKeepsClearOfThePanelsAndIsPickedWhereItIsSeen) {
+  const Folder config;
+  config.write("substep/layout.json", R"({"version": 1})");
+  Desktop desktop({"dam-break", "--size", "800x450", "--fps", "15", "--particles", "300", "--quality", "low", "--set",
+                   "hand.strength=4"},
+                  config.path());
+  desktop.key("space");
+  // The water is blue, the obstacle is wood, and the tank's floor is light grey.
+  const auto pixels_of = [&](const std::function<bool(glm::dvec3)>& test) {
+    const render::Image image = desktop.picture();
+    std::vector<Point> found;
+    for (int y = 100; y < 450; ++y) {
+      for (int x = 290; x < 800; ++x) {
+        if (test(colour_at(image, {x, y}))) found.push_back({x, y});
+      }
+    }
+    std::stable_sort(found.begin(), found.end(), [](Point a, Point b) { return a.x < b.x; });
+    return found;
+  };
+  const auto is_floor = [](glm::dvec3 colour) { return colour.r > 140 && colour.b > colour.r; };
+  const auto is_wood = [](glm::dvec3 colour) { return colour.r > colour.b + 40; };
+  desktop.await_frames(2);
+  const std::vector<Point> floor = pixels_of(is_floor);
+  const std::vector<Point> wood = pixels_of(is_wood);
+  ASSERT_FALSE(floor.empty() || wood.empty());
+  EXPECT_GT(floor.front().x, 300);
+
+  desktop.key("space");
+  const Point held = wood[wood.size() / 2];
+  desktop.drag(held, {held.x + 40, held.y - 10});
+  EXPECT_TRUE(eventually([&] {
+    const std::vector<Point> moved = pixels_of(is_wood);
+    return !moved.empty() && std::abs(moved[moved.size() / 2].x - held.x - 40) < 8;
+  }));
+  desktop.key("h");  // With no panel, the tank reaches into where it was.
+  EXPECT_TRUE(eventually([&] { return is_floor(colour_at(desktop.picture(), {230, 320})); }));
+  const sim::Parameters saved = sim::load_scene(saved_by(desktop, "s", "dam-break-1.toml")).parameters;
+  for (const char* key : {"camera.azimuth", "camera.distance"})
+    EXPECT_EQ(saved.number(key), sim::load_scene("dam-break").parameters.number(key));
+}
+
 TEST(HandsOn, TheCameraPansZoomsAndFramesEverything) {
   const Folder folder;
   Desktop desktop(bare_window + Words{"--load", folder.write("a.xyz", "2 1 3\n4 3 5\n"), "--set",
@@ -63,12 +105,12 @@ TEST(HandsOn, TheCameraPansZoomsAndFramesEverything) {
   desktop.move(window_middle);
   desktop.xdotool({"click", "--repeat", "2", "4"});
   desktop.await_frames(2);
-  const sim::Parameters moved = sim::load_scene(saved_by(desktop, "s", "galaxy-1.toml")).parameters;
+  const sim::Parameters moved = sim::load_scene(saved_by(desktop, "s", "a-1.toml")).parameters;
   EXPECT_LT(glm::distance(moved.vector("camera.target"), {0.0, -0.768, 0.0}), 0.01);
   EXPECT_NEAR(moved.number("camera.distance"), 4 * 0.88 * 0.88, 0.01);
 
   desktop.key("f");
-  const sim::Parameters framed = sim::load_scene(saved_by(desktop, "s", "galaxy-2.toml")).parameters;
+  const sim::Parameters framed = sim::load_scene(saved_by(desktop, "s", "a-2.toml")).parameters;
   EXPECT_LT(glm::distance(framed.vector("camera.target"), {3.0, 2.0, 4.0}), 0.01);
 }
 

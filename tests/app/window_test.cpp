@@ -1,6 +1,5 @@
 // The program, as a person uses it.
 
-#include "scene/scene.hpp"
 #include "support/desktop.hpp"
 #include "support/easel.hpp"
 
@@ -14,25 +13,6 @@ namespace {
 
 using namespace std::chrono_literals;
 using Row = CaptureFile::Row;
-
-// Places in the control panel, at 96 dots an inch.
-constexpr Point scene_menu{160, 68};
-constexpr Point particles_menu{160, 96};
-constexpr Point pause_button{64, 152};
-constexpr Point step_button{149, 152};
-constexpr Point record_button{64, 180};
-constexpr Point budget_right{215, 277};
-constexpr Point budget_left{120, 277};
-constexpr Point auto_button{252, 277};
-constexpr Point cap_middle{200, 333};
-constexpr Point cap_left{90, 333};
-constexpr Point loop_menu{160, 361};
-constexpr Point physics_tab{118, 215};
-constexpr Point frame_time_plot{1252, 140};  // Its newest bar, in a window 1280 wide.
-
-Point item_of(Point menu, int index) {
-  return {menu.x, menu.y + 31 + 20 * index};
-}
 
 const Words small_window{"--size", "800x600", "--particles", "2048", "--fps", "15"};
 
@@ -59,7 +39,7 @@ bool stops_drawing(const Desktop& desktop) {
 
 TEST(Window, ASliderIsDraggedAndACaptureRecorded) {
   Desktop desktop(small_window);
-  desktop.move(record_button);
+  desktop.move({desktop.find("Pause").x, desktop.find("Timeline").y});
   desktop.xdotool({"click", "1"});  // Ends the capture that the command line began.
   ASSERT_TRUE(desktop.says("frames to run.csv"));
   desktop.xdotool({"click", "1"});
@@ -68,16 +48,16 @@ TEST(Window, ASliderIsDraggedAndACaptureRecorded) {
     return !newest.rows.empty() && newest.rows[0].at("frame") != "0";
   }));
 
-  desktop.drag(budget_right, budget_left);
+  desktop.drag(desktop.beside("Budget", 60), desktop.beside("Budget", 152));
   const auto small_budget = [](const Row& row) { return number(row, "budget_ms") > 4 && number(row, "budget_ms") < 9; };
   ASSERT_TRUE(desktop.reaches(small_budget));
   desktop.await_frames(10);
   const std::string dragged = desktop.capture().rows.back().at("budget_ms");
   EXPECT_TRUE(desktop.reaches([&](const Row& row) { return row.at("budget_ms") == dragged && stepping(row); }));
 
-  desktop.click(auto_button);
+  desktop.press("Auto");
   EXPECT_TRUE(desktop.reaches([&](const Row& row) { return row.at("budget_ms") != dragged; }));
-  desktop.drag(cap_middle, cap_left);
+  desktop.drag(desktop.beside("Step cap"), desktop.beside("Step cap", 185));
   EXPECT_TRUE(desktop.reaches([](const Row& row) { return row.at("limit") == "cap" && row.at("steps") == "1"; }));
   const auto summary = desktop.quit();
   EXPECT_THAT(desktop.capture().rows, testing::Contains(testing::Contains(testing::Pair("mark", "budget auto"))));
@@ -90,11 +70,13 @@ TEST(Window, AHitchIsOpenedInTheTimelineAndSavedAfterwards) {
   ASSERT_TRUE(stops_drawing(desktop));
   desktop.program().signal(SIGCONT);
   ASSERT_TRUE(desktop.reaches([](const Row& row) { return number(row, "frame_ms") > 900; }));
-  desktop.click(frame_time_plot);
-  for (const int page : {623, 760, 900, 484}) desktop.click({page, 370});
-  desktop.move({700, 545});
+  desktop.click({1252, desktop.find("Frame time").y + 40});  // The plot's newest bar.
+  for (const char* page : {"Kernels", "Histogram", "Estimate", "Frame"}) desktop.press(page);
+  const Point lane{700, desktop.find("OpenCL queue").y};
+  const Point resume = desktop.find("Resume");  // A click on a frame holds the view.
+  desktop.move(lane);
   desktop.xdotool({"click", "--repeat", "5", "4"});
-  desktop.drag({700, 545}, {500, 545});
+  desktop.drag(lane, {500, lane.y});
   desktop.key("v");
   ASSERT_TRUE(eventually([&] { return desktop.program().err().find(".json") != std::string::npos; }));
   desktop.quit();
@@ -104,18 +86,18 @@ TEST(Window, AHitchIsOpenedInTheTimelineAndSavedAfterwards) {
       std::find_if(saved.rows.begin(), saved.rows.end(), [](const Row& row) { return number(row, "frame_ms") > 900; });
   ASSERT_NE(hitch, saved.rows.end());
   EXPECT_EQ(hitch->at("cause"), "host-descheduled") << testing::PrintToString(*hitch);
-  // The timeline's pause button is lit, since a click on a frame holds the view.
-  const glm::dvec3 button = colour_at(read_png(desktop.program().folder() / "last.png"), {320, 370});
+  // The timeline's pause button is still lit.
+  const glm::dvec3 button = colour_at(read_png(desktop.program().folder() / "last.png"), {resume.x - 30, resume.y});
   EXPECT_GT(button.b, button.r + 30);
 }
 
 TEST(Window, PausesStepsResetsAndIdles) {
   Desktop desktop(small_window);
-  desktop.click(pause_button);
+  desktop.press("Pause");
   ASSERT_TRUE(desktop.reaches(limited_by("paused")));
   desktop.key("r");
   ASSERT_TRUE(desktop.reaches([](const Row& row) { return row.at("shown_step") == "0"; }));
-  desktop.click(step_button);
+  desktop.press("Step");
   ASSERT_TRUE(desktop.reaches([](const Row& row) { return row.at("shown_step") == "1"; }));
   desktop.key("period");
   ASSERT_TRUE(desktop.reaches([](const Row& row) { return row.at("shown_step") == "2"; }));
@@ -148,19 +130,18 @@ TEST(Window, SurvivesResizingMinimisingAndBeingStopped) {
 
 TEST(Window, ChangesTheCountTheSceneAndTheLoopWithWorkInFlight) {
   Desktop desktop({"--size", "800x600", "--particles", "60000", "--fps", "15"});
-  const auto choose = [&](Point menu, int index) {
-    desktop.click(menu);
-    desktop.click(item_of(menu, index));
+  const auto choose = [&](const char* menu, const char* item) {
+    desktop.click(desktop.beside(menu));
+    desktop.press(item);
   };
   const auto shows_step = [](double least) {
     return [least](const Row& row) { return number(row, "shown_step") > least; };
   };
-  choose(particles_menu, 0);
+  choose("Particles", "256");
   ASSERT_TRUE(desktop.reaches(shows_step(500)));
-  const std::vector<std::string> scenes = sim::built_in_scenes();
-  choose(scene_menu, static_cast<int>(std::find(scenes.begin(), scenes.end(), "solar-system") - scenes.begin()));
+  choose("Scene", "solar-system");
   ASSERT_TRUE(desktop.reaches(shows_step(200'000)));
-  choose(loop_menu, 3);
+  choose("Loop", "finish-batch");
   desktop.await_frames(10);
   const auto summary = desktop.quit();
   EXPECT_EQ(summary["scene"], "solar-system");
@@ -196,12 +177,15 @@ TEST(Window, AKernelIsEditedWhileItRuns) {
 }
 
 TEST(Window, TheAttractionMatrixIsDragged) {
-  constexpr Point first_cell{50, 452};
   Desktop desktop({"particle-life", "--size", "640x600", "--particles", "500", "--fps", "15"});
-  desktop.click(physics_tab);
+  desktop.press("Physics");
+  const Point first_cell{50, desktop.find("Attraction").y + 28};
   desktop.drag(first_cell, {first_cell.x - 30, first_cell.y});
   const auto lowered = [](const Row& row) { return row.at("mark") == "attraction.aa 0.6"; };
   EXPECT_THAT(desktop.capture().rows, testing::Contains(testing::Truly(lowered)));
+  desktop.click(first_cell);
+  desktop.type("-0,25");
+  EXPECT_TRUE(desktop.marks("attraction.aa -0.25"));
 }
 
 TEST(Window, AFaultPausesUntilAReset) {
@@ -222,18 +206,20 @@ TEST(Window, FilesAreDroppedAndTheSceneAndACheckpointSaved) {
   ASSERT_TRUE(desktop.says("bad.xyz:2: y is 'nan'"));
   desktop.drop(folder.write("good.xyz", "1 2 3 200 0 0\n4 5 6 0 0 9\n7 8 0 1 1 1\n"));
   ASSERT_TRUE(desktop.says("taken as colours"));
+  EXPECT_TRUE(desktop.shows("good"));
+  EXPECT_TRUE(desktop.marks("scene good with 3 particles"));
 
   desktop.drag({400, 400}, {400, 340});
   desktop.key("s");
-  ASSERT_TRUE(desktop.says("saved the scene to galaxy-1.toml"));
-  const std::string saved = desktop.program().folder() / "galaxy-1.toml";
+  ASSERT_TRUE(desktop.says("saved the scene to good-1.toml"));
+  const std::string saved = desktop.program().folder() / "good-1.toml";
   EXPECT_THAT(read_file(saved), testing::HasSubstr("elevation = 22\n"));
   EXPECT_EQ(run_substep({"simulate", saved, "--steps", "0", "--json"}).json()["particles"], 3);
 
-  desktop.click(pause_button);
+  desktop.press("Pause");
   desktop.key("k");
-  ASSERT_TRUE(desktop.says("to galaxy-1.substep"));
-  const std::string checkpoint = desktop.program().folder() / "galaxy-1.substep";
+  ASSERT_TRUE(desktop.says("to good-1.substep"));
+  const std::string checkpoint = desktop.program().folder() / "good-1.substep";
   EXPECT_EQ(desktop.quit()["state_hash"],
             run_substep({"simulate", "--load", checkpoint, "--steps", "0", "--json"}).json()["state_hash"]);
 }

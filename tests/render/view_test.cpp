@@ -12,8 +12,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-glm::vec2 seen_at(const render::OrbitCamera& camera, glm::vec3 point) {
-  const render::View view = camera.view();
+glm::vec2 seen_at(const render::OrbitCamera& camera, glm::vec3 point, const render::Fit& fit = {}) {
+  const render::View view = camera.view(fit);
   const glm::vec3 seen = view.to_view * (point - view.eye);
   return view.focal_length * glm::vec2(seen) / seen.z;
 }
@@ -39,6 +39,17 @@ TEST(Camera, FramingFitsEveryCornerTightly) {
     fullest = std::max({fullest, 2 * std::abs(place.x) / room.x, 2 * std::abs(place.y) / room.y});
   }
   EXPECT_NEAR(fullest, 1.0F, 1e-4F);
+}
+
+TEST(Camera, AFitShrinksIntoTheRoomAndTheCursorStillHolds) {
+  render::OrbitCamera camera{{30}, {20}, 3.0F, {0.1F, 0.2F, 0.3F}};
+  EXPECT_EQ(render::Fit::into({.size = {2.0F, 1.0F}}, {0.8F, 0.4F}), render::Fit{});
+  const render::Fit fit = render::Fit::into({.centre = {0.3F, 0.1F}, .size = {0.8F, 0.8F}}, {0.8F, 0.4F});
+  const glm::vec3 edge = camera.view().eye + camera.distance * camera.view().ray({0.8F, -0.4F});
+  const glm::vec2 cursor(0.7F, -0.1F);
+  EXPECT_LT(glm::distance(seen_at(camera, edge, fit), cursor), 1e-5F);
+  camera.zoom(5, fit.undo(cursor));
+  EXPECT_LT(glm::distance(seen_at(camera, edge, fit), cursor), 1e-5F);
 }
 
 // By CIE L*, which the maps were not made in.

@@ -14,6 +14,11 @@ std::string first_line_of(const Process& process) {
   return out.substr(0, out.find('\n'));
 }
 
+Environment joined(Environment first, const Environment& second) {
+  first.insert(second.begin(), second.end());
+  return first;
+}
+
 Words once_ready(const Process& window_manager, const Words& command) {
   first_line_of(window_manager);
   return command;
@@ -21,14 +26,14 @@ Words once_ready(const Process& window_manager, const Words& command) {
 
 }  // namespace
 
-Desktop::Desktop(const Words& arguments, const std::string& config)
+Desktop::Desktop(const Words& arguments, const std::string& config, const Environment& environment)
     : server_({"Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-noreset"}),
       environment_{{"DISPLAY", std::string(":").append(first_line_of(server_))},
                    {"WAYLAND_DISPLAY", ""},
                    {"XDG_CONFIG_HOME", config.empty() ? server_.folder().path().string() : config}},
       window_manager_({"openbox", "--sm-disable", "--startup", "echo ready"}, environment_),
       program_(once_ready(window_manager_, substep_with(Words{"run", "--capture", "run.csv", "--json"} + arguments)),
-               environment_) {
+               joined(environment_, environment)) {
   await_frames(3);
   window_ = first_line_of(Process({"xdotool", "search", "--sync", "--name", "^Substep$"}, environment_));
   tell_window("windowactivate");
@@ -48,10 +53,41 @@ void Desktop::move(Point to) const {
   await_frames(2);
 }
 
-void Desktop::click(Point at) const {
+void Desktop::click(Point at, int button) const {
   move(at);
-  xdotool({"click", "1"});
+  xdotool({"click", std::to_string(button)});
   await_frames(2);
+}
+
+void Desktop::type(const std::string& text, const std::string& last) const {
+  xdotool({"type", "--", text});
+  key(last);
+  await_frames(2);
+}
+
+Point Desktop::find(const std::string& label) const {
+  xdotool({"mousemove", "--window", window_, "2", "2"});
+  std::vector<Point> places;
+  if (!eventually([&] { return !(places = places_of(label, picture())).empty(); }))
+    throw std::runtime_error("the window does not show " + label + ": " + program_.err());
+  return places.front();
+}
+
+Point Desktop::beside(const std::string& label, int inset) const {
+  constexpr int row_end = 275;
+  return {row_end - inset, find(label).y};
+}
+
+bool Desktop::shows(const std::string& label) const {
+  return eventually([&] { return !places_of(label, picture()).empty(); });
+}
+
+bool Desktop::marks(const std::string& change) const {
+  return eventually([&] {
+    const CaptureFile now = capture();
+    return std::any_of(now.rows.begin(), now.rows.end(),
+                       [&](const CaptureFile::Row& row) { return row.at("mark").ends_with(change); });
+  });
 }
 
 void Desktop::drag(Point from, Point to, int button) const {

@@ -1,20 +1,16 @@
 #pragma once
 
+#include "support/labels.hpp"
 #include "support/process.hpp"
 
 namespace substep::test {
-
-struct Point {
-  int x = 0;
-  int y = 0;
-};
 
 /// `substep run` in a real window, on an X server and a window manager of its own, with a mouse and keys.
 class Desktop {
  public:
   /// Returns once the window has drawn frames. They are recorded, whatever else `arguments` ask.
   /// Settings are kept under `config`, or else in a new folder.
-  explicit Desktop(const Words& arguments, const std::string& config = {});
+  explicit Desktop(const Words& arguments, const std::string& config = {}, const Environment& environment = {});
 
   void xdotool(const Words& arguments) const;
   /// Sends an xdotool command, such as windowsize, to the window.
@@ -22,11 +18,25 @@ class Desktop {
   void key(const std::string& name) const { xdotool({"key", name}); }
   // These wait for recorded frames between their parts, since the overlay reads the mouse once a frame.
   void move(Point to) const;
-  void click(Point at) const;
+  void click(Point at, int button = 1) const;
+  void press(const std::string& label) const { click(find(label)); }
+  /// Types `text`, and presses the key `last`.
+  void type(const std::string& text, const std::string& last = "Return") const;
   /// Button 1 is the left, 2 the middle and 3 the right.
   void drag(Point from, Point to, int button = 1) const;
   /// Drops a file on the window, as a file manager does.
   void drop(const std::string& path) const;
+
+  /// What the window shows now.
+  [[nodiscard]] render::Image picture() const;
+  /// The middle of the topmost `label`, waiting for one. The mouse first leaves, so that no tooltip is in the way.
+  [[nodiscard]] Point find(const std::string& label) const;
+  /// A point on the control that follows `label` in the left panel, `inset` pixels from the right end of its row.
+  [[nodiscard]] Point beside(const std::string& label, int inset = 80) const;
+  /// Whether `label` is on show, waiting for it. The mouse stays where it is.
+  [[nodiscard]] bool shows(const std::string& label) const;
+  /// Whether a frame's record notes `change`, waiting for one.
+  [[nodiscard]] bool marks(const std::string& change) const;
 
   [[nodiscard]] Process& program() { return program_; }
   /// The newest capture in the program's folder.

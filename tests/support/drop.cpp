@@ -1,11 +1,31 @@
-// The dragging side of the XDND protocol, which xdotool does not speak.
+// What xdotool cannot do: the dragging side of the XDND protocol, and reading a window's pixels.
 
 #include "support/desktop.hpp"
 
 #include <X11/Xatom.h>
 #include <X11/Xlib.h>
+#include <X11/Xutil.h>
 
 namespace substep::test {
+
+render::Image Desktop::picture() const {
+  const std::unique_ptr<Display, int (*)(Display*)> display(XOpenDisplay(environment_.at("DISPLAY").c_str()),
+                                                            XCloseDisplay);
+  if (!display) throw std::runtime_error("cannot open the display");
+  XWindowAttributes window{};
+  XGetWindowAttributes(display.get(), std::stoul(window_), &window);
+  XImage* image = XGetImage(display.get(), std::stoul(window_), 0, 0, static_cast<unsigned>(window.width),
+                            static_cast<unsigned>(window.height), ~0UL, ZPixmap);
+  if (image == nullptr) throw std::runtime_error("cannot read the window");
+  render::Image picture{.size = {window.width, window.height}};
+  picture.rgb.resize(3 * picture.size.pixels());
+  for (std::size_t index = 0; index < picture.rgb.size();
+       ++index) {  // The server's pixels are blue, green, red, spare.
+    picture.rgb[index] = static_cast<std::uint8_t>(image->data[index / 3 * 4 + 2 - index % 3]);
+  }
+  XDestroyImage(image);
+  return picture;
+}
 
 void Desktop::drop(const std::string& path) const {
   const std::unique_ptr<Display, int (*)(Display*)> owner(XOpenDisplay(environment_.at("DISPLAY").c_str()),
