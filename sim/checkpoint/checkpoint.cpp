@@ -164,7 +164,9 @@ Scene parse_checkpoint(std::string_view bytes, const std::string& origin) {
 }
 
 Scene load_checkpoint(const std::filesystem::path& path) {
-  return parse_checkpoint(MappedFile(path).bytes(), path.string());
+  Scene scene = parse_checkpoint(MappedFile(path).bytes(), path.string());
+  scene.checkpoint = printable(path.stem().string());
+  return scene;
 }
 
 }  // namespace substep::sim

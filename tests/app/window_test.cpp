@@ -220,6 +220,8 @@ TEST(Window, FilesAreDroppedAndTheSceneAndACheckpointSaved) {
   desktop.key("k");
   ASSERT_TRUE(desktop.says("to good-1.substep"));
   const std::string checkpoint = desktop.program().folder() / "good-1.substep";
+  desktop.drop(checkpoint);
+  EXPECT_TRUE(desktop.shows("good-1"));
   EXPECT_EQ(desktop.quit()["state_hash"],
             run_substep({"simulate", "--load", checkpoint, "--steps", "0", "--json"}).json()["state_hash"]);
 }
