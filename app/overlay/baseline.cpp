@@ -32,10 +32,10 @@ std::optional<Baseline::Figures> latest_figures(const OverlayView& view) {
   double steps = 0.0;
   double latencies = 0.0;
   bool changed = false;
-  for (auto record = pacer.history().rbegin(); record != pacer.history().rend(); ++record) {
+  for (auto record = pacer.history().rbegin(); record != pacer.history().rend() && span < longest_span; ++record) {
     const bool skipped = !record->frame_time || record->limit == Limit::paused;
     changed = changed || skipped || !record->mark.empty();
-    if (span >= (changed ? shortest_span : longest_span)) break;
+    if (changed && span >= shortest_span) break;
     if (skipped) continue;
     span += *record->frame_time;
     simulation += record->simulation;

@@ -134,7 +134,8 @@ std::optional<SliderEdit> slider(Term term, const Slider& spec) {
   const bool dragged = holding && was_dragged() && ImGui::IsMousePosValid();
   offer_field(id, released && !dragged, number_text(spec, spec.value, 10));
   if (spec.own && ImGui::IsItemClicked(ImGuiMouseButton_Right)) return SliderEdit{.value = *spec.own};
-  const double value = dragged ? under_mouse(track, travel, spec) : spec.value;
+  // By the frame of the release, the mouse may be on its way elsewhere.
+  const double value = dragged && ImGui::IsItemActive() ? under_mouse(track, travel, spec) : spec.value;
   return value != spec.value ? std::optional(SliderEdit{.value = value, .dragged = true}) : std::nullopt;
 }
 
