@@ -39,27 +39,28 @@ TEST(TypedNumbers, AreReadAsAPersonMeansThem) {
   EXPECT_THAT(panels::read_typed("2,5", count).refusal, testing::StartsWith("Must be a whole number from 1 to"));
 }
 
-TEST(SliderRanges, LeaveTravelOnBothSidesOfAScenesOwnValue) {
+void expect_travel_around(const sim::ParameterSpec& spec, double own) {
   using Scale = sim::SliderRange::Scale;
+  SCOPED_TRACE(fmt::format("{} {}", spec.key, own));
+  const auto [min, max, scale] = sim::slider_range(spec, own);
+  ASSERT_TRUE(spec.min <= min && min <= own && own <= max && max <= spec.max && min < max);
+  const double share = scale == Scale::logarithmic
+                           ? std::log(own / min) / std::log(max / min)
+                           : std::pow((own - min) / (max - min), scale == Scale::square ? 0.5 : 1.0);
+  EXPECT_TRUE(own == spec.min || share > 0.05) << share;
+  EXPECT_TRUE(own == spec.max || share < 0.95) << share;
+}
+
+TEST(SliderRanges, LeaveTravelOnBothSidesOfAScenesOwnValue) {
   for (const std::string& name : sim::built_in_scenes()) {
+    SCOPED_TRACE(name);
     const sim::Scene scene = sim::load_scene(name);
     for (const sim::ParameterSpec& spec : scene.parameters.all()) {
-      for (const double factor : {1.0, 1e-4, 1e4}) {  // As in a scene with other units.
-        const double own = spec.value * factor;
-        const bool stated = spec.slider_min == spec.min && spec.slider_max == spec.max;
-        if (!spec.live() || own < spec.min || own > spec.max || (stated && factor != 1.0)) continue;
-        SCOPED_TRACE(fmt::format("{} {} {}", name, spec.key, own));
-        const auto [min, max, scale] = sim::slider_range(spec, own);
-        ASSERT_TRUE(spec.min <= min && min <= own && own <= max && max <= spec.max && min < max);
-        const double share = scale == Scale::logarithmic
-                                 ? std::log(own / min) / std::log(max / min)
-                                 : std::pow((own - min) / (max - min), scale == Scale::square ? 0.5 : 1.0);
-        if (own != spec.min) {
-          EXPECT_GT(share, 0.05);
-        }
-        if (own != spec.max) {
-          EXPECT_LT(share, 0.95);
-        }
+      if (!spec.live()) continue;
+      expect_travel_around(spec, spec.value);
+      if (spec.slider_min == spec.min && spec.slider_max == spec.max) continue;
+      for (const double own : {spec.value * 1e-4, spec.value * 1e4}) {  // As in a scene with other units.
+        if (own >= spec.min && own <= spec.max) expect_travel_around(spec, own);
       }
     }
   }
