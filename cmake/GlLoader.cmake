@@ -7,7 +7,7 @@ set(gl_version 4.3)
 set(gl_extensions GL_ARB_buffer_storage,GL_EXT_memory_object,GL_EXT_memory_object_fd)
 set(glad_sources ${glad_dir}/src/gl.c)
 
-execute_process(COMMAND ${SUBSTEP_GLAD} --help OUTPUT_VARIABLE glad_help COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND ${SUBSTEP_GLAD} --help OUTPUT_VARIABLE glad_help ERROR_QUIET COMMAND_ERROR_IS_FATAL ANY)
 if(glad_help MATCHES "--generator") # Only glad 1, which Ubuntu 22.04 has, takes that option.
   list(APPEND glad_sources ${glad_dir}/src/glad.c)
   set(script ${CMAKE_CURRENT_LIST_DIR}/WriteGladTable.cmake)
