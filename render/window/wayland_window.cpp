@@ -64,6 +64,7 @@ class WaylandWindow final : public Window {
         frames_(glfw_wayland_display(), call_glfw_native<wl_surface>("glfwGetWaylandWindow", window())),
         wanted_pixels_(pixels) {
     glfwSwapInterval(0);  // Or EGL waits for the callback itself, and for ever while the window is hidden.
+    read_properties();
     try_to_appear();
   }
 

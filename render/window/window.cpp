@@ -36,7 +36,6 @@ Window::Window(std::unique_ptr<Glfw> glfw, const std::string& title, Size size, 
   glfwMakeContextCurrent(window_);
   gl_ = load_gl(glfwGetProcAddress);
   set_callbacks();
-  read_properties();
 }
 
 void Window::set_callbacks() {
@@ -119,7 +118,9 @@ std::unique_ptr<Surface> open_window(const std::string& title, std::optional<Siz
 #ifdef SUBSTEP_WAYLAND
   if (glfw_runs_on_wayland()) return open_wayland_window(std::move(glfw), title, size);
 #endif
-  return std::make_unique<Window>(std::move(glfw), title, size.value_or(default_size), !size);
+  auto window = std::make_unique<Window>(std::move(glfw), title, size.value_or(default_size), !size);
+  window->poll(Seconds{});
+  return window;
 }
 
 }  // namespace substep::render

@@ -9,7 +9,8 @@ namespace substep::render {
 /// A window, as far as GLFW alone can run it. That is enough everywhere but on Wayland.
 class Window : public Surface {
  public:
-  /// `size` is in screen coordinates, which `scale_to_monitor` multiplies by the monitor's density.
+  /// `size` is in screen coordinates, which `scale_to_monitor` multiplies by the monitor's density. The window has no
+  /// size, density or refresh rate until the first `poll`.
   Window(std::unique_ptr<Glfw> glfw, const std::string& title, Size size, bool scale_to_monitor);
 
   [[nodiscard]] GLADloadfunc loader() const override { return glfwGetProcAddress; }
