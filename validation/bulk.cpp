@@ -4,7 +4,7 @@
 #include "sources/random.hpp"
 #include "trial.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 

@@ -3,7 +3,7 @@
 #include "granular/granular.hpp"
 #include "trial.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/trigonometric.hpp>
 
 #include <algorithm>

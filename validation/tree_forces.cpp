@@ -2,7 +2,7 @@
 #include "telemetry/statistics.hpp"
 #include "trial.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/geometric.hpp>
 
 namespace substep::validation {

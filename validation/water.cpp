@@ -2,7 +2,7 @@
 #include "trial.hpp"
 #include "walls/obstacle.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/geometric.hpp>
 #include <glm/vector_relational.hpp>
 

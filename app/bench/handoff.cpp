@@ -3,7 +3,7 @@
 #include "common/scene_setup.hpp"
 #include "simulation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace substep::app {
 

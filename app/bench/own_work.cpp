@@ -7,7 +7,7 @@
 #include "sources/random.hpp"
 #include "telemetry/statistics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 

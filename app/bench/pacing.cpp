@@ -5,7 +5,7 @@
 #include "run/demo.hpp"
 #include "telemetry/statistics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

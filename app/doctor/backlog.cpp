@@ -6,7 +6,7 @@
 #include <substep/pacer.hpp>
 #include <substep/readback.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace substep::app {
 

@@ -7,7 +7,7 @@
 #include "telemetry/verdict.hpp"
 #include "text/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <cmath>

@@ -4,7 +4,7 @@
 #include "telemetry/statistics.hpp"
 #include "telemetry/verdict.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <thread>
 

@@ -7,7 +7,7 @@
 
 #include <substep/readback.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -10,7 +10,7 @@
 
 #include <substep/pacer.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <set>

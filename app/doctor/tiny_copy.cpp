@@ -6,7 +6,7 @@
 #include "telemetry/statistics.hpp"
 #include "telemetry/verdict.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

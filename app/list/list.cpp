@@ -4,7 +4,7 @@
 #include "compute/device_speed.hpp"
 #include "text/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace substep::app {

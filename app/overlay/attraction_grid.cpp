@@ -3,7 +3,7 @@
 #include "panels/widgets.hpp"
 #include "swarm/swarm.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

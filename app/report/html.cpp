@@ -3,7 +3,7 @@
 #include "report/svg.hpp"
 #include "text/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace substep::app {
 namespace {

@@ -7,7 +7,7 @@
 
 #include <substep/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <map>

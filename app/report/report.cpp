@@ -5,7 +5,7 @@
 
 #include <substep/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace substep::app {

@@ -1,7 +1,7 @@
 #include "report/figures.hpp"
 #include "text/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <span>
 

@@ -6,7 +6,7 @@
 #include <substep/error.hpp>
 #include <substep/panels.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include <ctime>

@@ -4,7 +4,7 @@
 #include "run/demo.hpp"
 #include "text/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace substep::app {
 

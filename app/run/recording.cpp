@@ -1,12 +1,11 @@
 #include "run/recording.hpp"
 
+#include "common/local_time.hpp"
 #include "text/text.hpp"
 
 #include <substep/error.hpp>
 
 #include <fmt/chrono.h>
-
-#include <ctime>
 
 namespace substep::app {
 namespace {
@@ -19,7 +18,7 @@ constexpr std::size_t most_closing = 4;
 
 // A file that is still being made is not there yet, so names within one second are counted too.
 std::string Recording::unused_stem() {
-  const std::string time = fmt::format("substep-{:%Y%m%d-%H%M%S}", fmt::localtime(std::time(nullptr)));
+  const std::string time = fmt::format("substep-{:%Y%m%d-%H%M%S}", local_time_now());
   if (std::exchange(last_stem_, time) != time) copies_ = 0;
   for (std::error_code ignored;;) {
     std::string stem = ++copies_ == 1 ? time : fmt::format("{}_{}", time, copies_);

@@ -2,7 +2,7 @@
 
 #include "files/output_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ostream>

@@ -2,7 +2,7 @@
 
 #include <substep/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace substep::app {
 

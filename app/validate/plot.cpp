@@ -2,7 +2,7 @@
 
 #include "report/svg.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/common.hpp>
 
 #include <array>

@@ -5,7 +5,7 @@
 #include "text/text.hpp"
 #include "validate/plot.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>

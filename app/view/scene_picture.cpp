@@ -1,6 +1,6 @@
 #include "view/scene_picture.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace substep::app {
 namespace {

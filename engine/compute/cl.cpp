@@ -1,6 +1,6 @@
 #include "compute/cl.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -6,7 +6,7 @@
 #include "handoff/paths.hpp"
 #include "handoff/slot_handoff.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

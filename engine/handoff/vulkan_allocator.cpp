@@ -4,7 +4,7 @@
 
 #define VK_NO_PROTOTYPES
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 #include <vulkan/vulkan.h>
 

@@ -3,7 +3,7 @@
 #include "panels/widgets.hpp"
 #include "text/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -5,7 +5,7 @@
 #include "telemetry/statistics.hpp"
 #include "text/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

@@ -6,7 +6,7 @@
 #include "telemetry/statistics.hpp"
 #include "text/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -6,7 +6,7 @@
 #include "telemetry/frame_history.hpp"
 #include "telemetry/marks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <list>
 #include <mutex>

@@ -2,7 +2,7 @@
 
 #include "telemetry/verdict.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

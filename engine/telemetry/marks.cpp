@@ -1,6 +1,6 @@
 #include "telemetry/marks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace substep {
 

@@ -1,6 +1,6 @@
 #include "telemetry/verdict.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,7 +1,7 @@
 #include "telemetry/command_totals.hpp"
 #include "writers/formats.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -3,7 +3,7 @@
 #include "writers/formats.hpp"
 #include "writers/growing_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <condition_variable>
 #include <mutex>

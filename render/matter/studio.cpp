@@ -1,6 +1,6 @@
 #include "matter/studio.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/ext/matrix_transform.hpp>
 
 namespace substep::render {

@@ -5,7 +5,7 @@
 #include "files/bytes.hpp"
 #include "text/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace substep::sim {
 namespace {

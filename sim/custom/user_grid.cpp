@@ -1,6 +1,6 @@
 #include "custom/user_grid.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace substep::sim {
 namespace {

@@ -9,6 +9,7 @@
 #include <substep/error.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ostream>
 

@@ -6,7 +6,7 @@
 
 #include <substep/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

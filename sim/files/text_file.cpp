@@ -4,7 +4,7 @@
 
 #include <substep/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>

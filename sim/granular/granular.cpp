@@ -4,7 +4,7 @@
 #include "sources/random.hpp"
 #include "walls/tank_solver.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numbers>
 

@@ -1,7 +1,7 @@
 #include "gravity/conservation.hpp"
 #include "gravity/gravity.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "gravity/midpoint_gravity.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

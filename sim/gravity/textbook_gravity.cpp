@@ -1,7 +1,7 @@
 #include "gravity/gravity.hpp"
 #include "solver/particle_store.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace substep::sim {
 namespace {

@@ -1,7 +1,7 @@
 #include "gravity/stepped_gravity.hpp"
 #include "gravity/tiling.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -3,7 +3,7 @@
 #include "gravity/stepped_gravity.hpp"
 #include "primitives/key_sort.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

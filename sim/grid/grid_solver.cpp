@@ -1,6 +1,6 @@
 #include "grid/grid_solver.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace substep::sim {
 namespace {

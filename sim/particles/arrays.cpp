@@ -2,7 +2,7 @@
 
 #include "files/bytes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace substep::sim {
 namespace {

@@ -1,6 +1,6 @@
 #include "primitives/key_sort.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace substep::sim {
 namespace {

@@ -1,6 +1,6 @@
 #include "primitives/scan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace substep::sim {
 

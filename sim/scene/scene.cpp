@@ -8,7 +8,7 @@
 #include "text/text.hpp"
 #include "walls/obstacle.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/geometric.hpp>
 
 #include <algorithm>

@@ -7,7 +7,7 @@
 #include "files/mapped_file.hpp"
 #include "files/output_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <ostream>

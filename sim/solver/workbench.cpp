@@ -2,7 +2,7 @@
 
 #include "sim_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -3,7 +3,7 @@
 #include "files/bytes.hpp"
 #include "grid/grid_solver.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -2,7 +2,7 @@
 
 #include "walls/tank_solver.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numbers>
 

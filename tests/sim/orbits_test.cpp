@@ -4,7 +4,7 @@
 #include "support/newton.hpp"
 #include "support/runs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace substep::test {
 namespace {
