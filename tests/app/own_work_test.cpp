@@ -58,7 +58,9 @@ TEST(OwnWork, SavingEveryKStepsGivesTheSameFilesDrawnOrNot) {
   const Folder drawn;
   const Words series = tiny_cluster + Words{"--steps", "25", "--save-every", "10", "--save"};
   EXPECT_EQ(hash_after(series + Words{flat_out / "a.ply"}),
-            run_substep(series + Words{drawn / "a.ply", "--offscreen", "--size", "64x64"}).json()["state_hash"]);
+            run_substep(series + Words{drawn / "a.ply", "--offscreen", "--size", "64x64"})
+                .json()["state_hash"]
+                .get<std::string>());
   EXPECT_THAT(names_in(flat_out), testing::ElementsAre("a-00000000.ply", "a-00000010.ply", "a-00000020.ply", "a.ply"));
   for (const std::string& name : names_in(flat_out))
     EXPECT_EQ(read_file(drawn / name), read_file(flat_out / name)) << name;
