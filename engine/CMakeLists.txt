@@ -9,6 +9,8 @@ substep_library(
   pacing/adaptive_loop.cpp pacing/budget_controller.cpp pacing/comparison_loops.cpp pacing/cost_model.cpp
   pacing/dispatcher.cpp pacing/frame_schedule.cpp pacing/pacer.cpp pacing/scheduler.cpp pacing/settings.cpp
   pacing/stall_watch.cpp pacing/step_layout.cpp pacing/step_quota.cpp pacing/submitter.cpp pacing/workload.cpp
+  pacing/display_lock.cpp pacing/playhead.cpp pacing/refresh_grid.cpp pacing/refresh_search.cpp pacing/refresh_tracker.cpp
+  telemetry/motion_meter.cpp
   recorder/command_causes.cpp recorder/command_clock.cpp recorder/recorder.cpp
   telemetry/batch_timer.cpp telemetry/causes.cpp telemetry/frame_log.cpp telemetry/frame_record.cpp
   telemetry/frame_tally.cpp telemetry/marks.cpp telemetry/statistics.cpp telemetry/verdict.cpp
@@ -37,14 +39,14 @@ if(NOT SUBSTEP_BUILD_GL)
 endif()
 
 # OpenGL's functions and object owners, without OpenCL: the hand-off and render/ share them.
-substep_library(substep_gl_objects gl/gl.cpp)
+substep_library(substep_gl_objects gl/gl.cpp gl/gpu_clock.cpp gl/gpu_flag.cpp)
 target_include_directories(substep_gl_objects PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/gl/include>
                                                      ${public_headers})
 target_link_libraries(substep_gl_objects PUBLIC substep_glad PRIVATE fmt::fmt)
 
 # Substep::gl is the hand-off. It needs no window library.
 substep_library(substep_gl handoff/device_match.cpp handoff/gl_sharing.cpp handoff/interop.cpp handoff/mapped_ring.cpp
-                handoff/native_linux.cpp handoff/slot_handoff.cpp)
+                handoff/native_linux.cpp handoff/presenter.cpp handoff/slot_handoff.cpp)
 add_library(Substep::gl ALIAS substep_gl)
 target_link_libraries(substep_gl PUBLIC substep_engine
                       PRIVATE $<BUILD_INTERFACE:substep_engine_internals> substep_gl_objects OpenGL::EGL OpenGL::GLX

@@ -22,13 +22,15 @@ Instant AdaptiveLoop::deadline(const Dispatcher& dispatcher) const {
   return std::max(grant_.deadline, grant_.opened + dispatcher.start_lag() + grant_.budget / 4);
 }
 
-// Whether a step boundary reached at `at` is the last chance to give the coming frame, or the one after, a new step.
-bool AdaptiveLoop::snapshot_due(const Dispatcher& dispatcher, Instant at, Milliseconds budget_left) const {
+// Whether a step boundary is the one that the coming frame wants, or else the last chance
+// to give that frame or the one after a new step.
+bool AdaptiveLoop::snapshot_due(const Dispatcher& dispatcher, const Boundary& boundary) const {
+  if (grant_.snapshot_step && shown_) return false;  // A later one would take its place before the frame had it.
   const std::optional<Milliseconds> step = dispatcher.model().step_cost();
-  if (!step) return true;
+  if (!step || boundary.stopped || boundary.step >= grant_.snapshot_step.value_or(no_last_step)) return true;
   if (shown_ && *step < grant_.budget / 2) return false;
   const Milliseconds next = std::max(*step, smallest_batch);
-  return next > budget_left || at + next > std::min(grant_.snapshot_by, deadline(dispatcher));
+  return next > boundary.budget_left || boundary.at + next > std::min(grant_.snapshot_by, deadline(dispatcher));
 }
 
 Work AdaptiveLoop::plan(const Dispatcher& dispatcher, Instant start, Milliseconds budget_left,
@@ -40,8 +42,11 @@ Work AdaptiveLoop::plan(const Dispatcher& dispatcher, Instant start, Millisecond
 
   const Milliseconds allowance = std::min(room, grant_.batch_length);
   if (!shown_) {
-    const Work before_snapshot = model.plan(cursor, std::min(allowance, grant_.snapshot_by - start), last_step);
+    const Work before_snapshot = model.plan(cursor, std::min(allowance, grant_.snapshot_by - start),
+                                            std::min(last_step, grant_.snapshot_step.value_or(last_step)));
     if (before_snapshot.steps() > 0) return before_snapshot;
+    // The step before only just failed to be the last chance, so the snapshot should follow the very next one.
+    if (start < grant_.snapshot_by) last_step = std::min(last_step, cursor.step + 1);
   }
   Work work = model.plan(cursor, allowance, last_step);
   if (work.empty() && cursor.step < last_step) {
@@ -60,9 +65,9 @@ bool AdaptiveLoop::advance(Dispatcher& dispatcher, std::uint64_t last_step) {
 
   // The state may be waiting for its snapshot: at step 0, after a change, or when a forecast of one more step failed.
   const bool stopped = cursor.step >= last_step;
-  const bool overdue =
-      dispatcher.unshown() && dispatcher.state_intact() &&
-      (stopped || cursor.step == 0 || (cursor.at_boundary() && snapshot_due(dispatcher, start, budget_left)));
+  const bool overdue = dispatcher.unshown() && dispatcher.state_intact() &&
+                       (cursor.step == 0 || ((stopped || cursor.at_boundary()) &&
+                                             snapshot_due(dispatcher, {cursor.step, start, budget_left, stopped})));
   bool snapshot = overdue && dispatcher.reserve_snapshot();
 
   const Work work = snapshot ? Work{.from = cursor, .to = cursor} : plan(dispatcher, start, budget_left, last_step);
@@ -71,15 +76,15 @@ bool AdaptiveLoop::advance(Dispatcher& dispatcher, std::uint64_t last_step) {
   const bool reached_quota = work.to.step >= last_step;
   if (work.steps() > 0) {
     const Milliseconds cost = dispatcher.model().predict(work);
-    snapshot =
-        (reached_quota || snapshot_due(dispatcher, start + cost, budget_left - cost)) && dispatcher.reserve_snapshot();
+    snapshot = snapshot_due(dispatcher, {work.to.step, start + cost, budget_left - cost, reached_quota}) &&
+               dispatcher.reserve_snapshot();
   }
 
   dispatcher.open(grant_.frame);
   dispatcher.add(work);
   dispatcher.close(reached_quota);
   stepped_ = stepped_ || !work.empty();
-  shown_ = shown_ || (snapshot && stepped_ && work.to.step > 1);
+  shown_ = shown_ || (snapshot && (stepped_ || grant_.snapshot_step) && work.to.step > 1);
   return true;
 }
 

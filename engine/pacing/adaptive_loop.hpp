@@ -16,9 +16,16 @@ class AdaptiveLoop {
   bool advance(Dispatcher& dispatcher, std::uint64_t last_step);
 
  private:
+  struct Boundary {
+    std::uint64_t step = 0;
+    Instant at;
+    Milliseconds budget_left{};
+    bool stopped = false;  ///< No step will follow it in this grant.
+  };
+
   [[nodiscard]] bool queue_full(const Dispatcher& dispatcher) const;
   [[nodiscard]] Instant deadline(const Dispatcher& dispatcher) const;
-  [[nodiscard]] bool snapshot_due(const Dispatcher& dispatcher, Instant at, Milliseconds budget_left) const;
+  [[nodiscard]] bool snapshot_due(const Dispatcher& dispatcher, const Boundary& boundary) const;
   [[nodiscard]] Work plan(const Dispatcher& dispatcher, Instant start, Milliseconds budget_left,
                           std::uint64_t last_step) const;
 

@@ -27,8 +27,8 @@ void FrameSchedule::begun(Instant now, const PacingSettings& settings) {
   due_ = (std::chrono::abs(now - due_) > grid_tolerance * length ? now : due_) + length;
 }
 
-// The timer runs under vsync too, since a hidden or virtual display may not throttle swaps. Where the display does,
-// the grid follows it, whatever its exact rate.
+// The timer runs under vsync too, where the display's refreshes are not known: it may not throttle swaps at all. Where
+// swaps do wait, the grid follows them.
 void FrameSchedule::presented(Instant now, const PacingSettings& settings) {
   if (settings.vsync && now > due_ - vsync_tolerance * period(settings)) due_ = now;
 }

@@ -14,6 +14,8 @@ class FrameSchedule {
   void start(Instant now, const PacingSettings& settings);
   void begun(Instant now, const PacingSettings& settings);
   void presented(Instant now, const PacingSettings& settings);
+  /// Takes the next frame's time from the display, where that has one.
+  void follow(std::optional<Instant> due) { due_ = due.value_or(due_); }
   /// Learns what drawing costs alone. If that leaves no time for steps, frames are paced at a fraction of the target.
   void learn(Milliseconds draw, const PacingSettings& settings);
 

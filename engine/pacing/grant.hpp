@@ -3,6 +3,7 @@
 #include <substep/settings.hpp>
 
 #include <cstdint>
+#include <functional>
 #include <limits>
 
 namespace substep {
@@ -20,7 +21,12 @@ struct Grant {
   Instant deadline = never;       ///< No batch is planned to end later.
   Instant snapshot_by = never;    ///< The frame's snapshot is taken at the last step boundary before this.
   Milliseconds batch_length{};
-  bool squeezed = false;  ///< Drawing takes most of the period.
+  bool squeezed = false;               ///< Drawing takes most of the period.
+  std::function<bool()> drawing_done;  ///< If set, no batch is enqueued until it says so either...
+  Instant opened_anyway;               ///< ...or until this.
+  // These two come from the playhead.
+  std::optional<std::uint64_t> snapshot_step;  ///< The frame's one snapshot is taken here, if it is reached in time.
+  std::optional<std::uint64_t> needed_step;    ///< How far `realtime` pacing is to go.
 
   /// Whether the frame waits for these steps, however long they take.
   [[nodiscard]] bool awaited() const {

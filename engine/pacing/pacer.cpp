@@ -1,7 +1,9 @@
 #include <substep/pacer.hpp>
 
 #include "pacing/budget_controller.hpp"
+#include "pacing/display_lock.hpp"
 #include "pacing/frame_schedule.hpp"
+#include "pacing/playhead.hpp"
 #include "pacing/submitter.hpp"
 #include "telemetry/frame_log.hpp"
 #include "telemetry/marks.hpp"
@@ -16,6 +18,12 @@ constexpr Milliseconds patience{250.0};
 constexpr Milliseconds flat_out_batch{20.0};
 constexpr Milliseconds swap_head_start{0.7};
 
+// Percentiles of how long drawing has lately run on after its flush. Steps that reach a GPU before the drawing does can
+// hold it up for a whole time slice, so a bare forecast errs late. Where the end can be seen, the looking starts early.
+constexpr double late_forecast = 0.85;
+constexpr double early_forecast = 0.1;
+constexpr double longest_look = 0.5;  // Of the period, after the late forecast.
+
 }  // namespace
 
 struct Pacer::State {
@@ -28,6 +36,11 @@ struct Pacer::State {
 
   [[nodiscard]] Instant now() const { return backend.clock->now(); }
 
+  /// The caller's, by what the display has turned out to be.
+  [[nodiscard]] PacingSettings settings() const { return display.adapt(options.settings); }
+  [[nodiscard]] Milliseconds period() const { return schedule.period(settings()); }
+  void follow_display() { schedule.follow(display.due(period())); }
+
   void start_clock() {
     if (!stretch_begun) stretch_begun = now();
     log.start(*stretch_begun);
@@ -39,34 +52,92 @@ struct Pacer::State {
   }
 
   [[nodiscard]] PacerStatus status(const SchedulerView& view) const {
-    const Milliseconds period = schedule.period(options.settings);
     PacerStatus result = view.status;
     result.stepping_time = stepping_time(view);
-    result.headroom = controller.headroom(period);
-    result.target_rate = options.settings.target_rate();
-    result.paced_rate = Hertz{1000.0 / period.count()};
+    result.headroom = controller.headroom(period());
+    result.target_rate = settings().target_rate();
+    result.paced_rate = Hertz{1000.0 / period().count()};
+    result.sync = display.sync();
+    result.refresh_rate = display.refresh_rate();
     return result;
   }
 
-  void open_grant(std::uint64_t for_frame, Milliseconds delay = {}) {
-    grant = controller.grant(options.settings, {.frame = for_frame,
-                                                .now = now() + delay,
-                                                .due = schedule.due(),
-                                                .period = schedule.period(options.settings),
-                                                .snapshot_cost = submitter.view().snapshot_cost});
-    submitter.send([next = grant](Scheduler& scheduler) { scheduler.grant(next); });
+  void open_grant(std::uint64_t for_frame, Instant opening, std::function<bool()> drawing_done = {}) {
+    const SchedulerView view = submitter.view();
+    grant = controller.grant(settings(), {.frame = for_frame,
+                                          .now = opening,
+                                          .due = schedule.due(),
+                                          .period = period(),
+                                          .snapshot_cost = view.snapshot_cost});
+    playhead.advance(grant, {.progress = view.enqueued_steps, .time_step = view.status.time_step, .period = period()});
+    Grant next = grant;
+    next.drawing_done = std::move(drawing_done);
+    next.opened_anyway = frame.drawn + longest_look * period();
+    submitter.send([next](Scheduler& scheduler) { scheduler.grant(next); });
+  }
+
+  [[nodiscard]] Instant forecast_drawn(double percentile) const {
+    return unfinished ? std::max(frame.swapped, frame.submitted + drawing_tails.percentile(percentile)) : frame.swapped;
+  }
+
+  void resume_steps(const DrawReport& report) {
+    const PacingSettings current = settings();
+    if (current.drawing == DrawingDevice::separate) return open_grant(frames + 1, frame.swapped);
+    // A swap's copy that queues behind a kernel waits for a time slice, and that shows in frame times unless vsync
+    // hides it.
+    const bool contested = report.swap_follows && !current.vsync && current.drawing == DrawingDevice::same_gpu;
+    const Milliseconds head_start = contested ? std::min(swap_head_start, period() / 20) : Milliseconds{};
+    const bool watched = unfinished && report.has_finished;
+    open_grant(frames + 1, forecast_drawn(watched && !contested ? early_forecast : late_forecast) + head_start,
+               watched ? report.has_finished : nullptr);
+  }
+
+  void note_shown(const DrawReport& report) {
+    frame.shown = report.shown;
+    if (!report.shown) return;
+    const PacerStatus current = submitter.view().status;
+    const double position = report.position.value_or(static_cast<double>(report.shown->step));
+    frame.shown_time = report.shown_time.value_or(position * current.time_step);
+    if (report.shown->generation == current.generation) playhead.showed(position);
+  }
+
+  void end_frame(const std::optional<SwapReport>& report) {
+    returned = now();
+    frame.stalled = submitter.take_stalls();
+    submitter.watch_for_stalls(period());
+    schedule.presented(returned, settings());
+    PacingSettings asked = options.settings;
+    if (!report) asked.vsync.reset();  // The display's waits may then pass for drawing, so there is nothing to lock to.
+    display.returned(returned, report ? report->refresh : std::nullopt, asked);
+    follow_display();
+    unlogged = true;
+    if (!unfinished) log_frame();
+    ++frames;
+    stage = Stage::between_frames;
+    if (!ending && grant.frame < frames) open_grant(frames, now());
+    waited = now() - returned;
+  }
+
+  /// If the end of its drawing has not been reported by now, the forecast stands.
+  void log_frame() {
+    if (!std::exchange(unlogged, false)) return;
+    frame.presented = std::max(returned, frame.drawn);
+    frame.on_screen = display.on_screen();
+    log.add(frame);
   }
 
   /// Turns the spans that have arrived into records. If the device has failed, delivers what there is and throws.
   void deliver(bool to_the_end = false) {
     const std::exception_ptr failure = submitter.failure();
+    if (failure) log_frame();
     std::vector<BatchSpan> spans;
     const SchedulerView view = submitter.take(spans);
     log.add(spans);
     log.settle(failure ? frames : view.settled_frames, to_the_end || failure,
                [&](const FrameSpan& span, std::span<const BatchSpan> batches, const FrameRecord& record) {
                  controller.learn(span, batches);
-                 schedule.learn(record.draw, options.settings);
+                 // A search fills the display's queue, and some drivers then wait for it on the GPU.
+                 if (display.sync() != DisplaySync::seeking) schedule.learn(record.draw, settings());
                  if (options.on_frame) options.on_frame(record);
                });
     if (failure) std::rethrow_exception(failure);
@@ -82,13 +153,19 @@ struct Pacer::State {
   PacerOptions options;
   Submitter submitter;
   FrameSchedule schedule;
+  DisplayLock display;
   BudgetController controller;
+  Playhead playhead;
   FrameLog log;
 
   Stage stage = Stage::resting;
   std::uint64_t frames = 0;
   Grant grant;
   FrameSpan frame;
+  Instant returned;               ///< From the last swap.
+  bool unfinished = false;        ///< `frame.drawn` is a forecast.
+  bool unlogged = false;          ///< `frame` has been presented, and waits for the truth.
+  RecentTimes drawing_tails{32};  ///< From the flush of a frame's drawing to its end on the device.
   bool after_rest = true;
   bool drained = false;
   std::string mark;
@@ -110,8 +187,8 @@ bool Pacer::wait() {
   State& s = *state_;
   if (s.stage == State::Stage::resting) {
     s.start_clock();
-    s.schedule.start(s.now(), s.options.settings);
-    s.open_grant(s.frames);
+    s.schedule.start(s.now(), s.settings());
+    s.open_grant(s.frames, s.now());
   }
   s.stage = State::Stage::due;
   s.submitter.watch_for_stalls(forever);
@@ -127,14 +204,15 @@ bool Pacer::wait() {
 void Pacer::begin_frame() {
   State& s = *state_;
   if (s.stage != State::Stage::due) wait();
-  const Milliseconds outside = s.now() - s.frame.presented - std::exchange(s.waited, {});
+  s.log_frame();
+  const Milliseconds outside = s.now() - s.returned - std::exchange(s.waited, {});
   s.frame = {.drained = std::exchange(s.drained, false), .outside = outside, .mark = std::exchange(s.mark, {})};
   s.frame.grant = s.grant;
   s.frame.grant.frame = s.frames;
   s.frame.after_rest = std::exchange(s.after_rest, false);
   s.frame.due = s.schedule.due();
   s.frame.begun = s.now();
-  s.schedule.begun(s.frame.begun, s.options.settings);
+  s.schedule.begun(s.frame.begun, s.settings());
   s.stage = State::Stage::drawing;
   s.deliver();
 }
@@ -142,34 +220,52 @@ void Pacer::begin_frame() {
 void Pacer::drawn(const DrawReport& report) {
   State& s = *state_;
   if (s.stage != State::Stage::drawing) return;
-  s.frame.drawn = s.now();
-  s.frame.submitted = report.submitted.value_or(s.frame.begun);
-  s.frame.shown = report.shown;
+  const Instant called = s.now();
+  s.frame.submitted = report.submitted.value_or(report.unfinished ? called : s.frame.begun);
+  s.unfinished = report.unfinished;
+  s.frame.swapped = called;
+  s.frame.drawn = s.forecast_drawn(late_forecast);
   s.frame.upload = report.upload;
+  s.note_shown(report);
+  s.display.called(
+      {.begun = s.frame.begun, .called = called, .ready = s.frame.drawn, .interval = std::max(swap_interval(), 1)});
+  s.follow_display();
   s.stage = State::Stage::presenting;
-  const PacingSettings& settings = s.options.settings;
   // A comparison loop is one thread's work: draw, swap, and only then step.
-  if (s.ending || settings.loop != Loop::adaptive) return;
-  // A swap's copy that queues behind a kernel waits for a time slice, and that shows in frame times unless vsync hides
-  // it.
-  const bool contested = report.swap_follows && !settings.vsync && settings.drawing == DrawingDevice::same_gpu;
-  s.open_grant(s.frames + 1, contested ? std::min(swap_head_start, s.schedule.period(settings) / 20) : Milliseconds{});
-  if (!s.options.submit_thread) s.frame.pumped = s.now() - s.frame.drawn;
+  if (s.ending || s.options.settings.loop != Loop::adaptive) return;
+  s.resume_steps(report);
+  if (!s.options.submit_thread) s.frame.pumped = s.now() - called;
 }
 
 void Pacer::end_frame() {
-  State& s = *state_;
   drawn();
-  if (s.stage != State::Stage::presenting) return;
-  s.frame.presented = s.now();
-  s.frame.stalled = s.submitter.take_stalls();
-  s.submitter.watch_for_stalls(s.schedule.period(s.options.settings));
-  s.schedule.presented(s.frame.presented, s.options.settings);
-  s.log.add(s.frame);
-  ++s.frames;
-  s.stage = State::Stage::between_frames;
-  if (!s.ending && s.grant.frame < s.frames) s.open_grant(s.frames);
-  s.waited = s.now() - s.frame.presented;
+  if (state_->stage == State::Stage::presenting) state_->end_frame(std::nullopt);
+}
+
+void Pacer::end_frame(const SwapReport& report) {
+  drawn();
+  if (state_->stage == State::Stage::presenting) state_->end_frame(report);
+}
+
+void Pacer::drawing_finished(Instant moment) {
+  State& s = *state_;
+  if (!s.unlogged) return;
+  s.frame.drawn = std::clamp(moment, s.frame.submitted, s.now());
+  s.drawing_tails.add(s.frame.drawn - s.frame.submitted);
+  s.display.ready(std::max(s.frame.drawn, s.frame.swapped));
+  s.log_frame();
+  // If that frame missed its refresh after all, the next must not join it in the display's queue.
+  const Instant due = s.schedule.due();
+  s.follow_display();
+  if (s.schedule.due() > due && s.stage == State::Stage::due) s.stage = State::Stage::between_frames;
+}
+
+int Pacer::swap_interval() const {
+  return state_->settings().swap_interval();
+}
+
+std::optional<double> Pacer::playhead() const {
+  return state_->playhead.position();
 }
 
 void Pacer::last_frame() {
@@ -207,8 +303,10 @@ void Pacer::drain() {
 }
 
 void Pacer::rest() {
-  drain();
   State& s = *state_;
+  s.log_frame();
+  drain();
+  s.display.rest();
   s.earlier_stretches = s.stepping_time(s.submitter.view());
   s.stretch_begun.reset();
   s.controller.rest();
@@ -221,6 +319,7 @@ void Pacer::rest() {
 void Pacer::restart(Workload& workload, SnapshotSink* sink) {
   drain();
   state_->run_to_idle([&](Scheduler& scheduler) { scheduler.restart(workload, sink); });
+  state_->playhead = {};
 }
 
 void Pacer::redirect(SnapshotSink* sink) {

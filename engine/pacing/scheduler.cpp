@@ -6,6 +6,11 @@
 #include <utility>
 
 namespace substep {
+namespace {
+
+constexpr Milliseconds drawing_poll{0.01};  // The device idles meanwhile. The system adds about 0.05 ms to any sleep.
+
+}  // namespace
 
 Scheduler::Scheduler(const PacerBackend& backend, Workload& workload, SnapshotSink* sink)
     : backend_(backend), dispatcher_(backend, workload, sink, 0) {}
@@ -15,6 +20,7 @@ void Scheduler::grant(const Grant& grant) {
   quota_.renew(grant, dispatcher_.cursor().step, dispatcher_.workload().time_step());
   revoked_ = compared_ = idle_ = false;
   granted_ = true;
+  drawing_ = grant.drawing_done != nullptr;
 }
 
 void Scheduler::revoke() {
@@ -22,6 +28,7 @@ void Scheduler::revoke() {
   Grant rest_of_step = loop_.grant();
   rest_of_step.budget = forever;
   rest_of_step.deadline = rest_of_step.snapshot_by = never;
+  rest_of_step.snapshot_step.reset();
   loop_ = AdaptiveLoop(rest_of_step);
   revoked_ = true;
   idle_ = false;
@@ -36,6 +43,10 @@ Instant Scheduler::pump(std::vector<BatchSpan>& spans) {
   }
 
   if (!revoked_ && dispatcher_.now() < loop_.grant().opened) return loop_.grant().opened;
+  if (!revoked_ && drawing_ && dispatcher_.now() < loop_.grant().opened_anyway && !loop_.grant().drawing_done()) {
+    return dispatcher_.now() + drawing_poll;
+  }
+  drawing_ = false;
   if (advance()) return dispatcher_.now();
   if (dispatcher_.in_flight() > 0) return dispatcher_.next_poll();
   if (revoked_) dispatcher_.rewind();
@@ -80,6 +91,8 @@ SchedulerView Scheduler::view() const {
   view.status.in_flight = dispatcher_.in_flight();
   view.status.in_flight_time = dispatcher_.in_flight_time();
   view.status.host_timed = dispatcher_.host_timed();
+  view.enqueued_steps =
+      static_cast<double>(dispatcher_.cursor().step) + dispatcher_.model().progress(dispatcher_.cursor());
   view.snapshot_cost = dispatcher_.snapshot_cost();
   view.last_end = last_end_;
   view.settled_frames = dispatcher_.oldest_frame().value_or(loop_.grant().frame + (idle_ && granted_ ? 1 : 0));

@@ -12,7 +12,8 @@ namespace substep {
 
 /// What the frame thread may know of the scheduler.
 struct SchedulerView {
-  PacerStatus status;  ///< Less the fields that only the Pacer knows.
+  PacerStatus status;           ///< Less the fields that only the Pacer knows.
+  double enqueued_steps = 0.0;  ///< With the share of the step under way.
   Milliseconds snapshot_cost{};
   Instant last_end;                  ///< Of the newest finished batch.
   std::uint64_t settled_frames = 0;  ///< Frames below this have no batch left, in flight or to come.
@@ -49,6 +50,7 @@ class Scheduler {
   std::vector<Change> changes_;
   bool revoked_ = true;
   bool compared_ = false;  ///< A comparison loop has run under this grant.
+  bool drawing_ = false;   ///< This grant waits for a frame's drawing to be done.
   bool idle_ = true;
   bool granted_ = false;
   std::uint64_t total_steps_ = 0;

@@ -29,10 +29,12 @@ std::string_view name(DisplaySync sync) {
 
 int PacingSettings::swap_interval() const {
   if (!vsync) return 0;
+  if (variable_refresh) return 1;
   return std::max(1, static_cast<int>(std::lround(vsync->value / rate.value)));
 }
 
 Hertz PacingSettings::target_rate() const {
+  if (vsync && variable_refresh) return Hertz{std::min(rate.value, vsync->value)};
   return vsync ? Hertz{vsync->value / swap_interval()} : rate;
 }
 

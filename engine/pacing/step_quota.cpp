@@ -25,7 +25,9 @@ void StepQuota::renew(const Grant& grant, std::uint64_t step, double time_step) 
     fixed_until_ = 0;
   }
 
-  if (running && settings.pacing == Pacing::realtime) {
+  if (grant.needed_step) {
+    last_step_ = std::min(last_step_, *grant.needed_step);
+  } else if (running && settings.pacing == Pacing::realtime) {
     const double earned = realtime_fraction_ + Seconds(grant.elapsed).count() * settings.speed / std::abs(time_step);
     const double steps = std::floor(std::min(earned, 1e15));
     realtime_fraction_ = std::min(earned - steps, 1.0);

@@ -13,7 +13,7 @@ constexpr std::size_t most_spans = 16'384;
 }  // namespace
 
 Submitter::Submitter(const PacerBackend& backend, Workload& workload, SnapshotSink* sink, bool threaded)
-    : backend_(backend), scheduler_(backend, workload, sink) {
+    : backend_(backend), scheduler_(backend, workload, sink), view_(scheduler_.view()) {
   if (!threaded) return;
   stalls_.emplace();
   thread_ = std::thread([this, &stalls = *stalls_] { run_thread(stalls); });

@@ -11,6 +11,15 @@ namespace {
 constexpr std::size_t longest_hindsight = 2;  // In frames.
 constexpr std::size_t most_unsettled = 4096;  // Frames behind a batch that never ends are settled without it.
 
+// Whether the second frame is meant to go on from the first at the same speed.
+bool same_play(const FrameSpan& before, const FrameSpan& frame) {
+  const PacingSettings& was = before.grant.settings;
+  const PacingSettings& is = frame.grant.settings;
+  return before.shown && frame.shown && before.shown->generation == frame.shown->generation && !frame.after_rest &&
+         !was.paused && !is.paused && was.pacing == is.pacing && was.speed == is.speed &&
+         frame.shown->step < is.last_step.value_or(frame.shown->step + 1);
+}
+
 }  // namespace
 
 void FrameLog::start(Instant origin) {
@@ -34,6 +43,8 @@ void FrameLog::settle(std::uint64_t settled_frames, bool at_once, const Reader& 
                .usual_present = presents_.percentile(0.5)},
               record);
     }
+    if (!previous_ || !same_play(*previous_, frame)) motion_ = {};
+    if (frame.shown_time) record.animation_error = motion_.add(frame.seen(), *frame.shown_time);
     draws_.add(record.draw);
     presents_.add(record.present);
 

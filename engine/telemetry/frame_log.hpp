@@ -1,6 +1,7 @@
 #pragma once
 
 #include "telemetry/frame_history.hpp"
+#include "telemetry/motion_meter.hpp"
 #include "telemetry/spans.hpp"
 #include "telemetry/statistics.hpp"
 
@@ -36,6 +37,7 @@ class FrameLog {
   std::size_t settled_batches_ = 0;  ///< The first of `batches_` are those of `previous_`.
   RecentTimes draws_{15};
   RecentTimes presents_{15};
+  MotionMeter motion_;
   FrameHistory history_;
 };
 

@@ -96,6 +96,10 @@ FrameRecord make_record(const FrameSpan& frame, std::span<const BatchSpan> batch
   record.time = frame.presented - origin;
   record.period = frame.grant.settings.target_rate().period();
   if (previous && !frame.after_rest) record.frame_time = frame.presented - previous->presented;
+  if (frame.on_screen) record.to_screen = *frame.on_screen - frame.swapped;
+  if (record.frame_time && frame.on_screen && previous->on_screen) {
+    record.display_time = *frame.on_screen - *previous->on_screen;
+  }
   if (frame.grant.budget != forever) record.budget = frame.grant.budget;
 
   for (const BatchSpan& batch : batches) {
@@ -111,9 +115,10 @@ FrameRecord make_record(const FrameSpan& frame, std::span<const BatchSpan> batch
   record.present = frame.presented - frame.drawn;
 
   if (frame.shown) record.shown_step = frame.shown->step;
+  record.shown_time = frame.shown_time;
   record.fresh = newer(frame.shown, previous);
   if (record.fresh && frame.shown->enqueued && !frame.after_rest) {
-    record.latency = frame.presented - *frame.shown->enqueued;
+    record.latency = frame.seen() - *frame.shown->enqueued;
   }
   record.limit = find_limit(frame.grant, batches, record.steps);
   return record;

@@ -39,6 +39,9 @@ void FrameTally::Stretch::add(const FrameRecord& record) {
   if (record.late()) ++counts.late_frames;
   if (record.frame_time) frame_times.add(*record.frame_time);
   if (record.latency) latencies.add(*record.latency);
+  if (record.animation_error) animation_errors.add(std::chrono::abs(*record.animation_error));
+  if (record.to_screen) times_to_screen.add(*record.to_screen);
+  if (record.shown_time) speed.add(*record.shown_time, record.animation_error ? record.frame_time : std::nullopt);
 }
 
 void FrameTally::add(const FrameRecord& record) {
@@ -57,6 +60,9 @@ PacingSummary FrameTally::summary() const {
   summary.rate = judged.frame_times.rate();
   summary.frame_time = judged.frame_times.percentiles();
   summary.latency = judged.latencies.percentiles();
+  summary.animation_error = judged.animation_errors.percentiles();
+  summary.to_screen = judged.times_to_screen.percentiles();
+  summary.real_time_ratio = judged.speed.ratio();
   if (summary.rate) summary.low_1_percent = Hertz{1000.0 / summary.frame_time->p99.count()};
   return summary;
 }

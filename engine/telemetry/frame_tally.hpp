@@ -1,5 +1,7 @@
 #pragma once
 
+#include "telemetry/play_speed.hpp"
+
 #include <substep/telemetry.hpp>
 
 #include <random>
@@ -37,6 +39,9 @@ class FrameTally {
     PacingSummary counts;
     Series frame_times;
     Series latencies;
+    Series animation_errors;
+    Series times_to_screen;
+    PlaySpeed speed;
   };
 
   std::uint64_t frames_ = 0;

@@ -25,6 +25,7 @@ std::string describe_change(const PacingSettings& before, const PacingSettings& 
       after.steps_per_frame ? fmt::format("steps per frame {}", *after.steps_per_frame) : "no step cap");
   add(&PacingSettings::speed, fmt::format("speed {:g}", after.speed));
   add(&PacingSettings::paused, after.paused ? "paused" : "resumed");
+  add(&PacingSettings::smooth, after.smooth ? "smooth on" : "smooth off");
   return marks;
 }
 

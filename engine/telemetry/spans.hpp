@@ -91,10 +91,16 @@ struct FrameSpan {
   Instant due;
   Instant begun;
   Instant submitted;
-  Instant drawn;
-  Instant presented;
+  Instant drawn;      ///< On the device.
+  Instant swapped;    ///< The swap was called, which may be before `drawn`.
+  Instant presented;  ///< It had returned, and the drawing had finished.
+  std::optional<Instant> on_screen;
   Milliseconds upload{};
   std::optional<SnapshotStamp> shown;
+  std::optional<double> shown_time;
+
+  /// When it was first seen, as nearly as is known.
+  [[nodiscard]] Instant seen() const { return on_screen.value_or(presented); }
 };
 
 }  // namespace substep

@@ -50,7 +50,7 @@ void Verdict::consider(Milliseconds cost, Cause cause, std::string why) {
 }
 
 void Verdict::pass(FrameRecord& record) const {
-  const Milliseconds time = record.frame_time.value_or(record.period);
+  const Milliseconds time = record.display_time.value_or(record.frame_time.value_or(record.period));
   const bool convincing = !why_.empty() && cost_ >= convincing_share * (time - record.period);
   record.cause = convincing ? cause_ : Cause::unknown;
   record.why = fmt::format("The frame took {} against {}: {}{}.", plain_ms(time), plain_ms(record.period),

@@ -54,7 +54,7 @@ struct Column {
 };
 
 // A contract with users' scripts: add columns at the end, and never rename one.
-constexpr std::array<Column, 25> columns{{
+constexpr std::array<Column, 29> columns{{
     {"frame", field<&FrameRecord::frame>},
     {"time_s", [](const FrameRecord& r) { return fmt::format("{:.6f}", r.time.count()); }},
     {"frame_ms", field<&FrameRecord::frame_time>},
@@ -80,6 +80,10 @@ constexpr std::array<Column, 25> columns{{
     {"mark", [](const FrameRecord& r) { return as_cell(r.mark); }},
     {"why", why_cell},
     {"commands", commands_cell},
+    {"shown_time", [](const FrameRecord& r) { return r.shown_time ? fmt::format("{:.12g}", *r.shown_time) : ""; }},
+    {"animation_error_ms", field<&FrameRecord::animation_error>},
+    {"display_ms", field<&FrameRecord::display_time>},
+    {"to_screen_ms", field<&FrameRecord::to_screen>},
 }};
 
 class CaptureEncoder final : public FrameEncoder {

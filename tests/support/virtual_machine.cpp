@@ -125,6 +125,9 @@ VirtualMachine::VirtualMachine(Hardware hardware, PacingSettings settings)
     : device_(std::make_shared<Device>(std::move(hardware))) {
   settings.drawing = DrawingDevice::same_gpu;
   settings.vsync = device_->hardware.refresh;
+  if (const auto kind = device_->hardware.display) {
+    settings.vsync = display_.emplace(*kind, settings.vsync.value(), device_->time - Milliseconds{1.234}).stated_rate();
+  }
   pacer_.emplace(PacerBackend{.clock = device_, .queue = device_}, *device_, device_.get(),
                  PacerOptions{.settings = settings, .submit_thread = false, .on_frame = [this](const FrameRecord& r) {
                                 records_.push_back(r);
@@ -140,20 +143,51 @@ void VirtualMachine::pump_until(Instant moment) {
 
 void VirtualMachine::frame() {
   Device& device = *device_;
+  pacer_->wait();
+  if (const std::optional<Instant> finished = std::exchange(last_finished_, std::nullopt)) {
+    pump_until(*finished);
+    pacer_->drawing_finished(*finished);
+  }
   pacer_->begin_frame();
-  const std::optional<SnapshotStamp> shown = device.newest;
+  DrawReport report{.shown = device.newest};
+  const double newest = device.newest ? static_cast<double>(device.newest->step) : 0.0;
+  report.position = std::min(pacer_->playhead().value_or(newest), newest);
+  drawn_.push_back({*report.position, newest - *report.position});
   pump_until(device.time + device.hardware.prepare);
-  const Instant submitted = device.time;
-  device.busy_until = std::max(device.busy_until, submitted) + device.hardware.draw;
+  report.submitted = device.time;
+  device.busy_until = std::max(device.busy_until, device.time) + device.hardware.draw;
+  if (display_) {
+    present_to_display(report, device.busy_until);
+    return;
+  }
   pump_until(device.busy_until);
   const Instant drawn = device.time;
-  pacer_->drawn({.shown = shown, .submitted = submitted});
+  pacer_->drawn(report);
   if (device.hardware.refresh) {
     const Milliseconds period = device.hardware.refresh->period() * pacer_->settings().swap_interval();
     pump_until(Instant(period * std::ceil(drawn.time_since_epoch() / period)));
   }
   pump_until(device.time + device.hardware.swap);
   pacer_->end_frame();
+}
+
+void VirtualMachine::present_to_display(DrawReport report, Instant finished) {
+  Device& device = *device_;
+  const auto wait_until = [&](Instant moment) {
+    if (moment > device.time) pump_until(moment + device.hardware.waking * std::exponential_distribution()(random_));
+  };
+  report.unfinished = true;
+  if (device.hardware.shows_end_of_drawing)
+    report.has_finished = [&device, finished] { return device.time >= finished; };
+  last_finished_ = finished;
+  const int interval = pacer_->swap_interval();
+  pacer_->drawn(report);
+  wait_until(display_->swap(device.time, interval, [finished] { return finished; }));
+  pump_until(device.time + device.hardware.swap);
+  wait_until(display_->first_write(device.time));
+  SwapReport swap;
+  if (device.hardware.reports_refreshes) swap.refresh = {.at = display_->last_refresh(device.time)};
+  pacer_->end_frame(swap);
 }
 
 std::vector<FrameRecord> VirtualMachine::run(std::size_t frames, const std::function<void(std::size_t)>& before) {

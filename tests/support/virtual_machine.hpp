@@ -2,6 +2,7 @@
 
 // A host, a GPU and a display in virtual time, for testing pacing exactly and at once.
 
+#include "display_model.hpp"
 #include "pacing/backend.hpp"
 
 #include <substep/pacer.hpp>
@@ -28,6 +29,17 @@ struct Hardware {
   Milliseconds oversleep{};  ///< Added to the next sleep, once.
   /// Turns true nanoseconds into what the driver reports.
   std::function<std::uint64_t(std::uint64_t)> timestamp = [](std::uint64_t time) { return time; };
+  /// Frames then go to this kind of display, at the rate `refresh`, as a Presenter sends them.
+  std::optional<validation::DisplayKind> display;
+  bool reports_refreshes = false;
+  bool shows_end_of_drawing = false;
+  Milliseconds waking{};  ///< The mean delay in waking from a wait for that display. Some are many times longer.
+};
+
+/// What one frame drew.
+struct Drawn {
+  double position = 0.0;  ///< In steps.
+  double beyond = 0.0;    ///< How many steps later its newest snapshot was.
 };
 
 /// A Pacer and all that it runs on. Its workload fails the test if a tile is skipped, repeated or out of order.
@@ -48,6 +60,9 @@ class VirtualMachine {
   [[nodiscard]] Pacer& pacer() { return *pacer_; }
   [[nodiscard]] Hardware& hardware();
   [[nodiscard]] Instant now() const;
+  [[nodiscard]] validation::DisplayModel& display() { return display_.value(); }
+  /// One for each frame so far.
+  [[nodiscard]] const std::vector<Drawn>& drawn() const { return drawn_; }
   /// The longest that any batch has run.
   [[nodiscard]] Milliseconds longest_batch() const;
   /// The most device time that the queue has held.
@@ -57,10 +72,15 @@ class VirtualMachine {
   class Device;
 
   void frame();
+  void present_to_display(DrawReport report, Instant finished);
   void pump_until(Instant moment);
 
   std::shared_ptr<Device> device_;
   std::vector<FrameRecord> records_;
+  std::optional<validation::DisplayModel> display_;
+  std::optional<Instant> last_finished_;
+  std::vector<Drawn> drawn_;
+  std::mt19937 random_{11};  // NOLINT(cert-msc32-c,cert-msc51-cpp): tests repeat exactly.
   std::optional<Pacer> pacer_;
 };
 

@@ -9,7 +9,7 @@ namespace substep {
 
 /// What a Pacer has found out about the display behind the swap.
 enum class DisplaySync {
-  off,       ///< Vsync is not asked for. Frames keep to a timer.
+  off,       ///< Vsync is not asked for, or the swaps are not reported. Frames keep to a timer.
   seeking,   ///< Vsync is asked for, and the refreshes have not been found yet.
   locked,    ///< Frames keep to the display's own period and phase.
   variable,  ///< The display refreshes when a frame arrives (G-Sync, FreeSync). Frames keep to a timer.

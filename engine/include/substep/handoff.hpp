@@ -51,7 +51,8 @@ class Interop {
     std::optional<std::string> obstacle;  ///< Why the path cannot be used. Empty if it has carried real bytes.
   };
 
-  /// `wanted_device` is as for choose_device. Without it, the device that drives the OpenGL context is preferred.
+  /// `wanted_device` is as for choose_device. Without it, the GPU that draws is preferred only among those that are
+  /// about as fast.
   explicit Interop(GlLoader loader, const std::optional<std::string>& wanted_device = std::nullopt);
   Interop(const Interop&) = delete;
   Interop& operator=(const Interop&) = delete;

@@ -31,6 +31,20 @@ struct DrawReport {
   Milliseconds upload{};             ///< Host time spent taking the snapshot over.
   std::optional<Instant> submitted;  ///< When the drawing commands were flushed to the device.
   bool swap_follows = false;         ///< Steps may then hold back for a moment, so that the swap gets the GPU first.
+  /// The drawing has only been flushed. Steps resume when it should be done, and Pacer::drawing_finished says when it
+  /// was.
+  bool unfinished = false;
+  /// Optional, with that: whether it is done by now, so that steps need no forecast. It is called on the submit thread,
+  /// and must not block.
+  std::function<bool()> has_finished;
+  std::optional<double> position;    ///< The point that was drawn, in steps, if it lies before `shown`'s step.
+  std::optional<double> shown_time;  ///< Its simulated time, if that is not its steps times the time step.
+};
+
+/// Says that a swap has returned, and that the window has an image free for the next frame: the caller has written to
+/// it. Every wait for the display has then passed, and the Pacer can lock to it.
+struct SwapReport {
+  std::optional<Refresh> refresh;  ///< The latest that the window system has reported, if it reports any.
 };
 
 struct PacerStatus {
@@ -63,8 +77,9 @@ struct PacerStatus {
 ///       pacer.end_frame();
 ///     }
 ///
-/// Only begin_frame and end_frame are required. All calls come from one thread. If the device fails, they throw Error,
-/// after delivering the records of all frames so far.
+/// Only begin_frame and end_frame are required. With OpenGL, a Presenter makes the last three calls, and with them
+/// locks to the display. All calls come from one thread. If the device fails, they throw Error, after delivering the
+/// records of all frames so far.
 class Pacer {
  public:
   /// Adopts an in-order `queue`. Without CL_QUEUE_PROFILING_ENABLE, batches are timed on the host clock.
@@ -85,12 +100,22 @@ class Pacer {
   void drawn(const DrawReport& report = {});
   /// Marks the present: call it as soon as the swap has returned.
   void end_frame();
+  /// The same, for a caller that keeps to swap_interval(). Under vsync, frames then follow the display's own refreshes.
+  void end_frame(const SwapReport& report);
+  /// Says when the last frame's unfinished drawing ended on the device. Call it before the next frame begins.
+  void drawing_finished(Instant moment);
   /// Grants no steps after the current frame, so that a run ends with every step in a frame's record.
   void last_frame();
 
   /// Without a submit thread, collects and enqueues work now. Returns when to call it again, if before the next frame.
   /// Calling it is optional, and keeps the device fed while the caller waits for something else.
   std::optional<Instant> pump();
+
+  /// The refreshes that each frame should stay on the screen: the swap interval to set. 0 without vsync.
+  [[nodiscard]] int swap_interval() const;
+  /// With `smooth` on, the point that this frame should show, in steps: 10.25 is a quarter of the way from the state
+  /// after step 10 to the next. Draw between the two snapshots around it. Empty: draw the newest.
+  [[nodiscard]] std::optional<double> playhead() const;
 
   [[nodiscard]] const PacingSettings& settings() const;
   /// Takes effect from the next frame. Throws InputError, and changes nothing, if a value is unusable.

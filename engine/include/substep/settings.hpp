@@ -47,8 +47,12 @@ struct PacingSettings {
   DrawingDevice drawing = DrawingDevice::separate;
   /// Frames are drawn between steps, at the point that Pacer::playhead gives. Off, they show the newest whole step.
   bool smooth = false;
+  /// With `vsync`, the display refreshes when a frame arrives, up to that rate, so `rate` is not snapped. A Pacer that
+  /// is told of its swaps also finds this out by itself.
+  bool variable_refresh = false;
 
-  /// Refreshes of the display per frame: the swap interval to set. 0 without vsync.
+  /// Refreshes of the display per frame: the swap interval to set. 0 without vsync. Pacer::swap_interval is the same,
+  /// by what the display has turned out to be.
   [[nodiscard]] int swap_interval() const;
   /// `rate`, snapped to a divisor of the refresh rate under vsync.
   [[nodiscard]] Hertz target_rate() const;

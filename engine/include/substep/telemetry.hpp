@@ -90,7 +90,7 @@ struct FrameRecord {
 
   std::optional<std::uint64_t> shown_step;
   bool fresh = false;                   ///< Shows a newer step than the frame before.
-  std::optional<Milliseconds> latency;  ///< From enqueueing that step's batch to this present. Fresh frames only.
+  std::optional<Milliseconds> latency;  ///< From enqueueing that step's batch to the screen. Fresh frames only.
   bool host_timed = false;              ///< The driver's timestamps were unusable, so times are from the host clock.
   Limit limit = Limit::budget;
   Cause cause = Cause::none;
@@ -135,7 +135,7 @@ struct PacingSummary {
   std::optional<Percentiles> latency;
   std::optional<Percentiles> animation_error;  ///< Of its size, whatever its sign.
   std::optional<Percentiles> to_screen;
-  std::optional<double> real_time_ratio;  ///< Simulated time shown in a second, over `PacingSettings::speed`.
+  std::optional<double> real_time_ratio;  ///< Simulated time shown in each second of play, since the last start.
 };
 
 }  // namespace substep

@@ -40,6 +40,7 @@ class GlObject {
 using GlBuffer = GlObject<&Gl::GenBuffers, &Gl::DeleteBuffers>;
 using GlTexture = GlObject<&Gl::GenTextures, &Gl::DeleteTextures>;
 using GlFramebuffer = GlObject<&Gl::GenFramebuffers, &Gl::DeleteFramebuffers>;
+using GlQuery = GlObject<&Gl::GenQueries, &Gl::DeleteQueries>;
 using GlVertexArray = GlObject<&Gl::GenVertexArrays, &Gl::DeleteVertexArrays>;
 
 /// Marks the commands issued so far.

@@ -1,0 +1,75 @@
+#include "pacing/refresh_search.hpp"
+
+#include "telemetry/statistics.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+namespace substep {
+namespace {
+
+// As shares of the period.
+constexpr double hurried_period = 0.65;  // Fills a queue of three images in nine frames.
+constexpr double holding_back = 0.15;
+constexpr double even_within = holding_back / 3;
+constexpr double stated_within = 0.03;  // A stated rate is rounded to a whole number: 2% at 24 Hz.
+
+constexpr std::size_t intervals_judged = 8;
+constexpr std::size_t intervals_needed = 6;  // One late waking spoils two. A slow swap has at most four even ones.
+constexpr std::size_t longest_search = 30;   // In frames: those nine, the eight that are judged, and some for hitches.
+
+}  // namespace
+
+Instant RefreshSearch::due(Milliseconds period) const {
+  if (swaps_.empty()) return start_;
+  const Swap& last = swaps_.back();
+  const Instant soonest = std::max(last.begun + (hurried_period - holding_back / 2) * period, last.returned);
+  return soonest + (swaps_.size() % 2 == 1 ? holding_back * period / last.interval : Milliseconds{});
+}
+
+bool RefreshSearch::exhausted() const {
+  return swaps_.size() >= longest_search;
+}
+
+std::optional<RefreshGrid> RefreshSearch::find(Hertz stated) const {
+  if (swaps_.size() <= intervals_judged) return std::nullopt;
+  const auto judged = std::span(swaps_).last(intervals_judged + 1);
+  if (std::any_of(judged.begin(), judged.end(), [](const Swap& s) { return s.blocked() < shortest_display_wait; })) {
+    return std::nullopt;
+  }
+  std::vector<double> intervals;
+  for (std::size_t index = 1; index < judged.size(); ++index) {
+    intervals.push_back((judged[index].returned - judged[index - 1].returned).count());
+  }
+  const Milliseconds usual{percentile(intervals, 0.5)};
+  const auto even = std::count_if(intervals.begin(), intervals.end(), [&](double interval) {
+    return std::abs(interval - usual.count()) < even_within * stated.period().count();
+  });
+  if (static_cast<std::size_t>(even) < intervals_needed) return std::nullopt;
+
+  // With two monitors, a driver may keep to another than the one that the window is on.
+  const double refreshes = std::max(std::round(usual / stated.period()), 1.0);
+  const bool as_stated = std::abs(usual / (refreshes * stated.period()) - 1.0) < stated_within;
+  const Milliseconds period = as_stated ? stated.period() : usual / judged.back().interval;
+  const Milliseconds period_error = as_stated ? period * 0.5 / stated.value : even_within * stated.period();
+
+  // The grid starts from a swap that returned as the others did, and not from one that woke late.
+  std::vector<RefreshGrid> starts;
+  for (const Swap& swap : judged) starts.emplace_back(swap.returned, period, period_error);
+  const auto misfit = [&](const RefreshGrid& grid) {
+    Milliseconds sum{};
+    for (const Swap& swap : judged) sum += std::chrono::abs(swap.returned - grid.nearest(swap.returned));
+    return sum;
+  };
+  RefreshGrid grid = *std::min_element(
+      starts.begin(), starts.end(), [&](const RefreshGrid& a, const RefreshGrid& b) { return misfit(a) < misfit(b); });
+  const RefreshGrid start = grid;
+  for (const Swap& swap : judged) {
+    const Milliseconds off = std::chrono::abs(swap.returned - start.nearest(swap.returned));
+    if (off > Milliseconds{} && off < 2 * even_within * stated.period()) grid.observe(swap.returned);
+  }
+  return grid;
+}
+
+}  // namespace substep
