@@ -31,7 +31,7 @@ GLuint groups_for(std::size_t items, std::size_t group) {
 void dispatch(const Gl& gl, GLuint groups_x, GLuint groups_y) {
   gl.DispatchCompute(groups_x, groups_y, 1);
   gl.MemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT |
-                   GL_FRAMEBUFFER_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+                   GL_FRAMEBUFFER_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT | GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT);
 }
 
 void bind_for_writing(const Gl& gl, const RenderTarget& target) {

@@ -61,7 +61,8 @@ struct Picture {
   Look look;
   Stage stage;
   Detail detail;
-  Seconds played{};  ///< Since the last picture, which trails fade by. 0 while paused.
+  Seconds played{};        ///< Since the last picture, which trails fade by. 0 while paused.
+  bool continues = false;  ///< Its particles have moved on from the last picture's, and have not been reset.
 };
 
 }  // namespace substep::render

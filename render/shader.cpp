@@ -34,6 +34,7 @@ std::string source_of(std::string_view file, std::string_view body, const Consta
 
 GLenum stage_of(std::string_view file) {
   if (file.ends_with(".comp")) return GL_COMPUTE_SHADER;
+  if (file.ends_with(".geom")) return GL_GEOMETRY_SHADER;
   return file.ends_with(".vert") ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER;
 }
 
@@ -54,6 +55,10 @@ Shader::Shader(const Gl& gl, std::initializer_list<std::string_view> files, std:
     log += fmt::format("{}: {}\n", file, text.data());
     gl.AttachShader(program_, shader);
     gl.DeleteShader(shader);  // It lives on for as long as the program does.
+  }
+  if (files.size() == 1 && stage_of(*files.begin()) == GL_VERTEX_SHADER) {
+    const GLchar* output = "captured";
+    gl.TransformFeedbackVaryings(program_, 1, &output, GL_INTERLEAVED_ATTRIBS);
   }
   gl.LinkProgram(program_);
   GLint linked = GL_FALSE;

@@ -14,7 +14,8 @@ namespace substep::render {
 using Constants = std::vector<std::pair<std::string, int>>;
 
 /// A program made from files of assets/shaders. A file's ending gives its stage. It may #include others, each of which
-/// comes in once, and `#include BODY` stands for the file `body`.
+/// comes in once, and `#include BODY` stands for the file `body`. A vertex shader alone has its output `captured` sent
+/// to a buffer, by transform feedback.
 class Shader {
  public:
   Shader(const Gl& gl, std::initializer_list<std::string_view> files, std::string_view body = {},

@@ -3,13 +3,6 @@
 #include <algorithm>
 
 namespace substep::render {
-namespace {
-
-std::size_t bytes_of_sums(Size size) {
-  return 3 * sizeof(GLuint) * size.pixels();
-}
-
-}  // namespace
 
 SplatPainter::SplatPainter(const Gl& gl, std::string_view body)
     : gl_(gl),

@@ -5,6 +5,11 @@
 
 namespace substep::render {
 
+/// The size of what light/splat_sums.glsl declares.
+[[nodiscard]] inline std::size_t bytes_of_sums(Size size) {
+  return 3 * sizeof(GLuint) * size.pixels();
+}
+
 /// Compute shaders with atomic sums, which outrun the rasteriser on very many small sprites. Needs OpenGL 4.3.
 class SplatPainter {
  public:

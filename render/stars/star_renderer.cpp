@@ -30,7 +30,7 @@ StarRenderer::StarRenderer(const Gl& gl, Method method, GLuint ramp)
       dust_painter_(gl, method, "stars/dust.glsl"),
       sifting_(gl, method, "stars/sift_glow.glsl"),
       glow_blur_(gl, method, GL_RGBA16F),
-      trails_(gl, method, "stars/trails.glsl"),
+      trails_(gl, method),
       gather_(gl, method, "stars/gather.glsl"),
       bloom_(gl, method),
       develop_(gl, method, "stars/develop.glsl"),
@@ -38,7 +38,6 @@ StarRenderer::StarRenderer(const Gl& gl, Method method, GLuint ramp)
       raw_glow_(gl, GL_RGBA32F, GL_NEAREST),  // Half floats lose light where hundreds of sprites are blended.
       glow_(gl, GL_RGBA16F),
       dust_(gl, GL_R16F),
-      trail_canvases_{{{gl, GL_RGBA16F}, {gl, GL_RGBA16F}}},
       light_(gl, GL_RGBA16F),
       developed_(gl, GL_RGBA8) {}
 
@@ -52,7 +51,7 @@ void StarRenderer::draw(GLuint framebuffer, Size size, const Picture& picture) {
                                               .light = star_light,
                                               .widths = {std::max(narrowest, 2.0F), std::max(18.0F * pixel, 2.0F)}});
   const RenderTarget& glow = paint_glow(size, picture);
-  if (!trailing) trail_.reset();
+  if (!trailing) trails_.clear();
   if (low && !trailing && !computed_) {
     draw_plainly(framebuffer, size, glow, stars);
     return;
@@ -60,7 +59,7 @@ void StarRenderer::draw(GLuint framebuffer, Size size, const Picture& picture) {
 
   const RenderTarget& points = stars_.at(own);
   const GLuint painted = star_painter_.paint(points, stars);
-  const GLuint trails = trailing ? add_trails(points, picture) : painted;
+  const GLuint trails = trailing ? trails_.add(points, stars, picture) : painted;
   const GLuint dust = paint_dust(own, picture);
   const RenderTarget& light = light_.at(own);
   gather_.run(light, [&](Shader& shader) {
@@ -121,23 +120,6 @@ GLuint StarRenderer::paint_dust(Size size, const Picture& picture) {
     shader.set("cross_section", dust_cross_section / samples);
   };
   return dust_painter_.paint(dust_.at(at_most(size, dust_height)), layer);
-}
-
-GLuint StarRenderer::add_trails(const RenderTarget& stars, const Picture& picture) {
-  // A trail is a mark on the screen, so it is soon wrong when the camera moves.
-  float kept = 0.0F;
-  if (trail_) {
-    kept = static_cast<float>(std::exp(-3.0 * picture.played / picture.look.trails));
-    if (trail_->view != picture.view) kept = std::min(kept, 0.6F);
-  }
-  const std::size_t earlier = trail_ ? trail_->canvas : 0;
-  const GLuint before = trail_canvases_.at(earlier).at(trail_ ? trail_->size : stars.size()).texture();
-  trail_ = {.canvas = 1 - earlier, .size = stars.size(), .view = picture.view};
-  return trails_.run(trail_canvases_.at(1 - earlier).at(stars.size()), [&](Shader& shader) {
-    shader.bind("stars", stars.texture());
-    shader.bind("earlier", before);
-    shader.set("kept", kept);
-  });
 }
 
 void StarRenderer::develop(const RenderTarget& light, GLuint bloom, float bloom_share, GLuint framebuffer, Size size) {

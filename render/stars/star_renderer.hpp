@@ -2,6 +2,7 @@
 
 #include "light/light_painter.hpp"
 #include "stars/bloom.hpp"
+#include "stars/trails.hpp"
 
 namespace substep::render {
 
@@ -25,7 +26,6 @@ class StarRenderer {
   [[nodiscard]] LightLayer layer_of(const Picture& picture, const Sprites& sprites) const;
   [[nodiscard]] const RenderTarget& paint_glow(Size size, const Picture& picture);
   [[nodiscard]] GLuint paint_dust(Size size, const Picture& picture);
-  [[nodiscard]] GLuint add_trails(const RenderTarget& stars, const Picture& picture);
   void develop(const RenderTarget& light, GLuint bloom, float bloom_share, GLuint framebuffer, Size size);
   void draw_plainly(GLuint framebuffer, Size size, const RenderTarget& glow, LightLayer stars);
 
@@ -37,7 +37,7 @@ class StarRenderer {
   std::optional<SpritePainter> plain_painter_;
   ScreenPass sifting_;
   Blur glow_blur_;
-  ScreenPass trails_;
+  Trails trails_;
   ScreenPass gather_;
   Bloom bloom_;
   ScreenPass develop_;
@@ -45,16 +45,8 @@ class StarRenderer {
   Canvas raw_glow_;
   Canvas glow_;
   Canvas dust_;
-  std::array<Canvas, 2> trail_canvases_;
   Canvas light_;
   Canvas developed_;
-
-  struct Trail {
-    std::size_t canvas = 0;
-    Size size;
-    View view;
-  };
-  std::optional<Trail> trail_;  ///< Of the last frame.
 };
 
 }  // namespace substep::render

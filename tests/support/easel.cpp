@@ -19,13 +19,32 @@ std::array<std::uint32_t, 2> packed_dot(const Dot& dot) {
 
 }  // namespace
 
-render::Image Easel::draw(const std::vector<Dot>& dots, render::Method method) {
+GlBuffer Easel::snapshot_of(const std::vector<Dot>& dots) const {
   std::vector<std::array<std::uint32_t, 2>> words(dots.size());
   std::transform(dots.begin(), dots.end(), words.begin(), packed_dot);
   const Gl& gl = surface->gl();
-  const GlBuffer buffer(gl);
+  GlBuffer buffer(gl);
   gl.BindBuffer(GL_ARRAY_BUFFER, buffer.name());
   gl.BufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(words.size() * sizeof words[0]), words.data(), GL_STATIC_DRAW);
+  return buffer;
+}
+
+Dot Easel::first_dot_in(GLuint snapshot) const {
+  std::array<std::uint32_t, 2> words{};
+  surface->gl().BindBuffer(GL_ARRAY_BUFFER, snapshot);
+  surface->gl().GetBufferSubData(GL_ARRAY_BUFFER, 0, sizeof words, words.data());
+  const auto offset = [](std::uint32_t bits) {
+    const double squeezed = (bits % 262'144U + 0.5) / 131'072 - 1;
+    return squeezed / (1 - std::abs(squeezed));
+  };
+  return {{offset(words[0]), offset(words[1]), offset(words[0] >> 18U | words[1] >> 18U << 14U)},
+          words[1] >> 22U & 63U,
+          words[1] >> 28U};
+}
+
+render::Image Easel::draw(const std::vector<Dot>& dots, render::Method method) {
+  const Gl& gl = surface->gl();
+  const GlBuffer buffer = snapshot_of(dots);
   picture.snapshot.buffer = buffer.name();
   picture.snapshot.count = dots.size();
   renderers_.try_emplace({method.compute, method.specialised}, gl, method)

@@ -26,6 +26,8 @@ class Easel : public testing::Test {
 
   /// Expects no OpenGL error. Each method keeps its renderer, so what carries over from an earlier picture shows.
   render::Image draw(const std::vector<Dot>& dots, render::Method method = specialised);
+  [[nodiscard]] GlBuffer snapshot_of(const std::vector<Dot>& dots) const;
+  [[nodiscard]] Dot first_dot_in(GLuint snapshot) const;
   /// Where a point is in the picture, from its top left corner, by a pinhole of the documented 42 degrees.
   [[nodiscard]] glm::dvec2 place_of(glm::dvec3 point) const;
 

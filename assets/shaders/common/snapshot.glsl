@@ -12,6 +12,13 @@ Particle unpack(uvec2 words) {
   return Particle(squeezed / (1.0 - abs(squeezed)), (words.y >> 22) & 63u, words.y >> 28);
 }
 
+uvec2 pack(Particle particle) {
+  vec3 squeezed = particle.position / (abs(particle.position) + 1.0);
+  uvec3 fixed_point = min(uvec3((squeezed + 1.0) * 131072.0), 262143u);
+  return uvec2(fixed_point.x | fixed_point.z << 18,
+               fixed_point.y | (fixed_point.z >> 14) << 18 | particle.tone << 22 | particle.trait << 28);
+}
+
 float noise(uint seed) {
   seed = (seed ^ (seed >> 15)) * 0x2c1b3c6du;
   seed = (seed ^ (seed >> 12)) * 0x297a2d39u;

@@ -1,14 +1,14 @@
-// What stars have left behind: the brightest that each pixel has been, fading. It is faint but for a star's core.
+// What stars have left behind: the brightest that each pixel has been, fading.
 
 #include "common/canvas.glsl"
+#include "stars/trail_mark.glsl"
 
 uniform sampler2D stars;
+uniform sampler2D streaks;
 uniform sampler2D earlier;
 uniform float kept;
 
 vec4 shade(ivec2 pixel) {
-  vec3 now = texelFetch(stars, pixel, 0).rgb;
-  float level = max(now.r, max(now.g, now.b));
-  vec3 mark = now * min(0.15 + 0.02 * level, 0.7 / (level + 1e-6));
+  vec3 mark = max(mark_of(texelFetch(stars, pixel, 0).rgb), mark_of(texelFetch(streaks, pixel, 0).rgb));
   return vec4(kept > 0.0 ? max(mark, textureLod(earlier, place_of(pixel), 0.0).rgb * kept) : mark, 0.0);
 }
