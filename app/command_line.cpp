@@ -124,7 +124,15 @@ void add_pacing(CLI::App& command, RunCommand& run) {
   options.number(
       {.key = "--fps", .help = "Target rate (default: the monitor's)", .unit = "HZ", .min = 0.1, .max = 10'000},
       [&run](double rate) { run.rate = Hertz{rate}; });
-  options.choice("--vsync", "Wait for the display (default: on)", std::array{"off", "on"}, run.vsync);
+  options.number({.key = "--vsync",
+                  .help = "Wait for the display (default: on); variable is for G-Sync and FreeSync",
+                  .words = {"off", "on", "variable"}},
+                 [&run](double index) {
+                   run.vsync = index > 0;
+                   run.variable_refresh = index > 1;
+                 });
+  options.choice("--smooth", "Draw each frame between steps, at its own moment (default: on)", std::array{"off", "on"},
+                 run.smooth);
   options.number(
       {.key = "--budget-ms",
        .help = "Device time for steps in each frame (default: auto)",
@@ -197,6 +205,12 @@ void add_bench(CLI::App& command, BenchCommand& bench) {
       {.key = "--seconds", .help = "The length of each paced run (default: 5)", .unit = "S", .min = 0.1, .max = 3600},
       [&bench](double seconds) { bench.seconds = Seconds{seconds}; });
   options.flag("--window", "Draw in a window, and not offscreen", bench.window);
+  options.number({.key = "--display",
+                  .help = "The one model of a display for the vsync group (default: five usual ones)",
+                  .words = {validation::display_kind_names.begin(), validation::display_kind_names.end()}},
+                 [&bench](double index) { bench.displays = {static_cast<validation::DisplayKind>(index)}; });
+  options.number({.key = "--refresh", .help = "The one rate of that display", .unit = "HZ", .min = 20, .max = 1000},
+                 [&bench](double rate) { bench.refresh_rate = Hertz{rate}; });
   add_json(options, bench.json);
 }
 

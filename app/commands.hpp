@@ -3,6 +3,7 @@
 // The commands, each as its options and a function that carries it out. They throw Error or InputError.
 
 #include "detail.hpp"
+#include "display_model.hpp"
 #include "surface.hpp"
 
 #include <substep/handoff.hpp>
@@ -31,6 +32,8 @@ struct RunCommand {
   SceneOptions scene;
   std::optional<Hertz> rate;
   bool vsync = true;
+  bool variable_refresh = false;
+  bool smooth = true;
   std::optional<Milliseconds> budget;
   std::optional<Pacing> pacing;  ///< Empty for the scene's.
   Loop loop = Loop::adaptive;
@@ -64,6 +67,11 @@ struct BenchCommand {
   std::optional<std::string> device;
   Seconds seconds{5.0};  ///< Of each paced run.
   bool window = false;
+  // For the groups that run behind a model of a display.
+  std::vector<validation::DisplayKind> displays{validation::DisplayKind::blocking, validation::DisplayKind::queued_two,
+                                                validation::DisplayKind::callbacks, validation::DisplayKind::variable,
+                                                validation::DisplayKind::unsynced};
+  std::optional<Hertz> refresh_rate;
   bool json = false;
 };
 

@@ -1,9 +1,11 @@
-// Heat spreading over a grid from a moving source, in a window of its own, with Substep's hand-off and panels.
+// Heat spreading over a grid from a moving source, in a window of its own, with Substep's hand-off and panels,
+// locked to the display's refreshes.
 // An argument stops it after that many frames.
 
 #include <substep/handoff.hpp>
 #include <substep/pacer.hpp>
 #include <substep/panels.hpp>
+#include <substep/presenter.hpp>
 
 #define GL_GLEXT_PROTOTYPES
 #include <GLFW/glfw3.h>
@@ -14,7 +16,11 @@
 
 #include <bit>
 #include <cstdio>
+#include <span>
+#include <utility>
 
+constexpr int width = 1000;
+constexpr int height = 680;
 constexpr int side = 256;
 constexpr const char* source = R"(
   kernel void spread(global const float* from, global float* to, float angle) {
@@ -88,7 +94,35 @@ void draw(GLuint texture, substep::Pacer& pacer) {
   ImGui::Render();
   glClear(GL_COLOR_BUFFER_BIT);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-  glFinish();
+}
+
+// Of the monitor under the middle of the window. GLFW rounds it, and the Pacer finds the true rate from there.
+std::optional<substep::Hertz> stated_refresh_rate(GLFWwindow* window) {
+  int x = 0;
+  int y = 0;
+  glfwGetWindowPos(window, &x, &y);
+  int count = 0;
+  GLFWmonitor** monitors = glfwGetMonitors(&count);
+  int rate = 0;
+  for (GLFWmonitor* monitor : std::span(monitors, static_cast<std::size_t>(count))) {
+    int left = 0;
+    int top = 0;
+    glfwGetMonitorPos(monitor, &left, &top);
+    const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+    const int across = x + width / 2 - left;
+    const int down = y + height / 2 - top;
+    if (rate == 0 || (across >= 0 && across < mode->width && down >= 0 && down < mode->height))
+      rate = mode->refreshRate;
+  }
+  return rate > 0 ? std::optional(substep::Hertz{static_cast<double>(rate)}) : std::nullopt;
+}
+
+void follow_monitor(GLFWwindow* window) {
+  substep::Pacer& pacer = *static_cast<substep::Pacer*>(glfwGetWindowUserPointer(window));
+  substep::PacingSettings settings = pacer.settings();
+  const std::optional<substep::Hertz> rate = stated_refresh_rate(window);
+  if (std::exchange(settings.vsync, rate) != rate) settings.rate = rate.value_or(settings.rate);
+  pacer.configure(settings);
 }
 
 void run(GLFWwindow* window, long frames) {
@@ -97,6 +131,12 @@ void run(GLFWwindow* window, long frames) {
   const auto handoff = interop.make_handoff(interop.choose(std::nullopt), grid.snapshot_bytes());
   substep::Pacer pacer(interop.compute().queue(), grid, handoff.get(),
                        {.settings = {.drawing = interop.drawing_device()}});
+  substep::Presenter presenter(
+      glfwGetProcAddress, pacer,
+      {{.swap = [window] { glfwSwapBuffers(window); }, .set_swap_interval = glfwSwapInterval}});
+  glfwSetWindowUserPointer(window, &pacer);
+  glfwSetWindowPosCallback(window, [](GLFWwindow* moved, int /*x*/, int /*y*/) { follow_monitor(moved); });
+  follow_monitor(window);
 
   GLuint texture = 0;
   glGenTextures(1, &texture);
@@ -108,7 +148,7 @@ void run(GLFWwindow* window, long frames) {
   for (long frame = 1; glfwWindowShouldClose(window) == 0 && frame != frames + 1; ++frame) {
     pacer.wait();
     glfwPollEvents();
-    pacer.begin_frame();
+    presenter.begin_frame();
     if (const auto view = handoff->acquire()) {
       glBindBuffer(GL_PIXEL_UNPACK_BUFFER, view->buffer);
       glBindTexture(GL_TEXTURE_2D, texture);
@@ -117,11 +157,11 @@ void run(GLFWwindow* window, long frames) {
       shown = view->stamp;
     }
     draw(texture, pacer);
-    pacer.drawn({.shown = shown, .swap_follows = true});
-    glfwSwapBuffers(window);
-    pacer.end_frame();
+    presenter.present({.shown = shown});
   }
-  std::printf("showed step %s\n", std::to_string(shown ? shown->step : 0).c_str());
+  glfwSetWindowPosCallback(window, nullptr);
+  std::printf("showed step %s, with vsync %s\n", std::to_string(shown ? shown->step : 0).c_str(),
+              std::string(name(pacer.status().sync)).c_str());
 }
 
 int main(int argc, char** argv) try {
@@ -130,10 +170,9 @@ int main(int argc, char** argv) try {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_RESIZABLE, GLFW_FALSE);
-  GLFWwindow* window = glfwCreateWindow(1000, 680, "Heat", nullptr, nullptr);
+  GLFWwindow* window = glfwCreateWindow(width, height, "Heat", nullptr, nullptr);
   if (window == nullptr) throw std::runtime_error("cannot open a window with OpenGL 3.3");
   glfwMakeContextCurrent(window);
-  glfwSwapInterval(0);  // With vsync, set PacingSettings::vsync to the display's rate.
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   ImGui_ImplGlfw_InitForOpenGL(window, true);

@@ -9,6 +9,13 @@ substep_warnings(substep_test_driver)
 set_target_properties(substep_test_driver PROPERTIES UNITY_BUILD OFF LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(substep_test_driver PRIVATE OpenGL::OpenGL nlohmann_json::nlohmann_json Threads::Threads)
 
+# Stands in for a desktop's display, by LD_PRELOAD.
+add_library(substep_test_display SHARED display/preload.cpp)
+substep_warnings(substep_test_display)
+set_target_properties(substep_test_display PROPERTIES UNITY_BUILD OFF LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(substep_test_display PRIVATE ../validation ../engine/include)
+target_link_libraries(substep_test_display PRIVATE glfw OpenGL::OpenGL ${CMAKE_DL_LIBS})
+
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp engine/*.cpp sim/*.cpp render/*.cpp app/*.cpp)
 add_executable(substep_tests ${sources})
 substep_warnings(substep_tests)
@@ -17,9 +24,9 @@ target_compile_options(substep_tests PRIVATE $<$<CONFIG:Release>:-O1>) # They co
 target_compile_definitions(substep_tests PRIVATE SUBSTEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(substep_tests PRIVATE substep_validation substep_render Substep::gl substep_engine_internals
                                             substep_test_driver GTest::gmock nlohmann_json::nlohmann_json
-                                            PkgConfig::stb X11::X11)
+                                            PkgConfig::stb substep_imgui_backends X11::X11)
 set_source_files_properties(support/drop.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # For Xlib's macros.
-add_dependencies(substep_tests substep)
+add_dependencies(substep_tests substep substep_test_display)
 if(SUBSTEP_SANITIZE)
   target_sources(substep PRIVATE sanitize/options.cpp)
   target_sources(substep_tests PRIVATE sanitize/options.cpp)

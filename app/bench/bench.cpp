@@ -20,7 +20,7 @@ struct Group {
   void (*measure)(Bench&, const Report&);
 };
 
-constexpr std::array<Group, 14> groups{{{"ceilings", bench_ceilings},
+constexpr std::array<Group, 17> groups{{{"ceilings", bench_ceilings},
                                         {"all-pairs", bench_all_pairs},
                                         {"solvers", bench_solvers},
                                         {"scaling", bench_scaling},
@@ -28,6 +28,9 @@ constexpr std::array<Group, 14> groups{{{"ceilings", bench_ceilings},
                                         {"drawing", bench_drawing},
                                         {"pacing", bench_pacing},
                                         {"scenes", bench_scenes},
+                                        {"vsync", bench_vsync},
+                                        {"motion", bench_motion},
+                                        {"smoothing-cost", bench_smoothing_cost},
                                         {"loops", bench_loops},
                                         {"fixed", bench_fixed},
                                         {"cost-jump", bench_cost_jump},

@@ -36,10 +36,13 @@ Json to_json(const Outcome& outcome, const std::optional<DrawnOutcome>& drawn) {
                    {"renderer", drawn->renderer},
                    {"loop", name(drawn->settings.loop)},
                    {"pacing", name(drawn->settings.pacing)},
-                   {"target_fps", drawn->settings.target_rate().value},
+                   {"target_fps", drawn->status.target_rate.value},
+                   {"smooth", drawn->settings.smooth},
+                   {"display_sync", name(drawn->status.sync)},
+                   {"refresh_hz", to_json(drawn->status.refresh_rate)},
                    {"quality", drawn->quality},
                    {"particles_drawn", drawn->particles_drawn},
-                   {"clock", drawn->host_timed ? "host" : "device"},
+                   {"clock", drawn->status.host_timed ? "host" : "device"},
                    {"host_cpu_percent", 100.0 * drawn->host_cpu_share}});
   return json;
 }
@@ -50,6 +53,15 @@ void print_line(std::string_view label, const std::string& value) {
 
 void print_times(std::string_view label, const std::optional<Percentiles>& times) {
   if (times) print_line(label, describe(*times));
+}
+
+std::string describe_display(const PacerStatus& status) {
+  switch (status.sync) {
+    case DisplaySync::locked: return fmt::format("locked to {:.5g} Hz", status.refresh_rate.value_or(Hertz{}).value);
+    case DisplaySync::variable: return "variable refresh";
+    case DisplaySync::absent: return "nothing waited for vsync, so a timer paced the frames";
+    default: return "its refreshes had not been found yet";
+  }
 }
 
 void print_text(const Outcome& outcome, const std::optional<DrawnOutcome>& drawn) {
@@ -71,10 +83,14 @@ void print_text(const Outcome& outcome, const std::optional<DrawnOutcome>& drawn
                                    with_commas(pacing.stale_frames)));
   if (pacing.rate && pacing.low_1_percent) {
     print_line("Rate", fmt::format("{:.1f} fps of {:.4g} asked; 1% low {:.1f} fps", pacing.rate->value,
-                                   drawn->settings.target_rate().value, pacing.low_1_percent->value));
+                                   drawn->status.target_rate.value, pacing.low_1_percent->value));
   }
   print_times("Frame time", pacing.frame_time);
+  if (drawn->status.sync != DisplaySync::off) print_line("Display", describe_display(drawn->status));
+  print_times("Swap to screen", pacing.to_screen);
   print_times("Latency", pacing.latency);
+  print_times("Animation error", pacing.animation_error);
+  if (pacing.real_time_ratio) print_line("Played at", describe_speed(*pacing.real_time_ratio));
 }
 
 }  // namespace
@@ -88,7 +104,14 @@ Json to_json(const PacingSummary& pacing) {
           {"fps", to_json(pacing.rate)},
           {"low_1_percent_fps", to_json(pacing.low_1_percent)},
           {"frame_ms", to_json(pacing.frame_time)},
-          {"latency_ms", to_json(pacing.latency)}};
+          {"latency_ms", to_json(pacing.latency)},
+          {"to_screen_ms", to_json(pacing.to_screen)},
+          {"animation_error_ms", to_json(pacing.animation_error)},
+          {"real_time_ratio", pacing.real_time_ratio ? Json(*pacing.real_time_ratio) : Json()}};
+}
+
+std::string describe_speed(double real_time_ratio) {
+  return fmt::format("{:.4g} of simulated time a second", real_time_ratio);
 }
 
 std::string describe(const Percentiles& times) {

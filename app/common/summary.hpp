@@ -30,7 +30,7 @@ struct DrawnOutcome {
   std::string renderer;
   PacingSettings settings;
   PacingSummary pacing;
-  bool host_timed = false;
+  PacerStatus status;
   double host_cpu_share = 0.0;  ///< Of one core.
   std::string quality;
   std::size_t particles_drawn = 0;
@@ -42,6 +42,7 @@ struct DrawnOutcome {
 
 [[nodiscard]] Json to_json(const PacingSummary& pacing);
 [[nodiscard]] std::string describe(const Percentiles& times);
+[[nodiscard]] std::string describe_speed(double real_time_ratio);
 
 void print_summary(const Outcome& outcome, const std::optional<DrawnOutcome>& drawn, bool as_json);
 void print_json(const Json& value);

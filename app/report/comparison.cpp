@@ -43,6 +43,9 @@ Comparison::Comparison(const Figures& first, const Figures& second) : warnings(d
     add("latency_p50_ms", before.latency->p50, after.latency->p50, false);
     add("latency_p99_ms", before.latency->p99, after.latency->p99, true);
   }
+  if (before.animation_error && after.animation_error) {
+    add("animation_error_p99_ms", before.animation_error->p99, after.animation_error->p99, false);
+  }
   if (before.rate && after.rate) {
     add("frame_mean_ms", before.rate->period(), after.rate->period(), !by_step_cost);
     add("frame_p99_ms", before.frame_time->p99, after.frame_time->p99, !by_step_cost);

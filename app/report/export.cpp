@@ -12,8 +12,8 @@
 namespace substep::app {
 namespace {
 
-// PresentMon's first dialect, which the most tools accept. When a frame reached the display is not known, so the
-// present stands in for it.
+// PresentMon's first dialect, which the most tools accept. Where it is not known when a frame reached the display,
+// the present stands in for that.
 void write_presentmon(const FrameTable& table, std::ostream& out) {
   out << "Application,ProcessID,SwapChainAddress,Runtime,SyncInterval,PresentFlags,Dropped,TimeInSeconds,"
          "msInPresentAPI,msBetweenPresents,AllowsTearing,PresentMode,msUntilRenderComplete,msUntilDisplayed,"
@@ -22,8 +22,9 @@ void write_presentmon(const FrameTable& table, std::ostream& out) {
   const int interval = table.property("vsync") == "on" ? 1 : 0;
   for (const TableFrame& frame : table.frames) {
     if (std::isnan(frame.frame_ms)) continue;
-    out << fmt::format("{0},1,0x0000000000000001,Other,{1},0,0,{2:.6f},{3:.4f},{4:.4f},0,Other,0,0,{4:.4f}\n",
-                       application, interval, frame.time_s, std::fmax(frame.present_ms, 0.0F), frame.frame_ms);
+    out << fmt::format("{0},1,0x0000000000000001,Other,{1},0,0,{2:.6f},{3:.4f},{4:.4f},0,Other,0,{5:.4f},{6:.4f}\n",
+                       application, interval, frame.time_s, std::fmax(frame.present_ms, 0.0F), frame.frame_ms,
+                       std::fmax(frame.to_screen_ms, 0.0F), frame.seen_ms());
   }
 }
 

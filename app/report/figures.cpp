@@ -23,17 +23,17 @@ std::optional<Milliseconds> known_ms(double value) {
 std::optional<Milliseconds> cost_per_step(const FrameTable& table, double from_s) {
   double steps = 0.0;
   double time = 0.0;
-  std::optional<double> since_last_step;
+  double since_last_step = std::nan("");
   for (const TableFrame& frame : table.frames) {
     if (std::isnan(frame.sim_ms) || std::isnan(frame.steps)) continue;
     const Cause cause = frame.cause;
     if (cause == Cause::host_descheduled || cause == Cause::driver_outlier || cause == Cause::blocking_call)
-      since_last_step.reset();
-    if (since_last_step) *since_last_step += static_cast<double>(frame.sim_ms);
+      since_last_step = std::nan("");
+    since_last_step += static_cast<double>(frame.sim_ms);
     if (frame.steps == 0.0) continue;
-    if (since_last_step && frame.time_s > from_s) {
+    if (!std::isnan(since_last_step) && frame.time_s > from_s) {
       steps += frame.steps;
-      time += *since_last_step;
+      time += since_last_step;
     }
     since_last_step = 0.0;
   }
@@ -51,6 +51,22 @@ std::vector<std::pair<Cause, std::uint64_t>> count_causes(const FrameTable& tabl
   }
   std::stable_sort(causes.begin(), causes.end(), [](const auto& a, const auto& b) { return a.second > b.second; });
   return causes;
+}
+
+void add_motion(PacingSummary& pacing, const FrameTable& table, double from_s) {
+  std::vector<double> errors;
+  std::vector<double> waits;
+  PlaySpeed speed;
+  for (const TableFrame& frame : table.frames) {
+    if (from_s > 0.0 && frame.time_s <= from_s) continue;
+    const bool played = !std::isnan(frame.animation_error_ms);
+    if (played) errors.push_back(std::abs(static_cast<double>(frame.animation_error_ms)));
+    if (!std::isnan(frame.to_screen_ms)) waits.push_back(static_cast<double>(frame.to_screen_ms));
+    if (!std::isnan(frame.shown_time)) speed.add(frame.shown_time, played ? known_ms(frame.frame_ms) : std::nullopt);
+  }
+  pacing.animation_error = percentiles_of(errors);
+  pacing.to_screen = percentiles_of(waits);
+  pacing.real_time_ratio = speed.ratio();
 }
 
 }  // namespace
@@ -88,6 +104,7 @@ Figures::Figures(FrameTable frames) : table(std::move(frames)) {
   if (pacing.rate) pacing.low_1_percent = Hertz{1000.0 / pacing.frame_time->p99.count()};
   if (has_target)
     late_percent = 100.0 * static_cast<double>(pacing.late_frames) / static_cast<double>(pacing.judged_frames);
+  add_motion(pacing, table, judged_from_s);
   step_cost = cost_per_step(table, judged_from_s);
 
   causes = count_causes(table, judged_from_s);
@@ -122,7 +139,10 @@ Properties Figures::lines() const {
                                            pacing.rate->value, pacing.low_1_percent->value));
   }
   if (pacing.frame_time) lines.emplace_back("frame time", describe(*pacing.frame_time));
+  if (pacing.to_screen) lines.emplace_back("swap to screen", describe(*pacing.to_screen));
   if (pacing.latency) lines.emplace_back("latency", describe(*pacing.latency));
+  if (pacing.animation_error) lines.emplace_back("animation error", describe(*pacing.animation_error));
+  if (pacing.real_time_ratio) lines.emplace_back("played at", describe_speed(*pacing.real_time_ratio));
   if (steps)
     lines.emplace_back("steps", fmt::format("{}, {} a second", as_text({"", *steps}), brief(*steps / length.count())));
   if (step_cost) lines.emplace_back("step cost", brief(step_cost->count()) + " ms");
@@ -164,6 +184,9 @@ Json Figures::json() const {
   json.update(to_json(pacing));
   if (!late_percent) json.erase("late_frames");
   if (!pacing.latency) json.erase("latency_ms");
+  if (!pacing.to_screen) json.erase("to_screen_ms");
+  if (!pacing.animation_error) json.erase("animation_error_ms");
+  if (!pacing.real_time_ratio) json.erase("real_time_ratio");
   if (!table.shows_steps) {
     json.erase("fresh_frames");
     json.erase("stale_frames");

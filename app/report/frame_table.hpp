@@ -16,18 +16,24 @@ struct TableFrame {
   double time_s = 0.0;
   double frame_ms = std::nan("");
   double steps = std::nan("");
+  double shown_time = std::nan("");
   float target_ms = unknown;
   float budget_ms = unknown;
   float sim_ms = unknown;
   float draw_ms = unknown;
   float present_ms = unknown;
   float latency_ms = unknown;
+  float display_ms = unknown;
+  float to_screen_ms = unknown;
+  float animation_error_ms = unknown;
   Cause cause = Cause::none;
   bool fresh = false;
   bool host_timed = false;
 
   /// A frame that was late when it was recorded stays so, however its time was rounded since.
-  [[nodiscard]] bool late() const { return cause != Cause::none || frame_ms > 1.2 * static_cast<double>(target_ms); }
+  [[nodiscard]] bool late() const { return cause != Cause::none || seen_ms() > 1.2 * static_cast<double>(target_ms); }
+  /// From the frame before to this one: on the screen where that is known, and otherwise between their presents.
+  [[nodiscard]] double seen_ms() const { return std::isnan(display_ms) ? frame_ms : static_cast<double>(display_ms); }
 };
 
 /// Something said about one frame.

@@ -54,6 +54,8 @@ Series line_of(const char* label, const char* style) {
 std::string plots_of(const FrameTable& table) {
   const Series late{"late", "late",
                     [](const TableFrame& frame) { return frame.late() ? frame.frame_ms : std::nan(""); }, true};
+  const Series error{"too far or too short", "first",
+                     [](const TableFrame& frame) { return std::abs(static_cast<double>(frame.animation_error_ms)); }};
   return time_plot(table, "Frame time, ms",
                    {line_of<&TableFrame::target_ms>("target", "target"),
                     line_of<&TableFrame::frame_ms>("frame", "first"), late}) +
@@ -62,7 +64,8 @@ std::string plots_of(const FrameTable& table) {
              {line_of<&TableFrame::budget_ms>("budget", "target"), line_of<&TableFrame::sim_ms>("OpenCL", "second"),
               line_of<&TableFrame::draw_ms>("drawing", "third")}) +
          time_plot(table, "Steps per frame", {line_of<&TableFrame::steps>("steps", "second")}) +
-         time_plot(table, "Latency, ms", {line_of<&TableFrame::latency_ms>("latency", "third")});
+         time_plot(table, "Latency, ms", {line_of<&TableFrame::latency_ms>("latency", "third")}) +
+         time_plot(table, "Animation error, ms", {error});
 }
 
 std::string section_of(const Figures& figures) {

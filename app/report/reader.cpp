@@ -36,6 +36,10 @@ enum Column : std::size_t {
   draw_ms,
   present_ms,
   latency_ms,
+  display_ms,
+  to_screen_ms,
+  animation_error_ms,
+  shown_time,
   shown_step,
   cause_name,
   clock_name,
@@ -67,6 +71,10 @@ const std::array<Dialect, 4>& dialects() {
         {"draw_ms", draw_ms},
         {"present_ms", present_ms},
         {"latency_ms", latency_ms},
+        {"display_ms", display_ms},
+        {"to_screen_ms", to_screen_ms},
+        {"animation_error_ms", animation_error_ms},
+        {"shown_time", shown_time},
         {"shown_step", shown_step},
         {"cause", cause_name},
         {"clock", clock_name},
@@ -222,10 +230,11 @@ class CaptureReader {
   double number(Column column) {
     const std::string_view text = cell(column);
     if (text.empty() || text == "NA") return std::nan("");
+    const bool any_sign = column == animation_error_ms || column == shown_time;
     const std::optional<double> value = numbers_.read(text);
-    if (value && *value >= 0.0 && *value < 1e30) return *value;
-    throw InputError(fmt::format("{} is '{}', which is not a number from 0 up", excerpt(names_[*columns_.at(column)]),
-                                 excerpt(text)));
+    if (value && (any_sign || *value >= 0.0) && (column == shown_time || std::abs(*value) < 1e30)) return *value;
+    throw InputError(fmt::format("{} is '{}', which is not a number{}", excerpt(names_[*columns_.at(column)]),
+                                 excerpt(text), any_sign ? "" : " from 0 up"));
   }
 
   float small_number(Column column) { return static_cast<float>(number(column)); }
@@ -256,12 +265,16 @@ class CaptureReader {
     TableFrame frame{.time_s = number(time_s),
                      .frame_ms = number(frame_ms),
                      .steps = number(steps_done),
+                     .shown_time = number(shown_time),
                      .target_ms = small_number(target_ms),
                      .budget_ms = small_number(budget_ms),
                      .sim_ms = small_number(sim_ms),
                      .draw_ms = small_number(draw_ms),
                      .present_ms = small_number(present_ms),
                      .latency_ms = small_number(latency_ms),
+                     .display_ms = small_number(display_ms),
+                     .to_screen_ms = small_number(to_screen_ms),
+                     .animation_error_ms = small_number(animation_error_ms),
                      .cause = cause(),
                      .host_timed = cell(clock_name) == "host"};
     if (std::isnan(columns_[time_s] ? frame.time_s : frame.frame_ms)) {  // Such as a row of totals.

@@ -21,8 +21,8 @@ void print_remarks(std::string_view title, const std::vector<Remark>& remarks) {
 
 void print_capture(const Figures& figures) {
   fmt::print("{} ({})\n", printable(figures.table.path), figures.table.tool);
-  for (const auto& [label, value] : figures.lines()) fmt::print("  {:<14}{}\n", label, printable(value));
-  for (const std::string& note : figures.table.notes) fmt::print("  {:<14}{}\n", "note", note);
+  for (const auto& [label, value] : figures.lines()) fmt::print("  {:<17}{}\n", label, printable(value));
+  for (const std::string& note : figures.table.notes) fmt::print("  {:<17}{}\n", "note", note);
 
   if (!figures.causes.empty()) fmt::print("\nLate frames by cause\n");
   for (const auto& [cause, count] : figures.causes)

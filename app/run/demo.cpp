@@ -24,6 +24,13 @@ Seconds process_cpu_time() {
   return Seconds{static_cast<double>(std::clock()) / CLOCKS_PER_SEC};
 }
 
+std::optional<WindowCalls> calls_of(render::Surface& surface) {
+  if (surface.window() == nullptr && !surface.refresh_rate()) return std::nullopt;
+  return WindowCalls{.swap = [&surface] { surface.swap(); },
+                     .set_swap_interval = [&surface](int refreshes) { surface.set_swap_interval(refreshes); },
+                     .last_refresh = [&surface] { return surface.last_refresh(); }};
+}
+
 }  // namespace
 
 Pacing pacing_of(const sim::Scene& scene) {
@@ -31,16 +38,19 @@ Pacing pacing_of(const sim::Scene& scene) {
 }
 
 Demo::Demo(Graphics& graphics, const sim::Scene& scene, RunCommand command, DemoHooks hooks, const Layout& layout)
-    : surface_(*graphics.surface),
+    : surface_(hooks.surface != nullptr ? *hooks.surface : *graphics.surface),
       interop_(graphics.interop),
       command_(std::move(command)),
       hooks_(std::move(hooks)),
-      viewer_(surface_.gl(), hooks_.method.value_or(render::method_for(surface_.gl(), interop_.software_gl())),
-              interop_.software_gl() ? render::Quality::low : render::Quality::high, camera_for(scene.parameters)),
+      method_(hooks_.method.value_or(render::method_for(surface_.gl(), interop_.software_gl()))),
+      viewer_(surface_.gl(), method_, interop_.software_gl() ? render::Quality::low : render::Quality::high,
+              camera_for(scene.parameters)),
+      history_(surface_.gl(), method_),
       gui_(surface_),
       overlay_({.layout = layout, .visible = command_.overlay}),
       recording_(notices_, command_.capture_seconds),
       world_(interop_, scene, interop_.choose(command_.handoff), pacer_options(scene), hooks_.wrapper),
+      presenter_(surface_.loader(), world_.pacer(), calls_of(surface_)),
       loader_(interop_.compute(), command_.scene.scene),
       saves_(notices_, command_.scene) {
   if (const auto note = note_on_device(scene, interop_.compute().device())) notices_.announce(*note);
@@ -50,10 +60,8 @@ Demo::Demo(Graphics& graphics, const sim::Scene& scene, RunCommand command, Demo
   limited.last_step = last_step();
   world_.pacer().configure(limited);
   const PacingSettings& settings = world_.pacer().settings();
-  if (command_.rate && std::abs(settings.target_rate().value / command_.rate->value - 1.0) > 0.005) {
-    notices_.announce(fmt::format("with vsync on a {:g} Hz display, {:g} Hz becomes {:.4g} Hz; --vsync off keeps it",
-                                  settings.vsync->value, command_.rate->value, settings.target_rate().value));
-  } else if (!command_.rate && !film_ && interop_.software_gl()) {
+  monitor_rate_ = surface_.refresh_rate();
+  if (!command_.rate && !film_ && interop_.software_gl()) {
     notices_.announce(fmt::format("OpenGL is drawing in software, so the target is {:.4g} Hz; --fps sets another",
                                   settings.target_rate().value));
   }
@@ -72,7 +80,9 @@ PacerOptions Demo::pacer_options(const sim::Scene& scene) {
                        .loop = command_.loop,
                        .steps_per_frame = command_.steps_per_frame,
                        .speed = scene.parameters.number("speed"),
-                       .drawing = interop_.drawing_device()},
+                       .drawing = interop_.drawing_device(),
+                       .smooth = command_.smooth,
+                       .variable_refresh = command_.variable_refresh},
           .on_frame = [this](const FrameRecord& record) { on_record(record); }};
 }
 
@@ -85,9 +95,14 @@ void Demo::run() {
     wait_for_frame();
     running = surface_.size().empty() ? !should_end(std::nullopt) : frame();
   }
-  world_.pacer().rest();
+  presenter_.rest();
   saves_.follow(world_);
   host_cpu_share_ = (process_cpu_time() - cpu_before) / (host_now() - started_);
+}
+
+bool Demo::shows_last_step(const std::optional<Handoff::View>& view) const {
+  return view && command_.steps && view->stamp.generation == world_.pacer().status().generation &&
+         world_.simulation().steps_run(view->stamp.step) >= *command_.steps;
 }
 
 bool Demo::should_end(const std::optional<Handoff::View>& view) const {
@@ -95,9 +110,7 @@ bool Demo::should_end(const std::optional<Handoff::View>& view) const {
   const Seconds so_far = by_film ? film_->length() + film_->period() / 2 : Seconds(host_now() - started_);
   const std::uint64_t frames = by_film ? film_->frames() : frames_ + 1;
   return quitting_ || interrupted() || surface_.closing() || (command_.seconds && so_far >= *command_.seconds) ||
-         (view && command_.steps && view->stamp.generation == world_.pacer().status().generation &&
-          world_.simulation().steps_run(view->stamp.step) >= *command_.steps) ||
-         (command_.frames && frames >= *command_.frames && !surface_.size().empty());
+         shows_last_step(view) || (command_.frames && frames >= *command_.frames && !surface_.size().empty());
 }
 
 // Minimised, nothing runs. Paused and untouched, a frame is drawn only now and then.
@@ -107,7 +120,7 @@ void Demo::idle() {
   const bool unattended = world_.pacer().settings().paused && host_now() - last_activity_ > idle_after;
   if (!unattended && !surface_.size().empty()) return;
 
-  world_.pacer().rest();
+  presenter_.rest();
   const Instant asleep = host_now();
   keys_ = surface_.poll(idle_nap);
   if (host_now() - asleep < 0.9 * idle_nap) last_activity_ = host_now();
@@ -125,32 +138,25 @@ void Demo::wait_for_frame() {
 
 bool Demo::frame() {
   Pacer& pacer = world_.pacer();
-  pacer.begin_frame();
+  presenter_.begin_frame();
   const std::optional<Handoff::View> view = world_.handoff().acquire();
-  const Shown shown = show(view);
-  if (view) film(shown, view->stamp);
+  const Shown shown = show_moment(view);
+  film(shown);
   const bool last = should_end(view);
   if (last) pacer.last_frame();
 
   Requests requests = draw(shown, std::nullopt);
-  const GlFence finished(surface_.gl());
-  surface_.gl().Flush();
-  const Instant submitted = host_now();
-  finished.wait();
-  pacer.drawn({.shown = view ? std::optional(view->stamp) : std::nullopt,
-               .upload = view ? view->upload : Milliseconds{},
-               .submitted = submitted,
-               .swap_follows = surface_.window() != nullptr});
-
-  surface_.set_swap_interval(pacer.settings().swap_interval());
-  surface_.swap();
-  pacer.end_frame();
+  presenter_.present({.shown = shown.stamp,
+                      .upload = view ? view->upload : Milliseconds{},
+                      .position = shown.position,
+                      .shown_time = film_ && film_->frames() > 0 ? film_->shown_time() : shown.time});
   ++frames_;
   if (last) return false;
 
   check_gl(surface_.gl(), "drawing a frame");
   if (!requests.open && !loader_.busy()) requests.open = surface_.take_dropped();
   carry_out(requests);
+  follow_monitor();
   follow_conditions();
   return true;
 }
@@ -160,7 +166,19 @@ Shown Demo::show(const std::optional<Handoff::View>& view) const {
           world_.pacer().status().generation};
 }
 
-Requests Demo::draw(const Shown& shown, std::optional<render::Quality> kept) {
+Shown Demo::show_moment(const std::optional<Handoff::View>& view) {
+  Shown newest = show(view);
+  const std::optional<std::uint64_t> generation = newest.stamp ? std::optional(newest.stamp->generation) : std::nullopt;
+  newest.continues = std::exchange(drawn_generation_, generation) == generation;
+  const std::optional<double> playhead = world_.pacer().playhead();
+  if (playhead && generation == world_.pacer().status().generation && !film_ && !shows_last_step(view)) {
+    return history_.at(std::move(newest), *playhead);
+  }
+  history_.clear();
+  return newest;
+}
+
+Requests Demo::draw(Shown shown, std::optional<render::Quality> kept) {
   if (const std::optional<float> scale = gui_.rescale()) panels::apply_theme(*scale);
   gui_.begin_frame();
   const Seconds elapsed = steer(shown);
@@ -180,6 +198,7 @@ Requests Demo::draw(const Shown& shown, std::optional<render::Quality> kept) {
 
   // OpenGL's calls come last and together. A driver may start on them early, and the device would then leave the steps
   // to wait for the host.
+  history_.blend(shown);
   const bool paused = world_.pacer().settings().paused;
   if (film_ && film_->frames() > 0 && !paused) {
     film_->show(surface_);
@@ -192,6 +211,7 @@ Requests Demo::draw(const Shown& shown, std::optional<render::Quality> kept) {
 
 void Demo::redraw(std::optional<render::Quality> kept) {
   if (auto latest = world_.simulation().solver().diagnostics(); !latest.empty()) diagnostics_ = std::move(latest);
+  history_.clear();
   const Shown shown = show(world_.handoff().acquire());
   // ImGui sizes a panel in one frame and shows it in the next.
   for (int pass = 0; pass < 3; ++pass) {
@@ -232,13 +252,26 @@ Properties Demo::properties() const {
   Properties properties = describe_run(world_, interop_, surface_.size());
   const std::optional<render::Quality> quality = viewer_.governor().pinned();
   properties.emplace_back("quality", quality ? render::name(*quality) : "auto");
+  properties.emplace_back("smooth", world_.pacer().settings().smooth ? "on" : "off");
   return properties;
 }
 
 void Demo::on_record(const FrameRecord& record) {
   recording_.add(record);
-  if (!film_) viewer_.governor().observe(record.draw, record.period, world_.simulation().count());
+  // A search for the display's refreshes fills its queue, and some drivers then wait for it on the GPU.
+  if (!film_ && world_.pacer().status().sync != DisplaySync::seeking)
+    viewer_.governor().observe(record.draw, record.period, world_.simulation().count());
   if (hooks_.on_frame) hooks_.on_frame(record);
+}
+
+// A target that is the monitor's rate stays so on another monitor.
+void Demo::follow_monitor() {
+  const std::optional<Hertz> now = surface_.refresh_rate();
+  if (!now || now == monitor_rate_) return;
+  PacingSettings settings = world_.pacer().settings();
+  const Hertz before = std::exchange(monitor_rate_, now).value_or(default_rate);
+  if (settings.rate == before && !command_.rate && !interop_.software_gl()) settings.rate = *now;
+  world_.pacer().configure(settings);
 }
 
 void Demo::follow_conditions() {
@@ -249,13 +282,25 @@ void Demo::follow_conditions() {
   }
 
   const PacerStatus status = world_.pacer().status();
-  const Hertz target = world_.pacer().settings().target_rate();
+  const Hertz target = status.target_rate;
+  const Hertz asked = world_.pacer().settings().rate;
   const std::size_t stride = viewer_.governor().detail().stride;
   notices_.set_condition(
       "rate", film_ || status.paced_rate.value > 0.99 * target.value
                   ? ""
-                  : fmt::format("drawing alone cannot keep {:.4g} Hz, so frames are paced at {:.3g} Hz", target.value,
+                  : fmt::format("drawing alone cannot keep {:.3g} Hz, so frames are paced at {:.3g} Hz", target.value,
                                 status.paced_rate.value));
+  // Less is the rounding of the monitor's rate.
+  const bool snapped =
+      status.refresh_rate && std::abs(target.value / asked.value - 1.0) > 0.03 && command_.rate == asked;
+  notices_.set_condition(
+      "snap", snapped
+                  ? fmt::format("with vsync on a {:.3g} Hz display, {:g} Hz becomes {:.3g} Hz; --vsync off keeps it",
+                                status.refresh_rate->value, asked.value, target.value)
+                  : "");
+  const bool as_stated = world_.pacer().settings().pacing == Pacing::realtime &&
+                         world_.pacer().settings().speed == world_.simulation().scene().parameters.number("speed");
+  notices_.set_condition("speed", as_stated ? world_.simulation().speed_shortfall().value_or("") : "");
   notices_.set_condition("detail",
                          stride == 1 ? "" : fmt::format("drawing 1 particle in {}, to keep the frame rate", stride));
   notices_.set_condition("clock",
@@ -265,7 +310,7 @@ void Demo::follow_conditions() {
 }
 
 Outcome Demo::outcome() const {
-  return outcome_of(world_.simulation(), interop_.compute().device(), world_.pacer().status());
+  return outcome_of(world_.simulation(), interop_.compute().device(), world_.status_since_start());
 }
 
 DrawnOutcome Demo::drawn_outcome() const {
@@ -274,7 +319,7 @@ DrawnOutcome Demo::drawn_outcome() const {
           .renderer = interop_.gl_renderer(),
           .settings = world_.pacer().settings(),
           .pacing = world_.pacer().summary(),
-          .host_timed = world_.pacer().status().host_timed,
+          .status = world_.pacer().status(),
           .host_cpu_share = host_cpu_share_,
           .quality = std::string(render::name(viewer_.governor().detail().quality)),
           .particles_drawn = (world_.simulation().count() + stride - 1) / stride};

@@ -8,6 +8,8 @@
 #include "run/saves.hpp"
 #include "view/film.hpp"
 
+#include <substep/presenter.hpp>
+
 namespace substep::app {
 
 /// How a benchmark looks into a run.
@@ -15,6 +17,7 @@ struct DemoHooks {
   Wrapper wrapper;
   std::function<void(const FrameRecord&)> on_frame;
   std::optional<render::Method> method;
+  render::Surface* surface = nullptr;  ///< In place of the graphics' own, and with the same context.
 };
 
 [[nodiscard]] Pacing pacing_of(const sim::Scene& scene);
@@ -35,6 +38,7 @@ class Demo {
   [[nodiscard]] Outcome outcome() const;
   [[nodiscard]] DrawnOutcome drawn_outcome() const;
   [[nodiscard]] const World& world() const { return world_; }
+  [[nodiscard]] render::Detail detail() const { return viewer_.governor().detail(); }
   [[nodiscard]] const Layout& layout() const { return overlay_.state().layout; }
   [[nodiscard]] Recording& recording() { return recording_; }
 
@@ -42,18 +46,21 @@ class Demo {
 
  private:
   [[nodiscard]] PacerOptions pacer_options(const sim::Scene& scene);
+  [[nodiscard]] bool shows_last_step(const std::optional<Handoff::View>& view) const;
   [[nodiscard]] bool should_end(const std::optional<Handoff::View>& view) const;
   void idle();
   void wait_for_frame();
   [[nodiscard]] bool frame();
   [[nodiscard]] Shown show(const std::optional<Handoff::View>& view) const;
+  /// The moment that this frame is for.
+  [[nodiscard]] Shown show_moment(const std::optional<Handoff::View>& view);
   void redraw(std::optional<render::Quality> kept);
-  Requests draw(const Shown& shown, std::optional<render::Quality> kept);
+  Requests draw(Shown shown, std::optional<render::Quality> kept);
   /// Returns the time since it was last called.
   Seconds steer(const Shown& shown);
   // These are in demo_film.cpp.
   void start_film(const std::string& path, PacingSettings& settings);
-  void film(const Shown& shown, const SnapshotStamp& stamp);
+  void film(const Shown& shown);
   void follow_film(const Requests& requests, PacingSettings& settings);
   // These change the world between frames, and are in demo_requests.cpp.
 
@@ -68,28 +75,35 @@ class Demo {
   [[nodiscard]] std::optional<std::uint64_t> last_step();
   [[nodiscard]] Properties properties() const;
   void on_record(const FrameRecord& record);
+  void follow_monitor();
   void follow_conditions();
 
   render::Surface& surface_;
   const Interop& interop_;
   RunCommand command_;
   DemoHooks hooks_;
+  render::Method method_;
   Viewer viewer_;
+  SnapshotHistory history_;
   render::Gui gui_;
   Overlay overlay_;
   Notices notices_;
   Recording recording_;
 
   World world_;
+  Presenter presenter_;
   Loader loader_;
   Saves saves_;
   std::optional<Film> film_;
   std::optional<PacingSettings> before_film_;  ///< Until they have been put back.
+  bool film_steps_chosen_ = false;             ///< By the user, and not from the speed.
   bool films_complete_ = true;
 
   std::vector<render::Key> keys_;
   std::vector<sim::Diagnostic> diagnostics_;
   std::uint64_t scene_generation_ = 0;  ///< Snapshots from before it are of another scene.
+  std::optional<std::uint64_t> drawn_generation_;
+  std::optional<Hertz> monitor_rate_;
   bool quitting_ = false;
   bool faulted_ = false;
   std::uint64_t frames_ = 0;

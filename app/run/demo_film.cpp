@@ -11,20 +11,24 @@ void Demo::start_film(const std::string& path, PacingSettings& settings) {
   const PacerStatus status = world_.pacer().status();
   // A later state than the present one is sure to get a snapshot, and so is the first.
   const SnapshotStamp first{.generation = status.generation, .step = frames_ == 0 ? 0 : status.step + 1};
-  Film& film = film_.emplace(surface_.gl(), path, surface_.size(), command_.rate.value_or(usual_film_rate), first);
+  Film& film = film_.emplace(surface_.gl(), method_, path,
+                             Film::Format{surface_.size(), command_.rate.value_or(usual_film_rate)}, first);
   before_film_ = settings;
-  const bool chosen = settings.steps_per_frame && (command_.video || settings.pacing == Pacing::fixed);
-  if (!chosen)
+  film_steps_chosen_ = settings.steps_per_frame && (command_.video || settings.pacing == Pacing::fixed);
+  if (!film_steps_chosen_)
     settings.steps_per_frame = film.steps_for(settings.speed, world_.simulation().solver().clock().time_step);
   settings.pacing = Pacing::fixed;
 }
 
 // Before the frame's own drawing, so that the steps for the next frame are granted with it.
-void Demo::film(const Shown& shown, const SnapshotStamp& stamp) {
-  if (!film_ || !film_->wants(stamp, world_.pacer().status().generation)) return;
+void Demo::film(const Shown& shown) {
+  if (!film_ || !shown.stamp || !film_->wants(*shown.stamp, world_.pacer().status().generation)) return;
   PacingSettings settings = world_.pacer().settings();
+  const std::uint64_t steps = settings.steps_per_frame.value_or(1);
+  const double time_step = world_.simulation().solver().clock().time_step;
+  const bool by_speed = settings.smooth && !film_steps_chosen_ && steps == film_->steps_for(settings.speed, time_step);
   try {
-    film_->take(viewer_, shown, stamp, settings.steps_per_frame.value_or(1));
+    film_->take(viewer_, shown, by_speed ? film_->stride_for(settings.speed, time_step) : static_cast<double>(steps));
     viewer_.steering().goal().orbit(
         {static_cast<float>(shown.parameters.number("camera.spin") * film_->period().count())}, {});
   } catch (const Error& error) {
@@ -58,7 +62,7 @@ void Demo::follow_film(const Requests& requests, PacingSettings& settings) {
 
 bool Demo::end_film() {
   try {
-    if (film_) notices_.announce(film_->finish());
+    if (film_) notices_.confirm(film_->finish());
   } catch (const Error& error) {
     notices_.announce(error.what());
     films_complete_ = false;

@@ -1,5 +1,6 @@
 #include "common/interrupt.hpp"
 #include "common/scene_setup.hpp"
+#include "compute/device_choice.hpp"
 #include "run/demo.hpp"
 
 #include <substep/error.hpp>
@@ -74,7 +75,7 @@ void finish(Demo& demo, const RunCommand& command, const render::Surface& surfac
   if (!demo.saves().finish()) fail("a save is incomplete");
   attempt(command.scene.save.has_value(), [&] { return stage_save(simulation, step, *command.scene.save)(); });
   attempt(command.screenshot.has_value(), [&] {
-    if (surface.size().empty()) throw Error("there is no screenshot, since the window is minimised");
+    if (surface.size().empty()) throw Error("there is no screenshot, since the window is minimised or hidden");
     return write_screenshot(demo.screenshot(), *command.screenshot);
   });
   if (!demo.recording().finish()) fail("a recording is incomplete");
@@ -97,8 +98,12 @@ void execute(const RunCommand& command) {
     limited.seconds = default_offscreen_length;
 
   Graphics graphics(command);
+  if (!command.scene.device && !graphics.interop.software_gl()) {
+    if (const std::optional<std::string> advice = hidden_gpu_advice(list_devices())) say(*advice);
+  }
   const KeptLayout layout(command);
   Demo demo(graphics, scene, limited, {}, layout.first());
+  if (const std::optional<std::string> caveat = demo.world().simulation().count_caveat()) say(*caveat);
   if (!command.handoff) explain_handoff(graphics.interop);
   try {
     demo.run();

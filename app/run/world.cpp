@@ -17,8 +17,16 @@ Workload& World::workload(const sim::Simulation& simulation) const {
   return wrapper_ ? wrapper_(simulation.solver()) : simulation.solver();
 }
 
+PacerStatus World::status_since_start() const {
+  PacerStatus status = pacer_.status();
+  status.total_steps -= at_start_.total_steps;
+  status.stepping_time -= at_start_.stepping_time;
+  return status;
+}
+
 void World::reset() {
   pacer_.drain();
+  at_start_ = pacer_.status();
   simulation_->reset();
   pacer_.mark("reset");
   pacer_.restart(workload(*simulation_), handoff_.get());
@@ -46,6 +54,7 @@ std::unique_ptr<sim::Simulation> World::replace(Loader::Result next) {
     handoff = interop_.make_handoff(handoff_->path(), simulation.solver().snapshot_bytes());
   }
   if (next.keeps_state) simulation.take_over(*simulation_, pacer_.status().step);
+  if (!next.keeps_state) at_start_ = pacer_.status();
   pacer_.restart(workload(simulation), handoff ? handoff.get() : handoff_.get());
   pacer_.mark(next.keeps_state
                   ? "reload"

@@ -21,6 +21,9 @@ class World {
   [[nodiscard]] Pacer& pacer() { return pacer_; }
   [[nodiscard]] const Pacer& pacer() const { return pacer_; }
 
+  /// The Pacer's, with the steps and the stepping time only since the simulation last started afresh.
+  [[nodiscard]] PacerStatus status_since_start() const;
+
   void reset();
   void switch_handoff(HandoffPath path, Notices& notices);
 
@@ -36,6 +39,7 @@ class World {
   std::unique_ptr<sim::Simulation> simulation_;
   std::unique_ptr<Handoff> handoff_;
   Pacer pacer_;
+  PacerStatus at_start_;
 };
 
 }  // namespace substep::app

@@ -11,21 +11,38 @@
 
 namespace substep::app {
 
-Film::Film(const Gl& gl, std::string path, render::Size size, Hertz rate, SnapshotStamp next)
+Film::Film(const Gl& gl, render::Method method, std::string path, const Format& format, const SnapshotStamp& next)
     : gl_(gl),
-      rate_(rate),
-      canvas_(gl, {std::max(size.width / 2, 1) * 2, std::max(size.height / 2, 1) * 2}, GL_RGBA8),
-      encoder_(std::move(path), canvas_.size(), rate),
-      next_(next) {}
+      rate_(format.rate),
+      canvas_(gl, {std::max(format.size.width / 2, 1) * 2, std::max(format.size.height / 2, 1) * 2}, GL_RGBA8),
+      encoder_(std::move(path), canvas_.size(), rate_),
+      history_(gl, method),
+      generation_(next.generation),
+      next_position_(static_cast<double>(next.step)) {}
 
-std::uint64_t Film::steps_for(double speed, double time_step) const {
-  return static_cast<std::uint64_t>(std::clamp(std::round(speed * period().count() / std::abs(time_step)), 1.0, 1e15));
+double Film::stride_for(double speed, double time_step) const {
+  return std::min(speed * period().count() / std::abs(time_step), 1e15);
 }
 
-void Film::take(Viewer& viewer, const Shown& shown, const SnapshotStamp& stamp, std::uint64_t steps) {
+std::uint64_t Film::steps_for(double speed, double time_step) const {
+  return static_cast<std::uint64_t>(std::max(std::round(stride_for(speed, time_step)), 1.0));
+}
+
+std::uint64_t Film::next_stop(std::uint64_t generation) const {
+  constexpr double rounding = 1e-6;  // Three strides of 5/3 may add up to a little over 5.
+  return generation == generation_ ? static_cast<std::uint64_t>(std::ceil(next_position_ - rounding)) : 0;
+}
+
+void Film::take(Viewer& viewer, const Shown& newest, double stride) {
+  const bool continues = frames_ > 0 && newest.stamp.value().generation == generation_;
+  generation_ = newest.stamp.value().generation;
+  Shown shown = history_.at(newest, continues ? next_position_ : newest.position);
+  shown.continues = continues;
+  history_.blend(shown);
   viewer.draw(shown, {canvas_.framebuffer(), canvas_.size(), period(), render::Quality::best});
   encoder_.add(render::read_pixels(gl_, canvas_.framebuffer(), canvas_.size()));
-  next_ = {.generation = stamp.generation, .step = stamp.step + steps};
+  next_position_ = shown.position + stride;
+  shown_time_ = shown.time;
   ++frames_;
 }
 

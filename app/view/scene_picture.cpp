@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 namespace substep::app {
-namespace {
 
 render::Stage stage_of(const Shown& shown) {
   const std::optional<sim::Box>& box = shown.appearance.box;
@@ -20,8 +19,6 @@ render::Stage stage_of(const Shown& shown) {
   return stage;
 }
 
-}  // namespace
-
 Shown::Shown(const sim::Simulation& simulation, const std::optional<Handoff::View>& view, std::uint64_t generation)
     : parameters(simulation.scene().parameters),
       appearance(simulation.appearance()),
@@ -32,7 +29,9 @@ Shown::Shown(const sim::Simulation& simulation, const std::optional<Handoff::Vie
                .count = view ? view->stamp.bytes / snapshot::bytes_per_particle : 0,
                .trait = appearance.trait,
                .smallest_radius = static_cast<float>(appearance.smallest_radius / appearance.frame.radius),
-               .largest_radius = static_cast<float>(appearance.largest_radius / appearance.frame.radius)} {}
+               .largest_radius = static_cast<float>(appearance.largest_radius / appearance.frame.radius)},
+      stamp(view ? std::optional(view->stamp) : std::nullopt),
+      position(view ? static_cast<double>(view->stamp.step) : 0.0) {}
 
 render::OrbitCamera camera_for(const sim::Parameters& parameters) {
   const auto value = [&](const char* key) { return static_cast<float>(parameters.number(key)); };
@@ -67,6 +66,7 @@ render::Picture picture_of(const Shown& shown, const render::View& view) {
   picture.look.glow = value("look.glow");
   picture.look.bloom = value("look.bloom");
   picture.look.trails = Seconds{shown.parameters.number("look.trails")};
+  picture.continues = shown.continues;
   return picture;
 }
 

@@ -7,7 +7,7 @@
 
 namespace substep::app {
 
-/// A simulation as one snapshot shows it. Lengths are the scene's.
+/// A simulation as one snapshot shows it, or as it is at a moment between two. Lengths are the scene's.
 struct Shown {
   Shown(const sim::Simulation& simulation, const std::optional<Handoff::View>& view, std::uint64_t generation);
 
@@ -25,6 +25,9 @@ struct Shown {
   double time = 0.0;
   std::vector<sim::Obstacle> obstacles;
   render::Snapshot snapshot;
+  std::optional<SnapshotStamp> stamp;  ///< Of that snapshot, or of the later of the two.
+  double position = 0.0;               ///< The moment, in steps.
+  bool continues = false;              ///< As in a Picture.
 };
 
 [[nodiscard]] render::OrbitCamera camera_for(const sim::Parameters& parameters);
@@ -32,6 +35,7 @@ void set_camera(sim::Parameters& parameters, const render::OrbitCamera& camera);
 
 /// The name of the colours that the particles have.
 [[nodiscard]] std::string ramp_of(const Shown& shown);
+[[nodiscard]] render::Stage stage_of(const Shown& shown);
 [[nodiscard]] render::Picture picture_of(const Shown& shown, const render::View& view);
 
 }  // namespace substep::app

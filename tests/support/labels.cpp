@@ -2,11 +2,7 @@
 
 #include "gui.hpp"
 
-#if __has_include(<imgui.h>)
 #include <imgui.h>
-#else
-#include <imgui/imgui.h>
-#endif
 
 #include <algorithm>
 #include <map>
