@@ -38,13 +38,14 @@ void execute(const DevicesCommand& command) {
   const std::vector<DeviceInfo> devices = list_devices();
   const bool any_usable =
       std::any_of(devices.begin(), devices.end(), [](const DeviceInfo& device) { return !device.obstacle; });
-  const std::optional<DeviceRanking> ranking =
-      any_usable ? std::optional(rank_devices(devices, measured_gflops)) : std::nullopt;
+  const DeviceRanking ranking = any_usable
+                                    ? rank_devices(devices, measured_gflops)
+                                    : DeviceRanking{.speeds = std::vector<std::optional<double>>(devices.size())};
   Json list = Json::array();
   for (std::size_t index = 0; index < devices.size(); ++index) {
     const DeviceInfo& device = devices[index];
-    const bool is_default = ranking && ranking->chosen == index;
-    const std::optional<double> gflops = ranking ? ranking->speeds[index] : std::nullopt;
+    const bool is_default = any_usable && ranking.chosen == index;
+    const std::optional<double>& gflops = ranking.speeds[index];
     if (!command.json) {
       fmt::print("{}: {}{}\n   {}, {} compute units, {} MiB, {} precision{}\n   {}, driver {}\n", index, device.name,
                  is_default ? " (default)" : "", name(device.kind), device.compute_units,
