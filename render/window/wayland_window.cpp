@@ -34,6 +34,12 @@ wl_display* glfw_wayland_display() {
   return call_glfw_native<wl_display>("glfwGetWaylandDisplay");
 }
 
+// GLFW 3.4 unloads libdecor, which draws its title bars, before it disconnects. An event that is still queued for the
+// window is then freed by a description that lay in that library, which crashes.
+void keep_libdecor_loaded() {
+  static_cast<void>(dlopen("libdecor-0.so.0", RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE));
+}
+
 // The size in the compositor's units that gives `pixels`, or else the default size, shrunk to fit the monitor.
 Size logical_size(std::optional<Size> pixels, float scale, GLFWmonitor* monitor) {
   const auto times = [](Size size, float factor) {
@@ -64,6 +70,7 @@ class WaylandWindow final : public Window {
         frames_(glfw_wayland_display(), call_glfw_native<wl_surface>("glfwGetWaylandWindow", window())),
         wanted_pixels_(pixels) {
     glfwSwapInterval(0);  // Or EGL waits for the callback itself, and for ever while the window is hidden.
+    keep_libdecor_loaded();
     read_properties();
     try_to_appear();
   }

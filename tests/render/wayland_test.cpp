@@ -4,6 +4,7 @@
 
 #include "support/display_servers.hpp"
 #include "surface.hpp"
+#include "window/glfw.hpp"
 
 #include <gmock/gmock.h>
 
@@ -39,13 +40,22 @@ TEST(Wayland, TheProgramRunsWithNoPointerAtTheSizeAskedForAtAnyScale) {
     Process program(substep_with({"--particles", "256", "--size", "320x200", "--frames", "5", "--screenshot", "a.png",
                                   "--capture", "a.csv", "--json"}),
                     weston.environment());
-    ASSERT_TRUE(program.wait().json().contains("steps"));
+    const Result result = program.wait();
+    // A new Weston with no pointer has no seat at all, which GLFW 3.4 cannot survive.
+    if (std::string_view(glfwGetVersionString()).starts_with("3.4.") && result.status == 1) {
+      EXPECT_THAT(result.err, testing::HasSubstr("the Wayland compositor has no input devices"));
+      continue;
+    }
+    ASSERT_TRUE(result.json().contains("steps"));
     EXPECT_EQ(CaptureFile(program.folder() / "a.csv").properties.at("size"), "320x200") << scale;
   }
 }
 
 TEST(Wayland, ASwapWaitsForItsFrameAndTheRefreshIsReported) {
-  if (!in_second_process()) return run_again_in_second_process(Weston({"--scale=2"}, "", nullptr).environment());
+  if (!in_second_process()) {
+    const XServer host;
+    return run_again_in_second_process(Weston({"--scale=2", "--width=320", "--height=200"}, "", &host).environment());
+  }
   const auto window = render::open_window("Substep", render::Size{200, 120});
   ASSERT_TRUE(reaches_size(*window, {200, 120}));
   EXPECT_EQ(window->density(), 2.0F);
@@ -73,8 +83,10 @@ TEST(Wayland, ASwapWaitsForItsFrameAndTheRefreshIsReported) {
 }
 
 TEST(Wayland, TheDefaultSizeFitsASmallScreen) {
-  if (!in_second_process())
-    return run_again_in_second_process(Weston({"--scale=2", "--width=640", "--height=400"}, "", nullptr).environment());
+  if (!in_second_process()) {
+    const XServer host;
+    return run_again_in_second_process(Weston({"--scale=2", "--width=640", "--height=400"}, "", &host).environment());
+  }
   const auto window = render::open_window("Substep", std::nullopt);
   EXPECT_TRUE(reaches_size(*window, {1088, 612})) << window->size().width;  // Of a screen of 1280x800 pixels.
 }
