@@ -1,8 +1,8 @@
 #include "command_line.hpp"
 
+#include "base/text.hpp"
 #include "particles/particles.hpp"
 #include "scene/parameters.hpp"
-#include "text/text.hpp"
 
 #include <substep/error.hpp>
 

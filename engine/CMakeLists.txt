@@ -1,5 +1,12 @@
 set(public_headers $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 
+# Text, files and statistics, for every part of this project. Its headers are not installed.
+file(GLOB sources CONFIGURE_DEPENDS base/*.cpp)
+substep_library(substep_base ${sources})
+target_include_directories(substep_base PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/base/include>
+                                               ${public_headers} PRIVATE ${SUBSTEP_XXHASH_INCLUDE_DIR})
+target_link_libraries(substep_base PRIVATE fmt::fmt)
+
 # Substep::engine needs only OpenCL.
 substep_library(
   substep_engine
@@ -13,21 +20,20 @@ substep_library(
   telemetry/motion_meter.cpp
   recorder/command_causes.cpp recorder/command_clock.cpp recorder/recorder.cpp
   telemetry/batch_timer.cpp telemetry/causes.cpp telemetry/frame_log.cpp telemetry/frame_record.cpp
-  telemetry/frame_tally.cpp telemetry/marks.cpp telemetry/statistics.cpp telemetry/verdict.cpp
-  writers/capture_format.cpp writers/frame_file.cpp writers/growing_file.cpp writers/trace_format.cpp
-  text/text.cpp)
+  telemetry/frame_tally.cpp telemetry/marks.cpp telemetry/verdict.cpp
+  writers/capture_format.cpp writers/frame_file.cpp writers/growing_file.cpp writers/trace_format.cpp)
 add_library(Substep::engine ALIAS substep_engine)
 substep_embed(substep_engine engine_files ${PROJECT_SOURCE_DIR}/kernels/engine/mark.cl
               ${PROJECT_SOURCE_DIR}/kernels/engine/speed.cl)
 target_include_directories(substep_engine PUBLIC ${public_headers} PRIVATE . ${SUBSTEP_CLHPP_INCLUDE_DIR})
 target_compile_features(substep_engine PUBLIC cxx_std_20)
 target_link_libraries(substep_engine PUBLIC OpenCL::OpenCL
-                      PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> Threads::Threads)
+                      PRIVATE substep_base fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> Threads::Threads)
 
 # The engine's private headers, for the other parts of this project.
 add_library(substep_engine_internals INTERFACE)
 target_include_directories(substep_engine_internals INTERFACE . ${SUBSTEP_CLHPP_INCLUDE_DIR})
-target_link_libraries(substep_engine_internals INTERFACE substep_engine fmt::fmt)
+target_link_libraries(substep_engine_internals INTERFACE substep_engine substep_base fmt::fmt)
 
 if(SUBSTEP_BUILD_IMGUI)
   substep_add_panels(${CMAKE_CURRENT_SOURCE_DIR})

@@ -8,4 +8,4 @@ list(FILTER files EXCLUDE REGEX "/kernels/(engine|doctor)/[^/]*$")
 substep_embed(substep_sim sim_files ${files})
 target_include_directories(substep_sim PUBLIC .)
 target_link_libraries(substep_sim PUBLIC substep_engine substep_snapshot substep_engine_internals glm::glm
-                      PRIVATE tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json PkgConfig::xxhash)
+                      PRIVATE tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)

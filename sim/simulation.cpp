@@ -1,8 +1,8 @@
 #include "simulation.hpp"
 
+#include "base/text.hpp"
 #include "sizing/step_timing.hpp"
 #include "solver/registry.hpp"
-#include "text/text.hpp"
 
 #include <fmt/format.h>
 

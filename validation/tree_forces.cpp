@@ -1,5 +1,5 @@
+#include "base/statistics.hpp"
 #include "force_errors.hpp"
-#include "telemetry/statistics.hpp"
 #include "trial.hpp"
 
 #include <fmt/format.h>

@@ -1,12 +1,12 @@
 // Whole gravity steps, flat out, beside the textbook kernel built with the same flags.
 
+#include "base/statistics.hpp"
 #include "bench/bench.hpp"
 #include "common/scene_setup.hpp"
 #include "force_errors.hpp"
 #include "gravity/gravity.hpp"
 #include "simulation.hpp"
 #include "solver/registry.hpp"
-#include "telemetry/statistics.hpp"
 
 #include <substep/pacer.hpp>
 

@@ -1,8 +1,8 @@
 #include "bench/bench.hpp"
 
+#include "base/text.hpp"
 #include "common/interrupt.hpp"
 #include "common/summary.hpp"
-#include "text/text.hpp"
 
 #include <substep/error.hpp>
 

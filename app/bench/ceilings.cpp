@@ -1,8 +1,8 @@
 // What the device can do at most, to judge the solvers by.
 
+#include "base/statistics.hpp"
 #include "bench/bench.hpp"
 #include "solver/workbench.hpp"
-#include "telemetry/statistics.hpp"
 
 namespace substep::app {
 namespace {

@@ -1,9 +1,9 @@
 // Whole frames of a developed state, overlay included, from their start until the device has drawn them.
 
+#include "base/statistics.hpp"
 #include "bench/bench.hpp"
 #include "common/scene_setup.hpp"
 #include "run/demo.hpp"
-#include "telemetry/statistics.hpp"
 #include "trial.hpp"
 
 #include <cmath>

@@ -1,11 +1,11 @@
 // What users' own kernels and files cost.
 
+#include "base/statistics.hpp"
 #include "bench/bench.hpp"
 #include "common/scene_setup.hpp"
 #include "new/starter.hpp"
 #include "run/demo.hpp"
 #include "sources/random.hpp"
-#include "telemetry/statistics.hpp"
 
 #include <fmt/format.h>
 

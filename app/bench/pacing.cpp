@@ -1,9 +1,9 @@
 // The real frame loop, overlay on, beside the same scene flat out on the same device.
 
+#include "base/statistics.hpp"
 #include "bench/bench.hpp"
 #include "common/scene_setup.hpp"
 #include "run/demo.hpp"
-#include "telemetry/statistics.hpp"
 
 #include <fmt/format.h>
 

@@ -1,11 +1,11 @@
 // The real frame loop behind models of desktop displays. The display's own record says what was missed.
 
+#include "base/statistics.hpp"
 #include "bench/bench.hpp"
 #include "bench/modelled_screen.hpp"
 #include "common/scene_setup.hpp"
 #include "run/demo.hpp"
 #include "telemetry/frame_tally.hpp"
-#include "telemetry/statistics.hpp"
 
 #include <cmath>
 

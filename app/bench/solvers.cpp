@@ -1,10 +1,10 @@
 // Whole steps of the solvers that sort, flat out, from a developed state.
 
+#include "base/statistics.hpp"
 #include "bench/bench.hpp"
 #include "common/scene_setup.hpp"
 #include "grid/grid_solver.hpp"
 #include "solver/registry.hpp"
-#include "telemetry/statistics.hpp"
 #include "trial.hpp"
 
 #include <numeric>

@@ -1,7 +1,7 @@
 #include "common/handoff_cost.hpp"
 
+#include "base/statistics.hpp"
 #include "compute/cl.hpp"
-#include "telemetry/statistics.hpp"
 
 namespace substep::app {
 namespace {

@@ -1,8 +1,8 @@
 #include "common/saving.hpp"
 
-#include "checkpoint/checkpoint.hpp"
-#include "files/particle_file.hpp"
-#include "text/text.hpp"
+#include "base/text.hpp"
+#include "io/checkpoint.hpp"
+#include "io/particle_file.hpp"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #include "common/scene_setup.hpp"
 
-#include "checkpoint/checkpoint.hpp"
-#include "files/output_file.hpp"
+#include "base/output_file.hpp"
+#include "base/text.hpp"
+#include "io/checkpoint.hpp"
 #include "solver/particle_store.hpp"
-#include "text/text.hpp"
 
 #include <substep/error.hpp>
 
@@ -26,7 +26,7 @@ sim::Scene read_scene(const SceneOptions& options) {
 
 sim::Scene set_up_scene(const SceneOptions& options) {
   if (options.save_every && !options.save) throw InputError("--save-every needs --save, to name the files");
-  if (options.save) sim::check_writable(*options.save);
+  if (options.save) check_writable(*options.save);
   sim::Scene scene = read_scene(options);
   for (const std::string& assignment : options.assignments) {
     const std::size_t equals = assignment.find('=');
@@ -60,7 +60,7 @@ void check_outputs(const std::vector<Path>& outputs, std::vector<Path> others) {
   };
   for (const Path& output : outputs) {
     if (!output) continue;
-    sim::check_writable(*output);
+    check_writable(*output);
     for (const Path& other : others) {
       if (other && full(*other) == full(*output) && !std::filesystem::is_other(*output, ignored)) {
         throw InputError(fmt::format("{} is named by two options, and one would overwrite the other", *output));

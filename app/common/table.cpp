@@ -1,6 +1,6 @@
 #include "common/table.hpp"
 
-#include "text/text.hpp"
+#include "base/text.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -1,7 +1,7 @@
 #include "doctor/clinic.hpp"
 
 #include "app_files.hpp"
-#include "text/text.hpp"
+#include "base/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
+#include "base/text.hpp"
 #include "common/interrupt.hpp"
 #include "common/summary.hpp"
 #include "doctor/clinic.hpp"
-#include "text/text.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

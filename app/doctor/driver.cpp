@@ -1,11 +1,11 @@
 // What the driver's calls cost, and whether what it says can be believed.
 
+#include "base/statistics.hpp"
+#include "base/text.hpp"
 #include "common/handoff_cost.hpp"
 #include "compute/events.hpp"
 #include "doctor/clinic.hpp"
-#include "telemetry/statistics.hpp"
 #include "telemetry/verdict.hpp"
-#include "text/text.hpp"
 
 #include <fmt/format.h>
 

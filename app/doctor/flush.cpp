@@ -1,7 +1,7 @@
 // A batch of small kernels, then as much work on the host, then a wait. Whatever the device does meanwhile is won.
 
+#include "base/statistics.hpp"
 #include "doctor/clinic.hpp"
-#include "telemetry/statistics.hpp"
 #include "telemetry/verdict.hpp"
 
 #include <fmt/format.h>

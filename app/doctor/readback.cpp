@@ -1,8 +1,8 @@
 // One small read on an idle queue and on a busy one, blocking and through a Readback.
 
+#include "base/statistics.hpp"
 #include "compute/events.hpp"
 #include "doctor/clinic.hpp"
-#include "telemetry/statistics.hpp"
 #include "telemetry/verdict.hpp"
 
 #include <substep/readback.hpp>

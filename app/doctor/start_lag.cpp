@@ -1,12 +1,12 @@
 // A kernel that paints an OpenGL texture in every frame, with each command's three intervals, beside a hand-off of as
 // many bytes under the Pacer.
 
+#include "base/statistics.hpp"
+#include "base/text.hpp"
 #include "compute/events.hpp"
 #include "doctor/clinic.hpp"
 #include "render_target.hpp"
-#include "telemetry/statistics.hpp"
 #include "telemetry/verdict.hpp"
-#include "text/text.hpp"
 
 #include <substep/pacer.hpp>
 

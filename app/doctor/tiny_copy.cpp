@@ -1,9 +1,9 @@
 // Thousands of tiny copies, each timed by the device and by the host.
 
+#include "base/statistics.hpp"
 #include "compute/events.hpp"
 #include "doctor/clinic.hpp"
 #include "pacing/cost_model.hpp"
-#include "telemetry/statistics.hpp"
 #include "telemetry/verdict.hpp"
 
 #include <fmt/format.h>

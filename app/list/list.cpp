@@ -1,8 +1,8 @@
+#include "base/text.hpp"
 #include "commands.hpp"
 #include "common/summary.hpp"
 #include "compute/device_choice.hpp"
 #include "compute/device_speed.hpp"
-#include "text/text.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -1,8 +1,8 @@
 #include "app_files.hpp"
+#include "base/output_file.hpp"
+#include "base/text.hpp"
 #include "commands.hpp"
-#include "files/output_file.hpp"
 #include "new/starter.hpp"
-#include "text/text.hpp"
 
 #include <substep/error.hpp>
 
@@ -35,9 +35,8 @@ void write_starter(const std::filesystem::path& folder) {
   std::filesystem::create_directories(folder, error);
   if (error) throw InputError(fmt::format("cannot make the folder '{}': {}", folder.string(), error.message()));
   for (const char* name : names) {
-    sim::check_writable(folder / name);
-    sim::write_file(folder / name,
-                    [&](std::ostream& out) { out << app_files::read(fmt::format("assets/new/{}", name)); });
+    check_writable(folder / name);
+    write_file(folder / name, [&](std::ostream& out) { out << app_files::read(fmt::format("assets/new/{}", name)); });
   }
 }
 

@@ -1,9 +1,9 @@
 #include "overlay/baseline.hpp"
 
+#include "base/text.hpp"
 #include "overlay/requests.hpp"
 #include "panels/frame_plots.hpp"
 #include "panels/widgets.hpp"
-#include "text/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
+#include "base/text.hpp"
 #include "overlay/parts.hpp"
 #include "panels/widgets.hpp"
-#include "text/text.hpp"
 
 #include <substep/panels.hpp>
 

@@ -1,8 +1,8 @@
 #include "overlay/layout.hpp"
 
-#include "files/mapped_file.hpp"
-#include "files/output_file.hpp"
-#include "text/text.hpp"
+#include "base/mapped_file.hpp"
+#include "base/output_file.hpp"
+#include "base/text.hpp"
 
 #include <substep/error.hpp>
 
@@ -34,7 +34,7 @@ std::optional<std::filesystem::path> layout_path() {
 
 Layout read_layout(const std::filesystem::path& path) {
   if (std::error_code ignored; !std::filesystem::exists(path, ignored)) return {.greeted = false};
-  const sim::MappedFile file(path);
+  const MappedFile file(path);
   if (file.bytes().size() > largest_layout)
     throw Error(path.string() + " is larger than the 64 KiB that a layout may be");
   try {
@@ -65,7 +65,7 @@ void write_layout(const std::filesystem::path& path, const Layout& layout) {
                                     {"timings", {layout.timings.x, layout.timings.y}}};
   std::error_code ignored;
   std::filesystem::create_directories(path.parent_path(), ignored);
-  sim::write_file(path, [&](std::ostream& out) { out << json.dump(2) << '\n'; });
+  write_file(path, [&](std::ostream& out) { out << json.dump(2) << '\n'; });
 }
 
 }  // namespace substep::app

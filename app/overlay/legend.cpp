@@ -1,7 +1,7 @@
+#include "base/text.hpp"
 #include "colour_ramp.hpp"
 #include "overlay/parts.hpp"
 #include "panels/widgets.hpp"
-#include "text/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #include "overlay/overlay.hpp"
 
+#include "base/text.hpp"
 #include "overlay/parts.hpp"
 #include "panels/widgets.hpp"
-#include "text/text.hpp"
 
 #include <fmt/format.h>
 #include <glm/common.hpp>

@@ -1,9 +1,9 @@
 // The pages of the control panel that follow from a scene's parameters.
 
+#include "base/text.hpp"
 #include "overlay/parts.hpp"
 #include "panels/slider.hpp"
 #include "scene/slider_range.hpp"
-#include "text/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,5 +1,5 @@
+#include "base/text.hpp"
 #include "report/figures.hpp"
-#include "text/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
-#include "files/output_file.hpp"
+#include "base/output_file.hpp"
+#include "base/text.hpp"
 #include "report/frame_table.hpp"
-#include "text/text.hpp"
 #include "writers/formats.hpp"
 
 #include <substep/error.hpp>
@@ -49,8 +49,8 @@ void check_export_format(const std::string& format) {
 }
 
 void export_frames(const FrameTable& table, const std::string& format, const std::string& path) {
-  sim::write_file(path,
-                  [&](std::ostream& out) { (format == "presentmon" ? write_presentmon : write_mangohud)(table, out); });
+  write_file(path,
+             [&](std::ostream& out) { (format == "presentmon" ? write_presentmon : write_mangohud)(table, out); });
 }
 
 }  // namespace substep::app

@@ -1,9 +1,9 @@
 #include "report/figures.hpp"
 
+#include "base/statistics.hpp"
+#include "base/text.hpp"
 #include "telemetry/frame_tally.hpp"
-#include "telemetry/statistics.hpp"
 #include "telemetry/verdict.hpp"
-#include "text/text.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

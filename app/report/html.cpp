@@ -1,7 +1,7 @@
 #include "app_files.hpp"
+#include "base/text.hpp"
 #include "report/figures.hpp"
 #include "report/svg.hpp"
-#include "text/text.hpp"
 
 #include <fmt/format.h>
 

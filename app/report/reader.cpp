@@ -1,9 +1,9 @@
-#include "files/table_text.hpp"
-#include "files/text_file.hpp"
+#include "base/statistics.hpp"
+#include "base/text.hpp"
+#include "base/text_file.hpp"
+#include "io/table_text.hpp"
 #include "report/frame_table.hpp"
-#include "telemetry/statistics.hpp"
 #include "telemetry/verdict.hpp"
-#include "text/text.hpp"
 
 #include <substep/error.hpp>
 
@@ -383,7 +383,7 @@ FrameTable read_frame_table(const std::string& path, std::optional<Hertz> rate) 
     if (rest.size() > longest_line) throw InputError("the next line is over the limit of 1 MiB");
     text.erase(0, text.size() - rest.size());
   };
-  sim::read_text_blocks(path, largest_file, [&](std::string_view block) {
+  read_text_blocks(path, largest_file, [&](std::string_view block) {
     text += block;
     at_line([&] { read_rows(false); });
   });

@@ -1,6 +1,6 @@
+#include "base/output_file.hpp"
 #include "commands.hpp"
 #include "common/scene_setup.hpp"
-#include "files/output_file.hpp"
 #include "report/figures.hpp"
 
 #include <substep/error.hpp>
@@ -51,7 +51,7 @@ void execute(const ReportCommand& command) {
     print_report(captures, comparison);
   }
   if (command.html) {
-    sim::write_file(*command.html, [&](std::ostream& out) { out << html_report(captures, comparison); });
+    write_file(*command.html, [&](std::ostream& out) { out << html_report(captures, comparison); });
     say("saved the report to " + *command.html);
   }
   if (!command.export_to.empty()) {

@@ -1,6 +1,6 @@
 #include "report/svg.hpp"
 
-#include "text/text.hpp"
+#include "base/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 // What the demo does between two frames: the user's requests, and what has finished loading.
 
+#include "base/text.hpp"
 #include "common/scene_setup.hpp"
 #include "run/demo.hpp"
-#include "text/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #include "run/loader.hpp"
 
-#include "checkpoint/checkpoint.hpp"
+#include "base/text.hpp"
+#include "io/checkpoint.hpp"
 #include "scene/reload.hpp"
-#include "text/text.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "run/recording.hpp"
 
+#include "base/text.hpp"
 #include "common/local_time.hpp"
-#include "text/text.hpp"
 
 #include <substep/error.hpp>
 

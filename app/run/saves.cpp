@@ -1,6 +1,6 @@
 #include "run/saves.hpp"
 
-#include "files/output_file.hpp"
+#include "base/output_file.hpp"
 
 #include <fmt/format.h>
 
@@ -19,7 +19,7 @@ std::string unused_name(std::string scene, std::string_view ending) {
 }
 
 std::string write_screenshot(const render::Image& image, const std::string& path) {
-  sim::write_file(path, [&](std::ostream& out) { render::write_png(out, image); });
+  write_file(path, [&](std::ostream& out) { render::write_png(out, image); });
   return "saved a screenshot to " + path;
 }
 
@@ -33,7 +33,7 @@ void Saves::save_scene(const sim::Scene& scene) {
   finish();
   write(
       [path = unused_name(scene.name, ".toml"), text = sim::write_scene(scene, ".")] {
-        sim::write_file(path, [&](std::ostream& out) { out << text; });
+        write_file(path, [&](std::ostream& out) { out << text; });
         return "saved the scene to " + path;
       },
       true);

@@ -1,6 +1,6 @@
 #include "simulate/progress_bar.hpp"
 
-#include "text/text.hpp"
+#include "base/text.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>

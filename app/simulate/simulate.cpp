@@ -1,9 +1,9 @@
+#include "base/text.hpp"
 #include "common/interrupt.hpp"
 #include "common/saving.hpp"
 #include "common/scene_setup.hpp"
 #include "common/summary.hpp"
 #include "simulate/progress_bar.hpp"
-#include "text/text.hpp"
 
 namespace substep::app {
 namespace {

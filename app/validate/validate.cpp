@@ -1,8 +1,8 @@
+#include "base/output_file.hpp"
+#include "base/text.hpp"
 #include "commands.hpp"
 #include "common/interrupt.hpp"
 #include "common/summary.hpp"
-#include "files/output_file.hpp"
-#include "text/text.hpp"
 #include "validate/plot.hpp"
 
 #include <fmt/format.h>
@@ -40,7 +40,7 @@ void execute(const ValidateCommand& command) {
   const std::filesystem::path folder = command.plots.value_or("");
   if (std::error_code ignored; command.plots) {
     std::filesystem::create_directories(folder, ignored);
-    sim::check_writable(folder / "tree.svg");
+    check_writable(folder / "tree.svg");
   }
   const Compute compute(choose_device(list_devices(), command.device));
   const bool full = command.full.value_or(compute.device().kind == DeviceKind::gpu);
@@ -65,8 +65,8 @@ void execute(const ValidateCommand& command) {
       if (!command.json) print_finding(finding);
     }
     if (!command.plots || result.plot.curves.empty()) continue;
-    sim::write_file(folder / fmt::format("{}.svg", experiment.name),
-                    [&](std::ostream& out) { out << draw_plot(result.plot); });
+    write_file(folder / fmt::format("{}.svg", experiment.name),
+               [&](std::ostream& out) { out << draw_plot(result.plot); });
   }
   if (command.json) print_json(json);
   if (missed > 0) throw Error(fmt::format("findings outside their bounds: {}", missed));

@@ -1,6 +1,6 @@
 #include "view/film.hpp"
 
-#include "text/text.hpp"
+#include "base/text.hpp"
 
 #include <substep/error.hpp>
 

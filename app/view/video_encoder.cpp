@@ -1,6 +1,6 @@
 #include "view/video_encoder.hpp"
 
-#include "text/text.hpp"
+#include "base/text.hpp"
 
 #include <substep/error.hpp>
 
@@ -64,7 +64,7 @@ std::filesystem::path find_ffmpeg() {
 
 VideoEncoder::VideoEncoder(std::string path, render::Size size, Hertz rate) : path_(std::move(path)), draft_(path_) {
   const std::filesystem::path program = find_ffmpeg();
-  sim::check_writable(path_);
+  check_writable(path_);
   std::array<int, 2> ends{};
   if (!complaints_ || pipe2(ends.data(), O_CLOEXEC) != 0) throw Error("cannot start ffmpeg: " + system_reason());
   const File reading(fdopen(ends[0], "r"), std::fclose);

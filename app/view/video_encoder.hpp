@@ -1,6 +1,6 @@
 #pragma once
 
-#include "files/output_file.hpp"
+#include "base/output_file.hpp"
 #include "screenshot.hpp"
 
 #include <cstdio>
@@ -33,7 +33,7 @@ class VideoEncoder {
   [[noreturn]] void fail();
 
   std::string path_;
-  sim::Draft draft_;
+  Draft draft_;
   File complaints_{std::tmpfile(), std::fclose};
   File frames_{nullptr, std::fclose};
   int process_ = 0;

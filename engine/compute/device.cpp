@@ -1,8 +1,8 @@
 #include <substep/device.hpp>
 
+#include "base/text.hpp"
 #include "compute/cl.hpp"
 #include "compute/device_choice.hpp"
-#include "text/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include "compute/device_choice.hpp"
 
+#include "base/text.hpp"
 #include "compute/device_speed.hpp"
-#include "text/text.hpp"
 
 #include <substep/error.hpp>
 

@@ -1,6 +1,6 @@
 #include "handoff/device_match.hpp"
 
-#include "text/text.hpp"
+#include "base/text.hpp"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/statistics.hpp"
 #include "pacing/grant.hpp"
 #include "telemetry/spans.hpp"
-#include "telemetry/statistics.hpp"
 
 #include <span>
 

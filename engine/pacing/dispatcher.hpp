@@ -1,9 +1,9 @@
 #pragma once
 
+#include "base/statistics.hpp"
 #include "pacing/backend.hpp"
 #include "pacing/cost_model.hpp"
 #include "telemetry/batch_timer.hpp"
-#include "telemetry/statistics.hpp"
 
 #include <deque>
 #include <vector>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "telemetry/statistics.hpp"
+#include "base/statistics.hpp"
 
 #include <substep/settings.hpp>
 

@@ -1,6 +1,6 @@
 #include "pacing/refresh_search.hpp"
 
-#include "telemetry/statistics.hpp"
+#include "base/statistics.hpp"
 
 #include <algorithm>
 #include <cmath>

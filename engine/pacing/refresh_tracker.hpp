@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/statistics.hpp"
 #include "pacing/refresh_search.hpp"
-#include "telemetry/statistics.hpp"
 
 #include <substep/display.hpp>
 

@@ -1,7 +1,7 @@
 #include "panels/frame_plots.hpp"
 
+#include "base/text.hpp"
 #include "panels/widgets.hpp"
-#include "text/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #include <substep/panels.hpp>
 
+#include "base/text.hpp"
 #include "panels/recent_frames.hpp"
 #include "panels/slider.hpp"
-#include "text/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #include "panels/timeline_pages.hpp"
 
+#include "base/statistics.hpp"
+#include "base/text.hpp"
 #include "panels/widgets.hpp"
 #include "telemetry/command_totals.hpp"
-#include "telemetry/statistics.hpp"
-#include "text/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,10 +1,10 @@
 #include <substep/panels.hpp>
 
+#include "base/statistics.hpp"
+#include "base/text.hpp"
 #include "panels/frame_plots.hpp"
 #include "panels/recent_frames.hpp"
 #include "panels/widgets.hpp"
-#include "telemetry/statistics.hpp"
-#include "text/text.hpp"
 
 #include <fmt/format.h>
 

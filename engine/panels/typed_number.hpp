@@ -2,7 +2,7 @@
 
 // What a user's typing means as a number. It needs no Dear ImGui.
 
-#include "text/text.hpp"
+#include "base/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "recorder/command_causes.hpp"
 
-#include "telemetry/statistics.hpp"
+#include "base/statistics.hpp"
 #include "telemetry/verdict.hpp"
 
 #include <fmt/format.h>

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "base/statistics.hpp"
 #include "telemetry/frame_history.hpp"
 #include "telemetry/motion_meter.hpp"
 #include "telemetry/spans.hpp"
-#include "telemetry/statistics.hpp"
 
 #include <deque>
 #include <functional>

@@ -1,6 +1,6 @@
 #include "telemetry/frame_tally.hpp"
 
-#include "telemetry/statistics.hpp"
+#include "base/statistics.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "writers/growing_file.hpp"
 
-#include "text/text.hpp"
+#include "base/text.hpp"
 
 #include <substep/error.hpp>
 

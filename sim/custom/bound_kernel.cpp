@@ -1,6 +1,6 @@
 #include "custom/bound_kernel.hpp"
 
-#include "text/text.hpp"
+#include "base/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #include "custom/custom.hpp"
 
+#include "base/bytes.hpp"
+#include "base/text.hpp"
 #include "custom/bound_kernel.hpp"
 #include "custom/kernel_source.hpp"
-#include "files/bytes.hpp"
-#include "text/text.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include "custom/kernel_source.hpp"
 
-#include "files/text_file.hpp"
-#include "text/text.hpp"
+#include "base/text.hpp"
+#include "base/text_file.hpp"
 
 #include <substep/error.hpp>
 

@@ -1,6 +1,6 @@
 #include "particles/arrays.hpp"
 
-#include "files/bytes.hpp"
+#include "base/bytes.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "particles/particles.hpp"
 
-#include "telemetry/statistics.hpp"
+#include "base/statistics.hpp"
 
 #include <glm/geometric.hpp>
 

@@ -1,7 +1,7 @@
 #include "scene/parameters.hpp"
 
+#include "base/text.hpp"
 #include "scene/scene.hpp"
-#include "text/text.hpp"
 
 #include <substep/error.hpp>
 

@@ -1,11 +1,11 @@
 #include "scene/scene.hpp"
 
-#include "files/particle_file.hpp"
-#include "files/text_file.hpp"
+#include "base/text.hpp"
+#include "base/text_file.hpp"
+#include "io/particle_file.hpp"
 #include "scene/scene_document.hpp"
 #include "sim_files.hpp"
 #include "solver/registry.hpp"
-#include "text/text.hpp"
 #include "walls/obstacle.hpp"
 
 #include <fmt/format.h>

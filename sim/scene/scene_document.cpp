@@ -1,6 +1,6 @@
 #include "scene/scene_document.hpp"
 
-#include "text/text.hpp"
+#include "base/text.hpp"
 
 #include <substep/error.hpp>
 

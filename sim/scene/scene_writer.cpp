@@ -1,6 +1,6 @@
 #include "scene/scene.hpp"
 
-#include "text/text.hpp"
+#include "base/text.hpp"
 
 #include <fmt/format.h>
 #include <toml++/toml.h>

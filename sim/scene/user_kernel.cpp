@@ -1,10 +1,10 @@
 // The keys of a scene that runs a user's kernel.
 
+#include "base/text.hpp"
 #include "custom/kernel_source.hpp"
 #include "custom/signature.hpp"
 #include "scene/scene_document.hpp"
 #include "sim_files.hpp"
-#include "text/text.hpp"
 
 #include <fmt/format.h>
 

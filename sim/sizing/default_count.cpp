@@ -1,9 +1,9 @@
 #include "sizing/default_count.hpp"
 
+#include "base/bytes.hpp"
+#include "base/text.hpp"
 #include "compute/cache.hpp"
-#include "files/bytes.hpp"
 #include "solver/registry.hpp"
-#include "text/text.hpp"
 
 #include <fmt/format.h>
 

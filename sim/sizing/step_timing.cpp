@@ -1,6 +1,6 @@
 #include "sizing/step_timing.hpp"
 
-#include "telemetry/statistics.hpp"
+#include "base/statistics.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "solver/appearance.hpp"
 
-#include "text/text.hpp"
+#include "base/text.hpp"
 
 #include <fmt/format.h>
 

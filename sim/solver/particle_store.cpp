@@ -1,6 +1,6 @@
 #include "solver/particle_store.hpp"
 
-#include "files/bytes.hpp"
+#include "base/bytes.hpp"
 
 #include <fmt/format.h>
 #include <glm/geometric.hpp>

@@ -2,10 +2,10 @@
 
 #include "solver/program_cache.hpp"
 
+#include "base/bytes.hpp"
+#include "base/mapped_file.hpp"
+#include "base/output_file.hpp"
 #include "compute/cache.hpp"
-#include "files/bytes.hpp"
-#include "files/mapped_file.hpp"
-#include "files/output_file.hpp"
 
 #include <fmt/format.h>
 

@@ -1,10 +1,10 @@
 #include "solver/registry.hpp"
 
+#include "base/text.hpp"
 #include "custom/custom.hpp"
 #include "granular/granular.hpp"
 #include "gravity/gravity.hpp"
 #include "swarm/swarm.hpp"
-#include "text/text.hpp"
 #include "water/water.hpp"
 
 #include <substep/error.hpp>

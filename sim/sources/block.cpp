@@ -1,9 +1,9 @@
 // A lattice that fills a block from the bottom up, around any obstacles.
 
+#include "base/text.hpp"
 #include "grid/box.hpp"
 #include "sources/random.hpp"
 #include "sources/source.hpp"
-#include "text/text.hpp"
 #include "walls/obstacle.hpp"
 
 #include <substep/error.hpp>

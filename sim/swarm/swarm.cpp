@@ -1,6 +1,6 @@
 #include "swarm/swarm.hpp"
 
-#include "files/bytes.hpp"
+#include "base/bytes.hpp"
 #include "grid/grid_solver.hpp"
 
 #include <fmt/format.h>

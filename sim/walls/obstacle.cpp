@@ -1,6 +1,6 @@
 #include "walls/obstacle.hpp"
 
-#include "text/text.hpp"
+#include "base/text.hpp"
 
 #include <substep/error.hpp>
 

@@ -1,7 +1,7 @@
 #include "walls/tank_solver.hpp"
 
-#include "files/bytes.hpp"
-#include "text/text.hpp"
+#include "base/bytes.hpp"
+#include "base/text.hpp"
 
 #include <fmt/format.h>
 #include <glm/common.hpp>

@@ -1,6 +1,6 @@
 // The mouse and the keys on the scene, in a real window.
 
-#include "files/particle_file.hpp"
+#include "io/particle_file.hpp"
 #include "scene/scene.hpp"
 #include "support/desktop.hpp"
 #include "support/easel.hpp"

@@ -1,7 +1,7 @@
 // The real program behind a desktop's display, and its motion as the pixels show it.
 
+#include "base/statistics.hpp"
 #include "support/display_servers.hpp"
-#include "telemetry/statistics.hpp"
 
 #include <gmock/gmock.h>
 

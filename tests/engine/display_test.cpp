@@ -1,8 +1,8 @@
 // The Pacer behind each kind of display, in virtual time. The display's own record of what it showed is the judge.
 
+#include "base/statistics.hpp"
 #include "support/frames.hpp"
 #include "support/virtual_machine.hpp"
-#include "telemetry/statistics.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,9 +1,9 @@
 // Even motion in virtual time: what each frame draws, against when the display shows it.
 
+#include "base/statistics.hpp"
 #include "support/frames.hpp"
 #include "support/virtual_machine.hpp"
 #include "telemetry/motion_meter.hpp"
-#include "telemetry/statistics.hpp"
 
 #include <gtest/gtest.h>
 

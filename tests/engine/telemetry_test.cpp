@@ -1,7 +1,7 @@
+#include "base/statistics.hpp"
 #include "recorder/command_clock.hpp"
 #include "telemetry/batch_timer.hpp"
 #include "telemetry/frame_tally.hpp"
-#include "telemetry/statistics.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "checkpoint/checkpoint.hpp"
+#include "io/checkpoint.hpp"
 
 #include "support/devices.hpp"
 #include "support/files.hpp"

@@ -1,8 +1,8 @@
 // Every reader, on damaged copies of good files: it reads them or refuses them, and does nothing else.
 // SUBSTEP_FUZZ_TRIALS sets how many copies, for a long run under the sanitisers.
 
-#include "checkpoint/checkpoint.hpp"
-#include "files/particle_formats.hpp"
+#include "io/checkpoint.hpp"
+#include "io/particle_formats.hpp"
 #include "support/files.hpp"
 #include "support/particle_bytes.hpp"
 

@@ -1,4 +1,4 @@
-#include "files/particle_file.hpp"
+#include "io/particle_file.hpp"
 
 #include "support/devices.hpp"
 #include "support/files.hpp"

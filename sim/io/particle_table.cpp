@@ -1,6 +1,6 @@
-#include "files/particle_formats.hpp"
-#include "files/table_text.hpp"
-#include "text/text.hpp"
+#include "base/text.hpp"
+#include "io/particle_formats.hpp"
+#include "io/table_text.hpp"
 
 #include <substep/error.hpp>
 

@@ -8,7 +8,7 @@
 #include <span>
 #include <string_view>
 
-namespace substep::sim {
+namespace substep {
 
 /// The number stored at `at`, which need not be aligned.
 template <typename Number>
@@ -28,4 +28,4 @@ template <typename Range>
 /// XXH3. To cover several pieces, pass each one's result on as the next one's `seed`.
 [[nodiscard]] std::uint64_t checksum(std::string_view bytes, std::uint64_t seed = 0);
 
-}  // namespace substep::sim
+}  // namespace substep

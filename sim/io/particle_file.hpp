@@ -1,6 +1,6 @@
 #pragma once
 
-#include "files/particle_formats.hpp"
+#include "io/particle_formats.hpp"
 
 #include <filesystem>
 

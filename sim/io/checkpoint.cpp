@@ -1,12 +1,12 @@
 // docs/formats.md describes the file.
 
-#include "checkpoint/checkpoint.hpp"
+#include "io/checkpoint.hpp"
 
-#include "files/bytes.hpp"
-#include "files/mapped_file.hpp"
-#include "files/output_file.hpp"
+#include "base/bytes.hpp"
+#include "base/mapped_file.hpp"
+#include "base/output_file.hpp"
+#include "base/text.hpp"
 #include "solver/particle_store.hpp"
-#include "text/text.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

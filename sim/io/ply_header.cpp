@@ -1,8 +1,8 @@
-#include "files/ply_header.hpp"
+#include "io/ply_header.hpp"
 
-#include "files/bytes.hpp"
-#include "files/table_text.hpp"
-#include "text/text.hpp"
+#include "base/bytes.hpp"
+#include "base/text.hpp"
+#include "io/table_text.hpp"
 
 #include <substep/error.hpp>
 

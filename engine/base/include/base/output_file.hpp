@@ -4,7 +4,7 @@
 #include <functional>
 #include <iosfwd>
 
-namespace substep::sim {
+namespace substep {
 
 /// Throws InputError unless write_file could write `path`. Leaves no trace, so it can run before the work starts.
 void check_writable(const std::filesystem::path& path);
@@ -34,4 +34,4 @@ class Draft {
 void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write,
                 Durability durability = Durability::kill);
 
-}  // namespace substep::sim
+}  // namespace substep

@@ -1,7 +1,7 @@
-#include "files/output_file.hpp"
+#include "base/output_file.hpp"
 
-#include "files/mapped_file.hpp"
-#include "text/text.hpp"
+#include "base/mapped_file.hpp"
+#include "base/text.hpp"
 
 #include <substep/error.hpp>
 
@@ -11,7 +11,7 @@
 #include <fstream>
 #include <random>
 
-namespace substep::sim {
+namespace substep {
 namespace {
 
 namespace fs = std::filesystem;
@@ -81,4 +81,4 @@ void write_file(const fs::path& path, const std::function<void(std::ostream&)>& 
   draft.keep(durability);
 }
 
-}  // namespace substep::sim
+}  // namespace substep

@@ -1,10 +1,10 @@
-#include "files/particle_file.hpp"
+#include "io/particle_file.hpp"
 
-#include "files/bytes.hpp"
-#include "files/mapped_file.hpp"
-#include "files/output_file.hpp"
-#include "files/text_file.hpp"
-#include "text/text.hpp"
+#include "base/bytes.hpp"
+#include "base/mapped_file.hpp"
+#include "base/output_file.hpp"
+#include "base/text.hpp"
+#include "base/text_file.hpp"
 
 #include <substep/error.hpp>
 

@@ -1,6 +1,6 @@
-#include "files/table_text.hpp"
+#include "io/table_text.hpp"
 
-#include "text/text.hpp"
+#include "base/text.hpp"
 
 #include <substep/error.hpp>
 

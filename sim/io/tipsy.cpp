@@ -1,6 +1,6 @@
-#include "files/bytes.hpp"
-#include "files/particle_formats.hpp"
-#include "text/text.hpp"
+#include "base/bytes.hpp"
+#include "base/text.hpp"
+#include "io/particle_formats.hpp"
 
 #include <substep/error.hpp>
 

@@ -1,7 +1,7 @@
-#include "files/particle_formats.hpp"
-#include "files/ply_header.hpp"
-#include "files/table_text.hpp"
-#include "text/text.hpp"
+#include "base/text.hpp"
+#include "io/particle_formats.hpp"
+#include "io/ply_header.hpp"
+#include "io/table_text.hpp"
 
 #include <substep/error.hpp>
 

@@ -5,7 +5,7 @@
 #include <functional>
 #include <string>
 
-namespace substep::sim {
+namespace substep {
 
 /// Reads a text file as UTF-8 with LF line ends, whether it was saved with a byte-order mark, as UTF-16, or with
 /// another system's line ends. Throws InputError if it is unreadable, binary, or larger than `most_bytes`.
@@ -14,4 +14,4 @@ namespace substep::sim {
 void read_text_blocks(const std::filesystem::path& path, std::uint64_t most_bytes,
                       const std::function<void(std::string_view)>& take);
 
-}  // namespace substep::sim
+}  // namespace substep

@@ -1,4 +1,4 @@
-#include "telemetry/statistics.hpp"
+#include "base/statistics.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
-#include "files/mapped_file.hpp"
+#include "base/mapped_file.hpp"
 
-#include "text/text.hpp"
+#include "base/text.hpp"
 
 #include <substep/error.hpp>
 
@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-namespace substep::sim {
+namespace substep {
 
 MappedFile::MappedFile(const std::filesystem::path& path) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
@@ -38,4 +38,4 @@ void flush_to_disk(const std::filesystem::path& path) {
   close(descriptor);
 }
 
-}  // namespace substep::sim
+}  // namespace substep

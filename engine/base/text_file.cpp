@@ -1,6 +1,6 @@
-#include "files/text_file.hpp"
+#include "base/text_file.hpp"
 
-#include "text/text.hpp"
+#include "base/text.hpp"
 
 #include <substep/error.hpp>
 
@@ -12,7 +12,7 @@
 #include <optional>
 #include <system_error>
 
-namespace substep::sim {
+namespace substep {
 namespace {
 
 enum class Encoding { utf8, utf16_little, utf16_big, binary };
@@ -109,4 +109,4 @@ std::string read_text_file(const std::filesystem::path& path, std::uint64_t most
   return text;
 }
 
-}  // namespace substep::sim
+}  // namespace substep

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string_view>
 
-namespace substep::sim {
+namespace substep {
 
 /// The bytes of a regular file. Only those that are looked at are read, so a huge file can be refused by its header.
 class MappedFile {
@@ -24,4 +24,4 @@ class MappedFile {
 /// Returns once the file's bytes are on the disk.
 void flush_to_disk(const std::filesystem::path& path);
 
-}  // namespace substep::sim
+}  // namespace substep
