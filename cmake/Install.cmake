@@ -2,12 +2,13 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Substep)
 
-foreach(part base engine gl gl_objects glad)
+foreach(part base compute engine gl gl_objects glad)
   set_target_properties(substep_${part} PROPERTIES EXPORT_NAME ${part})
 endforeach()
 set_target_properties(substep PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # For libraries from outside the system.
 install(TARGETS substep)
-install(TARGETS substep_base substep_engine EXPORT SubstepEngine INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS substep_base substep_compute substep_engine EXPORT SubstepEngine
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS substep_gl substep_gl_objects substep_glad EXPORT SubstepGl)
 install(EXPORT SubstepEngine NAMESPACE Substep:: DESTINATION ${package_dir})
 install(EXPORT SubstepGl NAMESPACE Substep:: DESTINATION ${package_dir})
@@ -17,7 +18,8 @@ install(DIRECTORY engine/include/substep TYPE INCLUDE)
 install(DIRECTORY engine/panels DESTINATION ${package_dir}/sources)
 install(FILES engine/base/include/base/statistics.hpp engine/base/include/base/text.hpp
         DESTINATION ${package_dir}/sources/base/include/base)
-install(FILES engine/telemetry/command_totals.hpp DESTINATION ${package_dir}/sources/telemetry)
+install(FILES engine/telemetry/include/telemetry/command_totals.hpp
+        DESTINATION ${package_dir}/sources/telemetry/include/telemetry)
 
 configure_package_config_file(cmake/SubstepConfig.cmake.in SubstepConfig.cmake INSTALL_DESTINATION ${package_dir})
 write_basic_package_version_file(SubstepConfigVersion.cmake COMPATIBILITY AnyNewerVersion)

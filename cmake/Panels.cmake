@@ -33,6 +33,7 @@ function(substep_add_panels folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/panels/*.cpp)
   add_library(substep_imgui STATIC ${sources})
   add_library(Substep::imgui ALIAS substep_imgui)
-  target_include_directories(substep_imgui PRIVATE ${folder} ${folder}/base/include)
+  target_include_directories(substep_imgui PRIVATE ${folder} ${folder}/panels/include ${folder}/base/include
+                                                   ${folder}/telemetry/include)
   target_link_libraries(substep_imgui PUBLIC Substep::engine ${SUBSTEP_IMGUI_TARGET} PRIVATE fmt::fmt)
 endfunction()

@@ -7,37 +7,47 @@ target_include_directories(substep_base PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT
                                                ${public_headers} PRIVATE ${SUBSTEP_XXHASH_INCLUDE_DIR})
 target_link_libraries(substep_base PRIVATE fmt::fmt)
 
-# Substep::engine needs only OpenCL.
-substep_library(
-  substep_engine
-  compute/cl.cpp compute/cl_backend.cpp compute/device.cpp compute/events.cpp compute/program.cpp compute/readback.cpp
-  compute/staging_buffer.cpp
-  compute/cache.cpp compute/device_choice.cpp compute/device_speed.cpp
-  pacing/adaptive_loop.cpp pacing/budget_controller.cpp pacing/comparison_loops.cpp pacing/cost_model.cpp
-  pacing/dispatcher.cpp pacing/frame_schedule.cpp pacing/pacer.cpp pacing/scheduler.cpp pacing/settings.cpp
-  pacing/stall_watch.cpp pacing/step_layout.cpp pacing/step_quota.cpp pacing/submitter.cpp pacing/workload.cpp
-  pacing/display_lock.cpp pacing/playhead.cpp pacing/refresh_grid.cpp pacing/refresh_search.cpp pacing/refresh_tracker.cpp
-  telemetry/motion_meter.cpp
-  recorder/command_causes.cpp recorder/command_clock.cpp recorder/recorder.cpp
-  telemetry/batch_timer.cpp telemetry/causes.cpp telemetry/frame_log.cpp telemetry/frame_record.cpp
-  telemetry/frame_tally.cpp telemetry/marks.cpp telemetry/verdict.cpp
-  writers/capture_format.cpp writers/frame_file.cpp writers/growing_file.cpp writers/trace_format.cpp)
+# OpenCL's devices, programs, events and readbacks, with its C++ bindings. Its own headers are not installed.
+file(GLOB sources CONFIGURE_DEPENDS compute/*.cpp)
+substep_library(substep_compute ${sources})
+substep_embed(substep_compute compute_files ${PROJECT_SOURCE_DIR}/kernels/engine/speed.cl)
+target_include_directories(substep_compute PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/compute/include>
+                                                  $<BUILD_INTERFACE:${SUBSTEP_CLHPP_INCLUDE_DIR}> ${public_headers})
+target_link_libraries(substep_compute PUBLIC OpenCL::OpenCL
+                      PRIVATE substep_base fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+# Substep::engine: the Pacer, the Recorder and their files. It needs only OpenCL.
+file(GLOB sources CONFIGURE_DEPENDS pacing/*.cpp recorder/*.cpp telemetry/*.cpp writers/*.cpp)
+substep_library(substep_engine ${sources})
 add_library(Substep::engine ALIAS substep_engine)
-substep_embed(substep_engine engine_files ${PROJECT_SOURCE_DIR}/kernels/engine/mark.cl
-              ${PROJECT_SOURCE_DIR}/kernels/engine/speed.cl)
-target_include_directories(substep_engine PUBLIC ${public_headers} PRIVATE . ${SUBSTEP_CLHPP_INCLUDE_DIR})
+substep_embed(substep_engine engine_files ${PROJECT_SOURCE_DIR}/kernels/engine/mark.cl)
+target_include_directories(substep_engine PUBLIC ${public_headers} PRIVATE . pacing/include telemetry/include)
 target_compile_features(substep_engine PUBLIC cxx_std_20)
 target_link_libraries(substep_engine PUBLIC OpenCL::OpenCL
-                      PRIVATE substep_base fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> Threads::Threads)
+                      PRIVATE substep_compute substep_base fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+                              Threads::Threads)
 
-# The engine's private headers, for the other parts of this project.
+# Makes a target that shows the program the headers in FOLDER/include. Their code is in the libraries that follow.
+function(substep_shared_headers target folder)
+  add_library(${target} INTERFACE)
+  target_include_directories(${target} INTERFACE ${folder}/include)
+  target_link_libraries(${target} INTERFACE ${ARGN})
+endfunction()
+
+substep_shared_headers(substep_telemetry telemetry substep_engine) # Sums over frame records, for reports.
+substep_shared_headers(substep_cost_model pacing substep_engine) # The doctor shows what it makes of a driver's times.
+
+# Every private header of the engine, for the tests alone.
 add_library(substep_engine_internals INTERFACE)
-target_include_directories(substep_engine_internals INTERFACE . ${SUBSTEP_CLHPP_INCLUDE_DIR})
-target_link_libraries(substep_engine_internals INTERFACE substep_engine substep_base fmt::fmt)
+target_include_directories(substep_engine_internals INTERFACE . panels/include)
+target_link_libraries(substep_engine_internals INTERFACE substep_telemetry substep_cost_model substep_compute
+                                                         substep_base fmt::fmt)
 
 if(SUBSTEP_BUILD_IMGUI)
   substep_add_panels(${CMAKE_CURRENT_SOURCE_DIR})
   substep_warnings(substep_imgui)
+  # The sliders, fields and plots of the panels, so that the program's overlay looks the same.
+  substep_shared_headers(substep_widgets panels substep_imgui substep_base fmt::fmt)
 endif()
 
 if(NOT SUBSTEP_BUILD_GL)
@@ -54,8 +64,9 @@ target_link_libraries(substep_gl_objects PUBLIC substep_glad PRIVATE fmt::fmt)
 substep_library(substep_gl handoff/device_match.cpp handoff/gl_sharing.cpp handoff/interop.cpp handoff/mapped_ring.cpp
                 handoff/native_linux.cpp handoff/presenter.cpp handoff/slot_handoff.cpp)
 add_library(Substep::gl ALIAS substep_gl)
+target_include_directories(substep_gl PRIVATE .)
 target_link_libraries(substep_gl PUBLIC substep_engine
-                      PRIVATE $<BUILD_INTERFACE:substep_engine_internals> substep_gl_objects OpenGL::EGL OpenGL::GLX
+                      PRIVATE substep_compute substep_base substep_gl_objects fmt::fmt OpenGL::EGL OpenGL::GLX
                               ${CMAKE_DL_LIBS})
 if(SUBSTEP_EXTERNAL_MEMORY AND SUBSTEP_VULKAN_INCLUDE_DIR)
   target_sources(substep_gl PRIVATE handoff/external_memory.cpp handoff/vulkan_allocator.cpp)

@@ -7,5 +7,5 @@ file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*/*.cl ${PROJECT
 list(FILTER files EXCLUDE REGEX "/kernels/(engine|doctor)/[^/]*$")
 substep_embed(substep_sim sim_files ${files})
 target_include_directories(substep_sim PUBLIC .)
-target_link_libraries(substep_sim PUBLIC substep_engine substep_snapshot substep_engine_internals glm::glm
+target_link_libraries(substep_sim PUBLIC substep_engine substep_snapshot substep_compute substep_base fmt::fmt glm::glm
                       PRIVATE tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)

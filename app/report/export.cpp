@@ -1,7 +1,7 @@
+#include "base/csv_cell.hpp"
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "report/frame_table.hpp"
-#include "writers/formats.hpp"
 
 #include <substep/error.hpp>
 

@@ -2,7 +2,7 @@
 
 #include "compute/cache.hpp"
 #include "compute/program.hpp"
-#include "engine_files.hpp"
+#include "compute_files.hpp"
 
 #include <substep/units.hpp>
 
@@ -25,7 +25,7 @@ constexpr std::size_t most_speed_groups = 1U << 22U;
 double time_multiply_add(const DeviceInfo& device) {
   const Compute compute(device);
   const auto queue = retained<cl::CommandQueue>(compute.queue());
-  cl::Kernel kernel(build_program(queue, std::string(engine_files::read("kernels/engine/speed.cl")),
+  cl::Kernel kernel(build_program(queue, std::string(compute_files::read("kernels/engine/speed.cl")),
                                   "-w -cl-mad-enable -DROUNDS=" + std::to_string(speed_rounds)),
                     "multiply_add");
   const cl::Buffer result(retained<cl::Context>(compute.context()), CL_MEM_WRITE_ONLY, sizeof(float));

@@ -2,6 +2,7 @@
 
 // The raw record of what happened. The controller, the overlay and captures all read these, so they cannot disagree.
 
+#include "compute/command_times.hpp"
 #include "pacing/grant.hpp"
 
 #include <substep/telemetry.hpp>
@@ -11,19 +12,6 @@
 #include <optional>
 
 namespace substep {
-
-/// Nanoseconds on the device's clock, from any origin, exactly as the driver gave them.
-struct CommandTimes {
-  std::uint64_t queued = 0;
-  std::uint64_t submitted = 0;
-  std::uint64_t started = 0;
-  std::uint64_t ended = 0;
-};
-
-/// From one device timestamp to another. Negative if the second is earlier.
-[[nodiscard]] inline Milliseconds between(std::uint64_t from, std::uint64_t to) {
-  return std::chrono::nanoseconds(static_cast<std::int64_t>(to - from));
-}
 
 /// The most that two honest clocks differ in rate.
 inline constexpr double clock_drift = 1e-3;

@@ -1,3 +1,4 @@
+#include "base/csv_cell.hpp"
 #include "telemetry/command_totals.hpp"
 #include "writers/formats.hpp"
 
@@ -106,16 +107,6 @@ class CaptureEncoder final : public FrameEncoder {
 };
 
 }  // namespace
-
-std::string as_cell(std::string text) {
-  const auto breaks_out = [](char c) {
-    return static_cast<unsigned char>(c) < ' ' || c == ',' || c == ';' || c == '"';
-  };
-  std::replace_if(text.begin(), text.end(), breaks_out, ' ');
-  const std::size_t first = text.find_first_not_of(' ');
-  if (first != std::string::npos && text.find_first_of("=+-@") == first) text.insert(0, 1, '\'');
-  return text;
-}
 
 std::unique_ptr<FrameEncoder> make_capture_encoder() {
   return std::make_unique<CaptureEncoder>();

@@ -20,7 +20,4 @@ class FrameEncoder {
 [[nodiscard]] std::unique_ptr<FrameEncoder> make_capture_encoder();
 [[nodiscard]] std::unique_ptr<FrameEncoder> make_trace_encoder();
 
-/// Makes text one cell of one line in any CSV reader, and never a formula.
-[[nodiscard]] std::string as_cell(std::string text);
-
 }  // namespace substep

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "compute/cl.hpp"
-#include "telemetry/spans.hpp"
+#include "compute/command_times.hpp"
+
+#include <optional>
 
 namespace substep {
 
