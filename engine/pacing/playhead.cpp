@@ -9,7 +9,9 @@ namespace {
 
 // The lead is these two together. More would ride out longer hitches, and would show the mouse's effect later.
 constexpr double lead_steps = 1.15;  // A frame needs the step after its own point, and steps vary in cost.
-constexpr double lead_frames = 0.5;  // Below 1, so that a frame's own step still lies ahead when its grant opens.
+// Below 1, so that a frame's own step still lies ahead when its grant opens. At 0.5 that step comes so late in the
+// grant that steps 15% dearer than forecast make its snapshot miss the frame.
+constexpr double lead_frames = 0.7;
 
 // The rate is a mean over this many frames and this many steps, and a wrong lead is corrected over half as long.
 // Shorter would follow a slider sooner, and would let the speed of play waver.

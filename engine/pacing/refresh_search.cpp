@@ -19,6 +19,34 @@ constexpr std::size_t intervals_judged = 8;
 constexpr std::size_t intervals_needed = 6;  // One late waking spoils two. A slow swap has at most four even ones.
 constexpr std::size_t longest_search = 30;   // In frames: those nine, the eight that are judged, and some for hitches.
 
+// Some swaps return late, because the host was busy, and one of those would bend a fit to them all. So the grid through
+// the two swaps that best explain the rest says which swaps count.
+RefreshGrid fit_grid(std::span<const Swap> swaps, Milliseconds period, Milliseconds period_error) {
+  struct Candidate {
+    Instant origin;
+    RefreshGrid grid;
+    Milliseconds misfit{};
+  };
+  std::vector<Candidate> candidates;
+  for (std::size_t first = 0; first < swaps.size(); ++first) {
+    for (const Swap& second : swaps.subspan(first + 1)) {
+      Candidate candidate{swaps[first].returned, RefreshGrid(swaps[first].returned, period, period_error)};
+      candidate.grid.observe(second.returned);
+      for (const Swap& swap : swaps) {
+        candidate.misfit += std::chrono::abs(swap.returned - candidate.grid.nearest(swap.returned));
+      }
+      candidates.push_back(candidate);
+    }
+  }
+  const Candidate& best = *std::min_element(candidates.begin(), candidates.end(),
+                                            [](const Candidate& a, const Candidate& b) { return a.misfit < b.misfit; });
+  RefreshGrid grid(best.origin, period, period_error);
+  for (const Swap& swap : swaps) {
+    if (swap.returned != best.origin && best.grid.fits(swap.returned)) grid.observe(swap.returned);
+  }
+  return grid;
+}
+
 }  // namespace
 
 Instant RefreshSearch::due(Milliseconds period) const {
@@ -53,23 +81,7 @@ std::optional<RefreshGrid> RefreshSearch::find(Hertz stated) const {
   const bool as_stated = std::abs(usual / (refreshes * stated.period()) - 1.0) < stated_within;
   const Milliseconds period = as_stated ? stated.period() : usual / judged.back().interval;
   const Milliseconds period_error = as_stated ? period * 0.5 / stated.value : even_within * stated.period();
-
-  // The grid starts from a swap that returned as the others did, and not from one that woke late.
-  std::vector<RefreshGrid> starts;
-  for (const Swap& swap : judged) starts.emplace_back(swap.returned, period, period_error);
-  const auto misfit = [&](const RefreshGrid& grid) {
-    Milliseconds sum{};
-    for (const Swap& swap : judged) sum += std::chrono::abs(swap.returned - grid.nearest(swap.returned));
-    return sum;
-  };
-  RefreshGrid grid = *std::min_element(
-      starts.begin(), starts.end(), [&](const RefreshGrid& a, const RefreshGrid& b) { return misfit(a) < misfit(b); });
-  const RefreshGrid start = grid;
-  for (const Swap& swap : judged) {
-    const Milliseconds off = std::chrono::abs(swap.returned - start.nearest(swap.returned));
-    if (off > Milliseconds{} && off < 2 * even_within * stated.period()) grid.observe(swap.returned);
-  }
-  return grid;
+  return fit_grid(judged, period, period_error);
 }
 
 }  // namespace substep

@@ -22,6 +22,10 @@ constexpr double probe_step = 0.08;
 constexpr double longest_probe = 4.5;  // No driver queues more frames.
 constexpr Seconds longest_unseen{30.0};
 
+// A frame cannot begin as soon as the swap before it returns, since input is handled between them. Were it due then,
+// the steps before it would stop that much too early.
+constexpr Milliseconds turnaround{0.25};
+
 constexpr int settling_frames = 6;  // They show whether swaps wait when the queue is empty.
 constexpr int most_misfits = 4;     // Fewer in a row are a busy host.
 
@@ -128,7 +132,8 @@ Instant RefreshTracker::due(Milliseconds period) const {
   const Milliseconds refresh = grid_.period();
   const Milliseconds lead = std::max((1.0 - swap_phase) * refresh + times_to_swap_.percentile(0.1),
                                      1.5 * times_to_ready_.percentile(0.9) + spare_time * refresh);
-  return grid_.nearest(taken() + period) - std::min(lead, period) - frames_gained_ * period;
+  const Milliseconds longest_lead = swaps_wait() ? period - turnaround : period;
+  return grid_.nearest(taken() + period) - std::min(lead, longest_lead) - frames_gained_ * period;
 }
 
 Instant RefreshTracker::due_off_grid(Milliseconds period) const {

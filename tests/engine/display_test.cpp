@@ -1,6 +1,7 @@
 // The Pacer behind each kind of display, in virtual time. The display's own record of what it showed is the judge.
 
 #include "base/statistics.hpp"
+#include "pacing/refresh_search.hpp"
 #include "support/frames.hpp"
 #include "support/virtual_machine.hpp"
 
@@ -203,6 +204,21 @@ TEST(Display, StepsResumeWhenDrawingEndsAndNotByAForecastWhereThatCanBeSeen) {
     return kept(frames, 0.3ms);
   };
   EXPECT_GT(run(true), run(false) + 0.1);
+}
+
+TEST(Display, ASwapThatWakesLateDoesNotBendThePeriodThatIsFound) {
+  const Milliseconds period = Hertz{19.6}.period();
+  for (int late = 0; late < 9; ++late) {
+    RefreshSearch search({});
+    for (int frame = 0; frame < 9; ++frame) {
+      const Instant refresh(period * (frame + 1));
+      search.add({.begun = refresh - 40ms,
+                  .called = refresh - 30ms,
+                  .ready = refresh - 30ms,
+                  .returned = refresh + (frame == late ? 2.0ms : 0.06ms)});
+    }
+    EXPECT_NEAR(search.find(Hertz{20}).value().period().count(), period.count(), 0.01) << late;
+  }
 }
 
 TEST(Display, AMissedRefreshIsLateAndBlamedOnItsCause) {

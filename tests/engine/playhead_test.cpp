@@ -128,11 +128,16 @@ TEST(Motion, FollowsAChangeOfCostWithinTwoSecondsAndNeverGoesBack) {
 TEST(Motion, AtAHighRateAWaveringThroughputIsFollowedWithNoSkip) {
   Hardware hardware = machine_with(0.1ms);
   hardware.refresh = Hertz{239.76};
-  VirtualMachine machine(hardware, {.rate = {240}, .smooth = true});
-  machine.run(240);
-  const auto waver = [&](std::size_t frame) { machine.hardware().step_cost = frame / 150 % 2 == 0 ? 0.1ms : 0.115ms; };
-  for (const FrameRecord& record : machine.run(1500, waver)) {
-    ASSERT_LT(std::chrono::abs(record.animation_error.value()), 1.2ms) << record.frame;
+  for (const std::size_t frames_between_changes : {90U, 110U, 130U, 150U, 170U, 190U}) {
+    VirtualMachine machine(hardware, {.rate = {240}, .smooth = true});
+    machine.run(240);
+    const auto waver = [&](std::size_t frame) {
+      machine.hardware().step_cost = frame / frames_between_changes % 2 == 0 ? 0.1ms : 0.115ms;
+    };
+    for (const FrameRecord& record : machine.run(1500, waver)) {
+      ASSERT_LT(std::chrono::abs(record.animation_error.value()), 1.2ms)
+          << frames_between_changes << ", frame " << record.frame;
+    }
   }
 }
 
