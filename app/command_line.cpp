@@ -127,10 +127,7 @@ void add_pacing(CLI::App& command, RunCommand& run) {
   options.number({.key = "--vsync",
                   .help = "Wait for the display (default: on); variable is for G-Sync and FreeSync",
                   .words = {"off", "on", "variable"}},
-                 [&run](double index) {
-                   run.vsync = index > 0;
-                   run.variable_refresh = index > 1;
-                 });
+                 [&run](double index) { run.vsync = static_cast<Vsync>(index); });
   options.choice("--smooth", "Draw each frame between steps, at its own moment (default: on)", std::array{"off", "on"},
                  run.smooth);
   options.number(

@@ -27,12 +27,14 @@ struct SceneOptions {
   std::optional<std::uint64_t> save_every;
 };
 
+/// Whether swaps wait for the display. With `variable` they do, and the display refreshes when a frame arrives.
+enum class Vsync { off, on, variable };
+
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one of these, in the order of its options.
 struct RunCommand {
   SceneOptions scene;
   std::optional<Hertz> rate;
-  bool vsync = true;
-  bool variable_refresh = false;
+  Vsync vsync = Vsync::on;
   bool smooth = true;
   std::optional<Milliseconds> budget;
   std::optional<Pacing> pacing;  ///< Empty for the scene's.

@@ -51,7 +51,7 @@ RunCommand Bench::run_command() const {
   const bool gpu = device().kind == DeviceKind::gpu;
   return {.scene = {.device = command_.device},
           .rate = Hertz{gpu ? 60.0 : 30.0},
-          .vsync = false,
+          .vsync = Vsync::off,
           .offscreen = !command_.window,
           .size = gpu ? render::Size{1920, 1080} : render::default_size,
           .seconds = command_.seconds};

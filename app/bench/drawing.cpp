@@ -3,7 +3,7 @@
 #include "base/statistics.hpp"
 #include "bench/bench.hpp"
 #include "common/scene_setup.hpp"
-#include "run/demo.hpp"
+#include "run/frame_loop.hpp"
 #include "trial.hpp"
 
 #include <cmath>
@@ -26,8 +26,8 @@ std::vector<double> draw_times(Bench& bench, const sim::Scene& scene, render::Qu
   command.steps_per_frame = 1;
   command.seconds = bench.command().seconds / 3;
   std::vector<double> times;
-  Demo(bench.graphics(), scene, command,
-       {.on_frame = [&](const FrameRecord& record) { times.push_back(record.draw.count()); }, .method = method})
+  FrameLoop(bench.graphics(), scene, command,
+            {.on_frame = [&](const FrameRecord& record) { times.push_back(record.draw.count()); }, .method = method})
       .run();
   return times;
 }

@@ -4,7 +4,7 @@
 #include "bench/bench.hpp"
 #include "common/scene_setup.hpp"
 #include "new/starter.hpp"
-#include "run/demo.hpp"
+#include "run/frame_loop.hpp"
 #include "sources/random.hpp"
 
 #include <fmt/format.h>
@@ -56,8 +56,8 @@ void bench_reload(Bench& bench, const Report& report) {
         << fmt::format("kernel void k{0}(global uint* x) {{ *x = {0}u; }}\n", std::random_device()());
     edits.push_back({.saved = record.time});
   };
-  Demo demo(bench.graphics(), set_up_scene(command.scene), command, {.on_frame = on_frame});
-  demo.run();
+  FrameLoop frame_loop(bench.graphics(), set_up_scene(command.scene), command, {.on_frame = on_frame});
+  frame_loop.run();
 
   std::vector<double> late;
   std::vector<double> delays;
@@ -66,7 +66,7 @@ void bench_reload(Bench& bench, const Report& report) {
     late.push_back(edit.late_frames);
     delays.push_back((*edit.running - edit.saved).count());
   }
-  report({{"particles", static_cast<double>(demo.world().simulation().count())},
+  report({{"particles", static_cast<double>(frame_loop.simulation().count())},
           {"reloads", static_cast<double>(late.size())},
           {"late_frames_median", percentile(late, 0.5)},
           {"late_frames_most", percentile(late, 1.0)},

@@ -3,7 +3,7 @@
 #include "base/statistics.hpp"
 #include "bench/bench.hpp"
 #include "common/scene_setup.hpp"
-#include "run/demo.hpp"
+#include "run/frame_loop.hpp"
 
 #include <fmt/format.h>
 
@@ -64,11 +64,11 @@ PacedRun run_paced(Bench& bench, const Job& job, double flat_out) {
   command.loop = job.loop;
   command.steps_per_frame = job.fixed_steps;
   if (job.fixed_steps) command.pacing = Pacing::fixed;
-  Demo demo(bench.graphics(), scene_of(job), command);
-  demo.run();
+  FrameLoop frame_loop(bench.graphics(), scene_of(job), command);
+  frame_loop.run();
 
-  const Outcome outcome = demo.outcome();
-  const DrawnOutcome drawn = demo.drawn_outcome();
+  const Outcome outcome = frame_loop.outcome();
+  const DrawnOutcome drawn = frame_loop.drawn_outcome();
   const PacingSummary& pacing = drawn.pacing;
   const double late_percent = percent(pacing.late_frames, pacing.judged_frames);
   const Row row{{"scene", job.scene},
@@ -147,11 +147,11 @@ void bench_pacing(Bench& bench, const Report& report) {
 void bench_scenes(Bench& bench, const Report& report) {
   for (const std::string name :
        {"collision", "dam-break", "wave-tank", "hourglass", "ball-pit", "particle-life", "flock", "fireflies"}) {
-    Demo demo(bench.graphics(), scene_of({.scene = name}), bench.run_command());
-    demo.run();
-    const PacingSummary pacing = demo.drawn_outcome().pacing;
-    const Outcome outcome = demo.outcome();
-    if (const auto fault = demo.world().simulation().fault()) throw Error(*fault);
+    FrameLoop frame_loop(bench.graphics(), scene_of({.scene = name}), bench.run_command());
+    frame_loop.run();
+    const PacingSummary pacing = frame_loop.drawn_outcome().pacing;
+    const Outcome outcome = frame_loop.outcome();
+    if (const auto fault = frame_loop.simulation().fault()) throw Error(*fault);
     report({{"scene", name},
             {"particles", static_cast<double>(outcome.particles)},
             {"late_percent", percent(pacing.late_frames, pacing.judged_frames)},
@@ -206,12 +206,12 @@ void bench_overhead(Bench& bench, const Report& report) {
       command.capture = stem.string() + ".csv";
       command.trace = stem.string() + ".json";
     }
-    Demo demo(bench.graphics(), scene_of({.particles = particles}), command);
-    demo.run();
+    FrameLoop frame_loop(bench.graphics(), scene_of({.particles = particles}), command);
+    frame_loop.run();
     for (const auto& path : {command.capture, command.trace}) {
       if (path) std::filesystem::remove(*path);
     }
-    return demo.outcome().steps_per_second;
+    return frame_loop.outcome().steps_per_second;
   };
   for (const std::uint64_t particles : on_gpu(bench) ? Counts{4096, 65'536} : Counts{4096}) {
     std::vector<double> bare;
@@ -239,17 +239,17 @@ void bench_cost_jump(Bench& bench, const Report& report) {
 
   Ballast ballast;
   std::vector<FrameRecord> frames;
-  Demo demo(bench.graphics(), scene_of({.particles = on_gpu(bench) ? 65'536 : 4096}), command,
-            {.wrapper = [&](Workload& solver) -> Workload& {
-               ballast.carry(solver);
-               return ballast;
-             },
-             .on_frame =
-                 [&](const FrameRecord& record) {
-                   frames.push_back(record);
-                   ballast.set_repeats(frames.size() / interval % 2 == 1 ? 4 : 1);
-                 }});
-  demo.run();
+  FrameLoop frame_loop(bench.graphics(), scene_of({.particles = on_gpu(bench) ? 65'536 : 4096}), command,
+                       {.wrapper = [&](Workload& solver) -> Workload& {
+                          ballast.carry(solver);
+                          return ballast;
+                        },
+                        .on_frame =
+                            [&](const FrameRecord& record) {
+                              frames.push_back(record);
+                              ballast.set_repeats(frames.size() / interval % 2 == 1 ? 4 : 1);
+                            }});
+  frame_loop.run();
   if (frames.size() < *command.frames) return;
 
   for (const std::size_t first : {1U, 2U}) {

@@ -4,7 +4,7 @@
 #include "bench/bench.hpp"
 #include "bench/modelled_screen.hpp"
 #include "common/scene_setup.hpp"
-#include "run/demo.hpp"
+#include "run/frame_loop.hpp"
 #include "telemetry/frame_tally.hpp"
 
 #include <cmath>
@@ -27,29 +27,30 @@ struct Watched {
 Watched watch(Bench& bench, const sim::Scene& scene, RunCommand command, std::optional<DisplayKind> kind, Hertz rate) {
   std::optional<ModelledScreen> screen;
   if (kind) screen.emplace(*bench.graphics().surface, *kind, rate);
-  command.vsync = kind.has_value();
+  command.vsync = kind ? Vsync::on : Vsync::off;
   command.rate = kind ? screen->display().stated_rate() : rate;
   *command.seconds += FrameTally::warm_up;
 
   Watched watched;
   Seconds judged{};
   std::optional<std::pair<render::Quality, std::size_t>> detail;
-  std::optional<Demo> demo;
+  std::optional<FrameLoop> frame_loop;
   const auto on_frame = [&](const FrameRecord& record) {
-    const std::pair now(demo->detail().quality, demo->detail().stride);
+    const std::pair now(frame_loop->detail().quality, frame_loop->detail().stride);
     watched.quality_changes += std::exchange(detail, now).value_or(now) != now ? 1.0 : 0.0;
     if (record.time < FrameTally::warm_up || !record.frame_time) return;
     watched.steps_per_second += static_cast<double>(record.steps);
     judged += *record.frame_time;
   };
-  demo.emplace(bench.graphics(), scene, command, DemoHooks{.on_frame = on_frame, .surface = kind ? &*screen : nullptr});
+  frame_loop.emplace(bench.graphics(), scene, command,
+                     RunHooks{.on_frame = on_frame, .surface = kind ? &*screen : nullptr});
   const Instant start = host_now();
-  demo->run();
-  if (const auto fault = demo->world().simulation().fault()) throw Error(*fault);
+  frame_loop->run();
+  if (const auto fault = frame_loop->simulation().fault()) throw Error(*fault);
 
   watched.steps_per_second /= judged.count();
-  watched.outcome = demo->outcome();
-  watched.drawn = demo->drawn_outcome();
+  watched.outcome = frame_loop->outcome();
+  watched.drawn = frame_loop->drawn_outcome();
   if (kind) watched.seen = screen->display().tally(start + FrameTally::warm_up);
   return watched;
 }

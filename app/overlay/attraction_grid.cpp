@@ -44,7 +44,7 @@ std::optional<double> attraction_cell(const sim::ParameterSpec& spec, float widt
 
 }  // namespace
 
-std::optional<Requests::Adjustment> attraction_grid(const Shown& shown) {
+std::optional<request::SetParameter> attraction_grid(const Shown& shown) {
   const sim::Parameters& parameters = shown.parameters;
   if (parameters.find("life.species") == nullptr) return std::nullopt;
   heading("Attraction");
@@ -58,7 +58,7 @@ std::optional<Requests::Adjustment> attraction_grid(const Shown& shown) {
     ImGui::GetWindowDrawList()->AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
                                               species_colour(ramp, index, count), gap);
   };
-  std::optional<Requests::Adjustment> adjustment;
+  std::optional<request::SetParameter> adjustment;
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, ImVec2(gap, gap));
   ImGui::Dummy({key, key});
   for (std::size_t column = 0; column < count; ++column) {

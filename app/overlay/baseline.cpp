@@ -1,7 +1,7 @@
 #include "overlay/baseline.hpp"
 
 #include "base/text.hpp"
-#include "overlay/requests.hpp"
+#include "overlay/overlay_view.hpp"
 #include "panels/frame_plots.hpp"
 #include "panels/widgets.hpp"
 
@@ -23,7 +23,7 @@ constexpr double late_noise = 0.005;           // The same for late frames, as a
 
 // Back to the last change, within the two spans.
 std::optional<Baseline::Figures> latest_figures(const OverlayView& view) {
-  const Pacer& pacer = view.world.pacer();
+  const Pacer& pacer = view.simulation.pacer();
   Seconds span{};
   Milliseconds simulation{};
   Milliseconds latency{};
@@ -112,8 +112,8 @@ void draw_then_and_now(const ThenAndNow& figure, float width) {
 }  // namespace
 
 Baseline::Settings Baseline::settings_in(const OverlayView& view) {
-  const PacingSettings& pacing = view.world.pacer().settings();
-  const sim::Simulation& simulation = view.world.simulation();
+  const PacingSettings& pacing = view.simulation.pacer().settings();
+  const PacedSimulation& simulation = view.simulation;
   Settings settings{{"scene", simulation.scene().name},
                     {"particles", with_commas(simulation.count())},
                     {"pacing", std::string(name(pacing.pacing))},
@@ -122,7 +122,7 @@ Baseline::Settings Baseline::settings_in(const OverlayView& view) {
                     {"steps", pacing.steps_per_frame ? with_commas(*pacing.steps_per_frame) : "no cap"},
                     {"speed", fmt::format("{:g}", pacing.speed)},
                     {"loop", std::string(name(pacing.loop))},
-                    {"hand-off", std::string(name(view.world.handoff().path()))},
+                    {"hand-off", std::string(name(view.simulation.handoff().path()))},
                     {"smooth", pacing.smooth ? "on" : "off"},
                     {"vsync", pacing.vsync ? "on" : "off"},
                     {"quality", std::string(render::name(view.governor.detail().quality))}};

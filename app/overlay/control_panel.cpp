@@ -16,11 +16,11 @@ namespace {
 using namespace panels;
 
 void scene_menus(const OverlayView& view, Requests& requests) {
-  const sim::Simulation& simulation = view.world.simulation();
+  const PacedSimulation& simulation = view.simulation;
   ImGui::BeginDisabled(view.loading);
   std::vector<Option> scenes;
   for (const std::string& name : sim::built_in_scenes()) {
-    const std::string obstacle = obstacle_to(name, view.interop.compute().device());
+    const std::string obstacle = why_unsupported(name, view.interop.compute().device());
     scenes.push_back({name, obstacle, obstacle.empty()});
   }
   const sim::Scene& scene = simulation.scene();
@@ -28,7 +28,7 @@ void scene_menus(const OverlayView& view, Requests& requests) {
       fmt::format("{}{}Choose another to start it, or drop a scene, a checkpoint or particles on the window.",
                   scene.description, scene.description.empty() ? "" : "\n\n");
   const std::string title = scene.checkpoint.empty() ? scene.name : scene.checkpoint;
-  if (const auto chosen = menu({"Scene", help}, title, scenes)) requests.open = scenes[*chosen].label;
+  if (const auto chosen = menu({"Scene", help}, title, scenes)) requests.add(request::Open{scenes[*chosen].label});
 
   constexpr std::size_t fewest = 256;
   const std::size_t limit = sim::particle_limit(simulation.scene(), view.interop.compute().device());
@@ -38,21 +38,22 @@ void scene_menus(const OverlayView& view, Requests& requests) {
   }
   ImGui::BeginDisabled(simulation.scene().given_count().has_value());
   const Term term{"Particles", "Starts the scene again with another count."};
-  if (const auto chosen = menu(term, with_commas(simulation.count()), counts)) requests.particles = fewest << *chosen;
+  if (const auto chosen = menu(term, with_commas(simulation.count()), counts))
+    requests.add(request::SetParticleCount{fewest << *chosen});
   ImGui::EndDisabled();
   ImGui::EndDisabled();
 }
 
 void transport(const OverlayView& view, Requests& requests) {
-  const bool paused = view.world.pacer().settings().paused;
+  const bool paused = view.simulation.pacer().settings().paused;
   const std::array<Option, 3> buttons{
       {{paused ? "Resume###pause" : "Pause###pause", "Stop or resume stepping. Key: space."},
        {"Step", "Pause, and run one step. Key: full stop."},
        {"Reset", "Go back to the initial particles. Key: R."}}};
   const std::optional<std::size_t> pressed = segments(buttons, paused ? std::optional<std::size_t>(0) : std::nullopt);
-  requests.toggle_pause = pressed == 0U;
-  requests.step = pressed == 1U;
-  requests.reset = pressed == 2U;
+  if (pressed == 0U) requests.add(request::TogglePause{});
+  if (pressed == 1U) requests.add(request::Step{});
+  if (pressed == 2U) requests.add(request::Reset{});
 }
 
 void measuring_buttons(const OverlayView& view, OverlayState& state, Requests& requests) {
@@ -64,13 +65,13 @@ void measuring_buttons(const OverlayView& view, OverlayState& state, Requests& r
   const std::string help = fmt::format(
       "Write every frame's timings to a CSV file in the current folder, {}. Right-click for a length. Key: C.",
       length ? fmt::format("for {:g} s", length->count()) : "until you stop it");
-  requests.toggle_recording = button({label, help}, third, elapsed ? palette::bad : 0);
+  if (button({label, help}, third, elapsed ? palette::bad : 0)) requests.add(request::ToggleRecording{});
   if (ImGui::BeginPopupContextItem("length")) {
     follow_open_list();
-    if (ImGui::Selectable("Until stopped", !length)) requests.recording_length.emplace();
+    if (ImGui::Selectable("Until stopped", !length)) requests.add(request::SetRecordingLength{std::nullopt});
     for (const Seconds choice : {Seconds{5}, Seconds{10}, Seconds{30}, Seconds{60}}) {
       if (ImGui::Selectable(fmt::format("For {:g} s", choice.count()).c_str(), length == choice))
-        requests.recording_length = choice;
+        requests.add(request::SetRecordingLength{choice});
     }
     ImGui::EndPopup();
   }
@@ -82,7 +83,7 @@ void measuring_buttons(const OverlayView& view, OverlayState& state, Requests& r
     if (pinned) {
       state.baseline.clear();
     } else {
-      requests.notice = state.baseline.pin(view);
+      requests.add(request::ShowNotice{state.baseline.pin(view)});
     }
   }
   ImGui::SameLine();
@@ -102,50 +103,53 @@ void handoff_menu(const OverlayView& view, Requests& requests) {
     paths.push_back({std::string(name(verdict.path)), meanings.at(paths.size()) + excuse, !verdict.obstacle});
     help += excuse;
   }
-  if (const auto chosen = menu({"Hand-off", help}, name(view.world.handoff().path()), paths)) {
-    requests.handoff = static_cast<HandoffPath>(*chosen);
+  if (const auto chosen = menu({"Hand-off", help}, name(view.simulation.handoff().path()), paths)) {
+    requests.add(request::SetHandoff{static_cast<HandoffPath>(*chosen)});
   }
 }
 
 void pacing(const OverlayView& view, Requests& requests) {
-  const Pacer& pacer = view.world.pacer();
-  requests.settings = pacing_controls(pacer.settings(), pacer.history(), view.shown.parameters.number("speed"));
+  const Pacer& pacer = view.simulation.pacer();
+  if (const auto settings = pacing_controls(pacer.settings(), pacer.history(), view.shown.parameters.number("speed")))
+    requests.add(request::SetPacing{*settings});
   handoff_menu(view, requests);
   const std::array<Option, 2> motions{
       {{"Off", "Each frame shows the newest whole step."},
        {"On", "Each frame is drawn between steps, at the simulated time of its moment on the screen."}}};
   const Term smooth{"Smooth", "Whether motion is evened out between steps. It does not change the simulation."};
   if (const auto chosen = switcher(smooth, motions, pacer.settings().smooth ? 1 : 0)) {
-    requests.settings = requests.settings.value_or(pacer.settings());
-    requests.settings->smooth = *chosen == 1;
+    requests.add(request::SetSmooth{*chosen == 1});
   }
   if (!view.vsync) return;
   const std::array<Option, 2> modes{
       {{"Off", "Frames are paced by a timer, and may tear."}, {"On", "Swaps wait for the display."}}};
-  if (const auto chosen = switcher({"Vsync", "Whether swaps wait for the display."}, modes, *view.vsync ? 1 : 0)) {
-    requests.vsync = *chosen == 1;
+  if (const auto chosen =
+          switcher({"Vsync", "Whether swaps wait for the display."}, modes, *view.vsync == Vsync::off ? 0 : 1)) {
+    requests.add(request::SetVsync{static_cast<Vsync>(*chosen)});
   }
 }
 
 void save_page(const OverlayView& view, Requests& requests) {
-  const std::string film = view.filmed ? fmt::format("Stop, {:.1f} s###film", view.filmed->count()) : "Video###film";
+  const std::string video =
+      view.video_length ? fmt::format("Stop, {:.1f} s###video", view.video_length->count()) : "Video###video";
   const std::array<Option, 2> pictures{
       {{"Screenshot", "Write a PNG of the window. H hides the panels first. Key: F12."},
-       {film, "Write an MP4 of the scene through ffmpeg, with the same simulated time in every frame. Key: M."}}};
+       {video, "Write an MP4 of the scene through ffmpeg, with the same simulated time in every frame. Key: M."}}};
   const std::optional<std::size_t> taken =
-      segments(pictures, view.filmed ? std::optional<std::size_t>(1) : std::nullopt);
-  requests.screenshot = taken == 0U;
-  requests.toggle_film = taken == 1U;
+      segments(pictures, view.video_length ? std::optional<std::size_t>(1) : std::nullopt);
+  if (taken == 0U) requests.add(request::Screenshot{});
+  if (taken == 1U) requests.add(request::ToggleVideo{});
 
   const std::array<Option, 3> buttons{
       {{"Scene##save", "Write the parameters, the camera and the look as a scene. Key: S."},
        {"Checkpoint", "Write the whole state, which --load resumes exactly. Key: K."},
        {"Particles##save", "Write the particles as PLY."}}};
   const std::optional<std::size_t> pressed = segments(buttons, std::nullopt);
-  requests.save_scene = pressed == 0U;
-  if (pressed > 0U) requests.save_state = pressed == 1U ? ".substep" : ".ply";
-  requests.save_recent = button({"Last 30 s of timings", "Write them as a capture and a trace, after a hitch. Key: V."},
-                                ImGui::GetContentRegionAvail().x);
+  if (pressed == 0U) requests.add(request::SaveScene{});
+  if (pressed > 0U) requests.add(request::SaveState{pressed == 1U ? ".substep" : ".ply"});
+  if (button({"Last 30 s of timings", "Write them as a capture and a trace, after a hitch. Key: V."},
+             ImGui::GetContentRegionAvail().x))
+    requests.add(request::SaveRecentTimings{});
   paragraph("Files go in the current folder. All but the timings are named after the scene.");
 }
 
@@ -197,7 +201,7 @@ Tab tabs(Tab& chosen, bool with_timings) {
 
 }  // namespace
 
-std::string obstacle_to(const std::string& scene, const DeviceInfo& device) {
+std::string why_unsupported(const std::string& scene, const DeviceInfo& device) {
   if (device.double_precision) return "";
   static std::map<std::string, sim::Precision> precisions;  // The menu asks in every frame.
   if (!precisions.contains(scene)) precisions[scene] = sim::load_scene(scene, sim::Reach::kernel).precision();
@@ -219,8 +223,8 @@ void draw_controls(const OverlayView& view, OverlayState& state, Requests& reque
   ImGui::PushID("page");
   switch (open) {
     case Tab::pacing: pacing(view, requests); break;
-    case Tab::physics: draw_physics(view, state.own_values, requests); break;
-    case Tab::look: draw_look(view, state.own_values, requests); break;
+    case Tab::physics: draw_physics(view, state.defaults, requests); break;
+    case Tab::look: draw_look(view, state.defaults, requests); break;
     case Tab::save: save_page(view, requests); break;
     case Tab::timings: timings(); break;
   }

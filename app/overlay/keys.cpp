@@ -24,31 +24,38 @@ struct Binding {
   void (*act)(const Pressed&) = nullptr;
 };
 
-template <bool Requests::*Wish>
+template <typename Kind>
 void ask(const Pressed& pressed) {
-  pressed.requests.*Wish = !(pressed.requests.*Wish);
+  pressed.requests.add(Kind{});
+}
+
+// Two presses within one frame come to nothing.
+template <typename Kind>
+void toggle(const Pressed& pressed) {
+  if (!pressed.requests.remove<Kind>()) pressed.requests.add(Kind{});
 }
 
 // It passes over the scenes that the device cannot run, and goes on from one that has failed to load.
 void neighbouring_scene(const Pressed& pressed) {
-  if (pressed.view.loading) return;
+  if (pressed.view.loading || pressed.requests.find<request::Open>() != nullptr) return;
   const std::vector<std::string> names = sim::built_in_scenes();
   std::string& paged_to = pressed.state.paged_to;
-  const std::string from = paged_to.empty() ? pressed.view.world.simulation().scene().name : paged_to;
+  const std::string from = paged_to.empty() ? pressed.view.simulation.scene().name : paged_to;
   const bool onwards = pressed.key == Key::page_down;
   auto at = static_cast<std::size_t>(std::find(names.begin(), names.end(), from) - names.begin());
   if (at == names.size() && onwards) --at;  // The user's own scene stands before the first.
-  for (std::size_t tried = 0; tried < names.size() && !pressed.requests.open; ++tried) {
+  paged_to.clear();
+  for (std::size_t tried = 0; tried < names.size() && paged_to.empty(); ++tried) {
     at = (at + (onwards ? 1 : names.size() - 1)) % names.size();
-    if (obstacle_to(names[at], pressed.view.interop.compute().device()).empty()) pressed.requests.open = names[at];
+    if (why_unsupported(names[at], pressed.view.interop.compute().device()).empty()) paged_to = names[at];
   }
-  paged_to = pressed.requests.open.value_or("");
+  if (!paged_to.empty()) pressed.requests.add(request::Open{paged_to});
 }
 
 void next_colouring(const Pressed& pressed) {
   const std::vector<std::size_t> known = colourings_of(pressed.view.shown);
   const auto next = std::upper_bound(known.begin(), known.end(), pressed.view.shown.parameters.count("look.colour"));
-  pressed.requests.adjustment = {"look.colour", next == known.end() ? 0.0 : static_cast<double>(*next)};
+  pressed.requests.add(request::SetParameter{"look.colour", next == known.end() ? 0.0 : static_cast<double>(*next)});
 }
 
 void toggle_particles(const Pressed& pressed) {
@@ -56,7 +63,8 @@ void toggle_particles(const Pressed& pressed) {
   const render::Style whole =
       shown.appearance.trait == snapshot::Trait::spray ? render::Style::water : render::Style::stars;
   const bool spheres = shown.parameters.word("look.style") == "spheres";
-  pressed.requests.adjustment = {"look.style", static_cast<double>(spheres ? whole : render::Style::spheres)};
+  pressed.requests.add(
+      request::SetParameter{"look.style", static_cast<double>(spheres ? whole : render::Style::spheres)});
 }
 
 // In the two columns of the sheet.
@@ -67,8 +75,8 @@ const std::array<std::vector<Binding>, 2>& bindings() {
        {"Drag", "Orbit"},
        {"Shift + drag", "Pan, as does the middle button"},
        {"Scroll", "Zoom on the cursor"},
-       {"F", "Frame everything", {Key{'F'}}, ask<&Requests::frame_all>},
-       {"F11", "Full screen", {Key::f11}, ask<&Requests::toggle_full_screen>},
+       {"F", "Frame everything", {Key{'F'}}, ask<request::FrameAll>},
+       {"F11", "Full screen", {Key::f11}, toggle<request::ToggleFullScreen>},
        {"Touch", nullptr},
        {"Right-drag", "Use the hand"},
        {"1  2  3",
@@ -77,21 +85,23 @@ const std::array<std::vector<Binding>, 2>& bindings() {
         [](P p) { p.state.tool = static_cast<sim::Tool>(static_cast<int>(p.key) - '1'); }},
        {"Drag a solid", "Move it; with Ctrl, up and down"},
        {"Run", nullptr},
-       {"Space", "Pause or resume", {Key{' '}}, ask<&Requests::toggle_pause>},
-       {"Full stop", "One step", {Key{'.'}}, [](P p) { p.requests.step = true; }},
-       {"R", "Reset", {Key{'R'}}, [](P p) { p.requests.reset = true; }},
+       {"Space", "Pause or resume", {Key{' '}}, toggle<request::TogglePause>},
+       {"Full stop", "One step", {Key{'.'}}, ask<request::Step>},
+       {"R", "Reset", {Key{'R'}}, ask<request::Reset>},
        {"Page up, down", "Another scene", {Key::page_up, Key::page_down}, neighbouring_scene},
        {"Escape",
         "Close what is open, or else quit",
         {Key::escape},
-        [](P p) { p.requests.quit = !std::exchange(p.state.help, false); }}},
+        [](P p) {
+          if (!std::exchange(p.state.help, false)) p.requests.add(request::Quit{});
+        }}},
       {{"Tune", nullptr},
        {"Click", "Type a slider's value"},
        {"Right-click", "Return it to the scene's own"},
        {"B",
         "Pin a baseline to compare with",
         {Key{'B'}},
-        [](P p) { p.requests.notice = p.state.baseline.pin(p.view); }},
+        [](P p) { p.requests.add(request::ShowNotice{p.state.baseline.pin(p.view)}); }},
        {"Show", nullptr},
        {"P", "The particles, as spheres", {Key{'P'}}, toggle_particles},
        {"L", "Colour by the next quantity", {Key{'L'}}, next_colouring},
@@ -103,12 +113,12 @@ const std::array<std::vector<Binding>, 2>& bindings() {
        {"T", "Timeline", {Key{'T'}}, [](P p) { p.state.layout.timeline = !p.state.layout.timeline; }},
        {"F1 or ?", "This sheet", {Key::f1, Key{'/'}}, [](P p) { p.state.help = !p.state.help; }},
        {"Save, in the current folder", nullptr},
-       {"F12 or I", "A screenshot", {Key::f12, Key{'I'}}, ask<&Requests::screenshot>},
-       {"M", "Start or end a video", {Key{'M'}}, ask<&Requests::toggle_film>},
-       {"S", "The scene", {Key{'S'}}, ask<&Requests::save_scene>},
-       {"K", "A checkpoint", {Key{'K'}}, [](P p) { p.requests.save_state = ".substep"; }},
-       {"C", "Start or end a capture of timings", {Key{'C'}}, ask<&Requests::toggle_recording>},
-       {"V", "The last 30 s of timings", {Key{'V'}}, ask<&Requests::save_recent>}},
+       {"F12 or I", "A screenshot", {Key::f12, Key{'I'}}, ask<request::Screenshot>},
+       {"M", "Start or end a video", {Key{'M'}}, toggle<request::ToggleVideo>},
+       {"S", "The scene", {Key{'S'}}, ask<request::SaveScene>},
+       {"K", "A checkpoint", {Key{'K'}}, [](P p) { p.requests.add(request::SaveState{".substep"}); }},
+       {"C", "Start or end a capture of timings", {Key{'C'}}, toggle<request::ToggleRecording>},
+       {"V", "The last 30 s of timings", {Key{'V'}}, ask<request::SaveRecentTimings>}},
   }};
   return columns;
 }

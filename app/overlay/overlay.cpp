@@ -147,7 +147,7 @@ void Overlay::panel(const char* title, float corner, glm::vec2& offset, const st
 
 void Overlay::draw_side_panels(const OverlayView& view, Requests& requests) {
   Layout& layout = state_.layout;
-  const Pacer& pacer = view.world.pacer();
+  const Pacer& pacer = view.simulation.pacer();
   std::optional<std::uint64_t> clicked;
   const std::function<void()> timings = [&] {
     clicked = panels::timings(pacer.settings(), view.status, pacer.history());
@@ -182,13 +182,13 @@ void Overlay::draw_bottom_panels(const OverlayView& view, Requests& requests) {
     const Gap across = gap(em(least_timeline_width));
     set_width(across.width());
     stack("Timeline", fixed_window | ImGuiWindowFlags_NoScrollWithMouse, across,
-          [&] { timeline_.draw(view.world.pacer().history()); });
+          [&] { timeline_.draw(view.simulation.pacer().history()); });
   }
   const Gap across = gap(em(baseline_width));
   if (state_.baseline.pinned()) {
     set_width(std::min(em(baseline_width), across.width()));
     stack("Baseline", fixed_window | ImGuiWindowFlags_NoFocusOnAppearing, across, [&] {
-      if (state_.baseline.draw(view)) requests.notice = state_.baseline.pin(view);
+      if (state_.baseline.draw(view)) requests.add(request::ShowNotice{state_.baseline.pin(view)});
     });
   }
   bottom_height_ = taken;  // The rest is slim and comes and goes, so the scene does not move for it.
@@ -204,9 +204,9 @@ void Overlay::draw_bottom_panels(const OverlayView& view, Requests& requests) {
 
 Requests Overlay::draw(const OverlayView& view, const Notices* notices, const std::vector<render::Key>& keys) {
   Requests requests;
-  if (const std::string& scene = view.world.simulation().scene().name; scene != scene_) {
+  if (const std::string& scene = view.simulation.scene().name; scene != scene_) {
     scene_ = scene;
-    state_.own_values.forget();
+    state_.defaults.forget();
     state_.paged_to.clear();
   }
   pass_on_keys(keys);
@@ -218,8 +218,8 @@ Requests Overlay::draw(const OverlayView& view, const Notices* notices, const st
   const Gap across = gap(em(14));
   if (notices != nullptr) notices_along_top(*notices, across.middle(), across.width());
   for (const render::Key key : keys) obey_key(key, view, state_, requests);
-  if (const auto& adjustment = requests.adjustment)
-    state_.own_values.note(*view.shown.parameters.find(adjustment->key), adjustment->value);
+  if (const auto* change = requests.find<request::SetParameter>())
+    state_.defaults.note(*view.shown.parameters.find(change->key), change->value);
   if (state_.help) {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowBgAlpha(1.0F);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "overlay/overlay_view.hpp"
 #include "overlay/requests.hpp"
 
 #include <substep/panels.hpp>

@@ -41,11 +41,11 @@ bool has_slider_in(std::string_view group, const sim::ParameterSpec& spec) {
   return spec.live() && spec.key.starts_with(group) && grouped != group.empty();
 }
 
-void sliders(const sim::Parameters& parameters, std::string_view group, const OwnValues& own_values,
+void sliders(const sim::Parameters& parameters, std::string_view group, const SceneDefaults& defaults,
              Requests& requests) {
   for (const sim::ParameterSpec& spec : parameters.all()) {
     if (!has_slider_in(group, spec) || !parameters.applies(spec)) continue;
-    const double own = own_values.of(spec);
+    const double own = defaults.of(spec);
     const sim::SliderRange range = sim::slider_range(spec, own);
     const std::string unit = typeset(spec.unit.substr(spec.unit.starts_with("1/") ? 1 : 0));  // As in "12/s".
     ImGui::PushID(spec.key.c_str());
@@ -54,7 +54,7 @@ void sliders(const sim::Parameters& parameters, std::string_view group, const Ow
                                   .travel = {range.min, range.max, static_cast<Travel::Scale>(range.scale)},
                                   .accepted = {.min = spec.min, .max = spec.max, .whole = spec.whole, .unit = unit},
                                   .own = own})) {
-      requests.adjustment = {spec.key, edit->value};
+      requests.add(request::SetParameter{spec.key, edit->value});
     }
     ImGui::PopID();
   }
@@ -71,7 +71,7 @@ void gravity_method(const OverlayView& view, Requests& requests) {
   const std::string help = help_of(*spec) + "\n\nThe particles go on from where they are.";
   ImGui::BeginDisabled(view.loading);
   if (const auto chosen = switcher({"Gravity", help}, methods, static_cast<std::size_t>(spec->value))) {
-    requests.rebuild = {spec->key, spec->words.at(*chosen)};
+    requests.add(request::SwitchSolver{spec->key, spec->words.at(*chosen)});
   }
   ImGui::EndDisabled();
 }
@@ -83,7 +83,7 @@ void choice(const Shown& shown, const char* key, Requests& requests) {
   for (const std::string& word : spec.words) options.push_back({word, "", any});
   for (const std::size_t index : any ? std::vector<std::size_t>() : colourings_of(shown)) options[index].enabled = true;
   if (const auto chosen = menu({label_of(spec), help_of(spec)}, spec.text(), options)) {
-    requests.adjustment = {spec.key, static_cast<double>(*chosen)};
+    requests.add(request::SetParameter{spec.key, static_cast<double>(*chosen)});
   }
 }
 
@@ -96,7 +96,8 @@ void quality_menu(const render::DetailGovernor& governor, Requests& requests) {
   const std::string now(render::name(governor.detail().quality));
   const Term term{"Quality", "What drawing costs is taken from the steps' budget."};
   if (const auto chosen = menu(term, governor.pinned() ? now : fmt::format("auto: {}", now), levels)) {
-    requests.quality = *chosen > 0 ? std::optional(static_cast<render::Quality>(*chosen - 1)) : std::nullopt;
+    requests.add(
+        request::SetQuality{*chosen > 0 ? std::optional(static_cast<render::Quality>(*chosen - 1)) : std::nullopt});
   }
 }
 
@@ -111,31 +112,30 @@ std::vector<std::size_t> colourings_of(const Shown& shown) {
   return known;
 }
 
-void draw_look(const OverlayView& view, const OwnValues& own, Requests& requests) {
+void draw_look(const OverlayView& view, const SceneDefaults& defaults, Requests& requests) {
   const Shown& shown = view.shown;
   choice(shown, "look.style", requests);
   choice(shown, "look.colour", requests);
   choice(shown, shown.gauge && shown.gauge->word != "species" ? "look.map" : "look.palette", requests);
-  sliders(shown.parameters, "look.", own, requests);
+  sliders(shown.parameters, "look.", defaults, requests);
   quality_menu(view.governor, requests);
   heading("Hand");
-  sliders(shown.parameters, "hand.", own, requests);
+  sliders(shown.parameters, "hand.", defaults, requests);
 }
 
-void draw_physics(const OverlayView& view, const OwnValues& own, Requests& requests) {
+void draw_physics(const OverlayView& view, const SceneDefaults& defaults, Requests& requests) {
   std::vector<std::string> labels;
   for (const sim::ParameterSpec& spec : view.shown.parameters.all()) {
     if (has_slider_in("", spec)) labels.push_back(label_of(spec));
   }
   const LabelColumn column(labels);
   gravity_method(view, requests);
-  sliders(view.shown.parameters, "", own, requests);
-  if (auto edit = attraction_grid(view.shown)) requests.adjustment = std::move(edit);
+  sliders(view.shown.parameters, "", defaults, requests);
+  if (auto edit = attraction_grid(view.shown)) requests.add(std::move(*edit));
   heading("State");
-  readout({"Step", "Steps finished since the start."},
-          with_commas(view.world.simulation().overall_step(view.status.step)));
-  readout({"Simulated time", "In the scene's unit of time."}, brief(view.world.simulation().time_at(view.status.step)));
-  for (const sim::Diagnostic& diagnostic : view.diagnostics) {
+  readout({"Step", "Steps finished since the start."}, with_commas(view.simulation.overall_step(view.status.step)));
+  readout({"Simulated time", "In the scene's unit of time."}, brief(view.simulation.time_at(view.status.step)));
+  for (const sim::Diagnostic& diagnostic : view.simulation.diagnostics()) {
     const bool finite = std::isfinite(diagnostic.value);
     const std::string value = diagnostic.relative ? fmt::format("{:.2g}%", 100.0 * diagnostic.value)
                                                   : fmt::format("{:.5g}", diagnostic.value);

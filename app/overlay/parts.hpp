@@ -2,6 +2,7 @@
 
 // The contents of the overlay's windows.
 
+#include "overlay/overlay_view.hpp"
 #include "overlay/requests.hpp"
 
 namespace substep::app {
@@ -12,16 +13,16 @@ void draw_brief_controls(const OverlayView& view, OverlayState& state, Requests&
 void draw_controls(const OverlayView& view, OverlayState& state, Requests& requests,
                    const std::function<void()>& timings);
 /// Why the device cannot run a built-in scene, where that is known without trying. Otherwise empty.
-[[nodiscard]] std::string obstacle_to(const std::string& scene, const DeviceInfo& device);
+[[nodiscard]] std::string why_unsupported(const std::string& scene, const DeviceInfo& device);
 
 // parameter_pages.cpp
-void draw_physics(const OverlayView& view, const OwnValues& own, Requests& requests);
-void draw_look(const OverlayView& view, const OwnValues& own, Requests& requests);
+void draw_physics(const OverlayView& view, const SceneDefaults& defaults, Requests& requests);
+void draw_look(const OverlayView& view, const SceneDefaults& defaults, Requests& requests);
 /// The words of look.colour that the solver has, by their indices.
 [[nodiscard]] std::vector<std::size_t> colourings_of(const Shown& shown);
 
 /// Particle life's matrix, if the scene has one.
-[[nodiscard]] std::optional<Requests::Adjustment> attraction_grid(const Shown& shown);
+[[nodiscard]] std::optional<request::SetParameter> attraction_grid(const Shown& shown);
 
 // legend.cpp
 void draw_legend(const sim::Gauge& gauge, const std::string& ramp);

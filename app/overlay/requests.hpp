@@ -1,71 +1,102 @@
 #pragma once
 
-#include "overlay/baseline.hpp"
-#include "overlay/layout.hpp"
-#include "overlay/own_values.hpp"
-#include "run/recording.hpp"
-#include "view/scene_picture.hpp"
+// What the user can ask for, through the panels or the keys. run/between_frames.cpp carries it out.
+
+#include "commands.hpp"
+#include "run/notices.hpp"
+
+#include <variant>
+#include <vector>
 
 namespace substep::app {
+namespace request {
 
-/// All that the overlay may read.
-struct OverlayView {
-  const World& world;
-  const Interop& interop;
-  const PacerStatus& status;
-  const Shown& shown;
-  const render::DetailGovernor& governor;
-  const std::vector<sim::Diagnostic>& diagnostics;
-  const Recording& recording;
-  std::optional<Seconds> filmed;  ///< Empty unless a video is being made.
-  bool loading = false;
-  std::optional<bool> vsync;  ///< Empty where the display has none.
+struct SetPacing {
+  PacingSettings settings;
 };
-
-/// What the user has asked for in one frame, through the panels or the keys.
-struct Requests {
-  struct Adjustment {
-    std::string key;
-    double value = 0.0;
-  };
-  struct Choice {
-    std::string key;
-    std::string word;
-  };
-
-  std::optional<PacingSettings> settings;
-  std::optional<bool> vsync;
-  std::optional<HandoffPath> handoff;
-  std::optional<std::string> open;  ///< As Loader::open takes it.
-  std::optional<std::size_t> particles;
-  std::optional<Adjustment> adjustment;
-  std::optional<Choice> rebuild;  ///< Of a parameter that needs another solver, which goes on from the same state.
-  std::optional<Notice> notice;
-  bool toggle_pause = false;
-  bool step = false;
-  bool reset = false;
-  bool save_scene = false;
-  std::optional<std::string> save_state;  ///< The file's ending.
-  bool toggle_recording = false;
-  bool save_recent = false;
-  std::optional<std::optional<Seconds>> recording_length;  ///< The inner one is empty for no limit.
-  std::optional<std::optional<render::Quality>> quality;   ///< The inner one is empty for automatic.
-  bool screenshot = false;
-  bool toggle_film = false;
-  bool frame_all = false;
-  bool toggle_full_screen = false;
-  bool quit = false;
+struct SetSmooth {
+  bool on = false;
 };
+struct SetVsync {
+  Vsync mode = Vsync::on;
+};
+struct TogglePause {};
+/// Pauses, or if already paused runs one step.
+struct Step {};
+struct Quit {};
+/// One that the running solver can take. A choice takes its word's index.
+struct SetParameter {
+  std::string key;
+  double value = 0.0;
+};
+struct ShowNotice {
+  Notice notice;
+};
+struct SetQuality {
+  std::optional<render::Quality> quality;  ///< Empty for automatic.
+};
+struct Screenshot {};
+struct ToggleFullScreen {};
+struct SetHandoff {
+  HandoffPath path{};
+};
+struct SetRecordingLength {
+  std::optional<Seconds> length;  ///< Empty for no limit.
+};
+struct ToggleRecording {};
+struct SaveRecentTimings {};
+struct SaveScene {};
+struct SaveState {
+  std::string ending;  ///< The file's, which gives the format.
+};
+struct Reset {};
+struct Open {
+  std::string name_or_path;  ///< As Loader::open takes it.
+};
+struct SetParticleCount {
+  std::size_t count = 0;
+};
+/// Sets a parameter that needs another solver, which goes on from the same state.
+struct SwitchSolver {
+  std::string key;
+  std::string word;
+};
+struct ToggleVideo {};
+/// Sends the camera to where everything is in view.
+struct FrameAll {};
 
-/// What the user has chosen that only the overlay keeps.
-struct OverlayState {
-  Layout layout;
-  bool visible = true;
-  bool help = false;
-  sim::Tool tool = sim::Tool::push;
-  Baseline baseline;
-  OwnValues own_values;
-  std::string paged_to;  ///< The scene that a page key last asked for, until another runs. It may have failed to load.
+/// In the order in which they are carried out. A save, for example, comes before a reset of the same frame.
+using Any =
+    std::variant<SetPacing, SetSmooth, SetVsync, TogglePause, Step, Quit, SetParameter, ShowNotice, SetQuality,
+                 Screenshot, ToggleFullScreen, SetHandoff, SetRecordingLength, ToggleRecording, SaveRecentTimings,
+                 SaveScene, SaveState, Reset, Open, SetParticleCount, SwitchSolver, ToggleVideo, FrameAll>;
+
+}  // namespace request
+
+/// The requests of one frame: at most one of each kind, in the order of request::Any.
+class Requests {
+ public:
+  /// It takes the place of an earlier one of its kind.
+  void add(request::Any request);
+  /// Returns whether there was one.
+  template <typename Kind>
+  bool remove() {
+    return std::erase_if(list_, [](const request::Any& each) { return std::holds_alternative<Kind>(each); }) > 0;
+  }
+  /// Null if there is none.
+  template <typename Kind>
+  [[nodiscard]] const Kind* find() const {
+    for (const request::Any& each : list_) {
+      if (const Kind* found = std::get_if<Kind>(&each)) return found;
+    }
+    return nullptr;
+  }
+
+  [[nodiscard]] auto begin() const { return list_.begin(); }
+  [[nodiscard]] auto end() const { return list_.end(); }
+
+ private:
+  std::vector<request::Any> list_;
 };
 
 }  // namespace substep::app

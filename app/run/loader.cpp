@@ -61,8 +61,8 @@ void Loader::restart(sim::Scene scene) {
   start([scene = std::move(scene)](Job& /*job*/) { return scene; });
 }
 
-void Loader::rebuild(const sim::Simulation& running, const std::string& key, const std::string& word) {
-  start([scene = running.scene(), count = running.count(), key, word](Job& job) mutable {
+void Loader::rebuild(const sim::Scene& running, std::size_t count, const std::string& key, const std::string& word) {
+  start([scene = running, count, key, word](Job& job) mutable {
     scene.parameters.set(key, word);
     // What `auto` comes to depends on the solver, and a saved scene should have this count too.
     if (!scene.given_count()) scene.parameters.set("particles.count", static_cast<double>(count));

@@ -26,8 +26,8 @@ class Loader {
   void open(const std::string& name_or_path, const sim::Scene& running);
   /// Starts `scene`, which is the running one with some change.
   void restart(sim::Scene scene);
-  /// Goes on from the state of `running`, with a choice that needs another solver.
-  void rebuild(const sim::Simulation& running, const std::string& key, const std::string& word);
+  /// Goes on from the state of `running`, which has `count` particles, with a choice that needs another solver.
+  void rebuild(const sim::Scene& running, std::size_t count, const std::string& key, const std::string& word);
   /// Reloads `running` if its files have been saved.
   void follow_edits(const sim::Scene& running);
 

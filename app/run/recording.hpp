@@ -1,16 +1,15 @@
 #pragma once
 
-#include "run/world.hpp"
-#include "surface.hpp"
+#include "run/notices.hpp"
 
 #include <substep/capture.hpp>
 
+#include <deque>
+#include <future>
 #include <list>
+#include <memory>
 
 namespace substep::app {
-
-/// The devices, drivers, scene and settings, as they are now.
-[[nodiscard]] Properties describe_run(const World& world, const Interop& interop, render::Size size);
 
 /// The captures and traces of a run, and the recent frames that can still be saved. It says what it has saved where.
 class Recording {

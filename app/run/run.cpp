@@ -1,7 +1,7 @@
 #include "common/interrupt.hpp"
 #include "common/scene_setup.hpp"
 #include "compute/device_choice.hpp"
-#include "run/demo.hpp"
+#include "run/frame_loop.hpp"
 
 #include <substep/error.hpp>
 
@@ -55,7 +55,7 @@ void explain_handoff(const Interop& interop) {
 }
 
 // Each output is tried even if another fails, and the summary is printed whatever happens.
-void finish(Demo& demo, const RunCommand& command, const render::Surface& surface) {
+void finish(FrameLoop& loop, const RunCommand& command) {
   std::optional<std::string> failure;
   const auto fail = [&](const std::string& message) {
     if (failure) say(*failure);
@@ -68,19 +68,18 @@ void finish(Demo& demo, const RunCommand& command, const render::Surface& surfac
       fail(error.what());
     }
   };
-  const Outcome outcome = demo.outcome();
-  const sim::Simulation& simulation = demo.world().simulation();
-  const std::uint64_t step = demo.world().pacer().status().step;
-  if (!demo.end_film()) fail("a video is incomplete");
-  if (!demo.saves().finish()) fail("a save is incomplete");
-  attempt(command.scene.save.has_value(), [&] { return stage_save(simulation, step, *command.scene.save)(); });
+  const Outcome outcome = loop.outcome();
+  RunState& run = loop.state();
+  if (!run.video.finish()) fail("a video is incomplete");
+  if (!run.saves.finish()) fail("a save is incomplete");
+  attempt(command.scene.save.has_value(), [&] { return run.simulation.stage_save(*command.scene.save)(); });
   attempt(command.screenshot.has_value(), [&] {
-    if (surface.size().empty()) throw Error("there is no screenshot, since the window is minimised or hidden");
-    return write_screenshot(demo.screenshot(), *command.screenshot);
+    if (run.surface.size().empty()) throw Error("there is no screenshot, since the window is minimised or hidden");
+    return write_screenshot(loop.drawer().screenshot(), *command.screenshot);
   });
-  if (!demo.recording().finish()) fail("a recording is incomplete");
-  if (const std::optional<std::string> fault = simulation.check(step)) fail(*fault);
-  print_summary(outcome, demo.drawn_outcome(), command.json);
+  if (!run.recording.finish()) fail("a recording is incomplete");
+  if (const std::optional<std::string> fault = run.simulation.check_for_fault()) fail(*fault);
+  print_summary(outcome, loop.drawn_outcome(), command.json);
   if (failure) throw Error(*failure);
 }
 
@@ -102,17 +101,17 @@ void execute(const RunCommand& command) {
     if (const std::optional<std::string> advice = hidden_gpu_advice(list_devices())) say(*advice);
   }
   const KeptLayout layout(command);
-  Demo demo(graphics, scene, limited, {}, layout.first());
-  if (const std::optional<std::string> caveat = demo.world().simulation().count_caveat()) say(*caveat);
+  FrameLoop loop(graphics, scene, limited, {}, layout.first());
+  if (const std::optional<std::string> caveat = loop.simulation().count_caveat()) say(*caveat);
   if (!command.handoff) explain_handoff(graphics.interop);
   try {
-    demo.run();
+    loop.run();
   } catch (const std::exception&) {
-    demo.recording().finish();  // It holds every frame up to the failure.
+    loop.state().recording.finish();  // It holds every frame up to the failure.
     throw;
   }
-  layout.keep(demo.layout());
-  finish(demo, command, *graphics.surface);
+  layout.keep(loop.drawer().layout());
+  finish(loop, command);
 }
 
 }  // namespace substep::app

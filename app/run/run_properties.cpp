@@ -1,15 +1,15 @@
-#include "run/recording.hpp"
-
 #include "common/local_time.hpp"
+#include "run/run_state.hpp"
 
 #include <fmt/chrono.h>
 
 namespace substep::app {
 
-Properties describe_run(const World& world, const Interop& interop, render::Size size) {
+Properties RunState::properties() const {
+  const render::Size size = surface.size();
   const DeviceInfo& device = interop.compute().device();
-  const PacingSettings& settings = world.pacer().settings();
-  const sim::Scene& scene = world.simulation().scene();
+  const PacingSettings& settings = simulation.pacer().settings();
+  const sim::Scene& scene = simulation.scene();
   Properties properties{
       {"substep", SUBSTEP_VERSION},
       {"started", fmt::format("{:%Y-%m-%dT%H:%M:%S%z}", local_time_now())},
@@ -18,9 +18,9 @@ Properties describe_run(const World& world, const Interop& interop, render::Size
       {"renderer", interop.gl_renderer()},
       {"gl_driver", interop.gl_version()},
       {"scene", scene.name},
-      {"particles", std::to_string(world.simulation().count())},
+      {"particles", std::to_string(simulation.count())},
       {"size", fmt::format("{}x{}", size.width, size.height)},
-      {"handoff", std::string(name(world.handoff().path()))},
+      {"handoff", std::string(name(simulation.handoff().path()))},
       {"loop", std::string(name(settings.loop))},
       {"pacing", std::string(name(settings.pacing))},
       {"fps", fmt::format("{:g}", settings.target_rate().value)},
@@ -30,6 +30,9 @@ Properties describe_run(const World& world, const Interop& interop, render::Size
   };
   for (const sim::ParameterSpec& spec : scene.parameters.all())
     properties.emplace_back("scene." + spec.key, spec.text());
+  const std::optional<render::Quality> quality = viewer.governor().pinned();
+  properties.emplace_back("quality", quality ? render::name(*quality) : "auto");
+  properties.emplace_back("smooth", settings.smooth ? "on" : "off");
   return properties;
 }
 

@@ -39,25 +39,24 @@ void Saves::save_scene(const sim::Scene& scene) {
       true);
 }
 
-void Saves::save_picture(render::Image image, const sim::Scene& scene) {
+void Saves::save_screenshot(render::Image image) {
   finish();
-  write([path = unused_name(scene.name, ".png"), image = std::move(image)] { return write_screenshot(image, path); },
+  write([path = unused_name(simulation_.scene().name, ".png"),
+         image = std::move(image)] { return write_screenshot(image, path); },
         true);
 }
 
-void Saves::save_state(World& world, std::string_view ending) {
+void Saves::save_state(std::string_view ending) {
   finish();
-  world.pacer().drain();
-  world.pacer().mark("save");
-  write(
-      stage_save(world.simulation(), world.pacer().status().step, unused_name(world.simulation().scene().name, ending)),
-      true);
+  simulation_.pacer().drain();
+  simulation_.pacer().mark("save");
+  write(simulation_.stage_save(unused_name(simulation_.scene().name, ending)), true);
 }
 
-void Saves::follow(World& world) {
-  if (const auto stop = series_.next_stop(world.simulation()); stop && world.pacer().status().step >= *stop) {
-    world.pacer().drain();
-    write(series_.stage(world.simulation(), world.pacer().status().step), false);
+void Saves::follow() {
+  if (const auto stop = next_stop(); stop && simulation_.pacer().status().step >= *stop) {
+    simulation_.pacer().drain();
+    write(simulation_.stage_save(series_), false);
   }
   if (writing_.valid() && writing_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) finish();
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "renderer.hpp"
-#include "view/steering.hpp"
+#include "view/mouse_control.hpp"
 
 namespace substep::app {
 
@@ -9,21 +9,23 @@ namespace substep::app {
 class Viewer {
  public:
   Viewer(const Gl& gl, render::Method method, render::Quality first, const render::OrbitCamera& camera)
-      : gl_(gl), renderer_(gl, method), governor_(first), steering_(camera) {}
+      : gl_(gl), renderer_(gl, method), governor_(first), mouse_(camera) {}
 
   struct Frame {
     GLuint framebuffer = 0;
     render::Size size;
     Seconds played{};  ///< As in a Picture.
-    /// For a picture that is kept: every particle is drawn, and at this quality unless the user has chosen one.
-    std::optional<render::Quality> kept;
+    /// For a screenshot or a video: every particle is drawn, and at this quality unless the user has chosen one.
+    std::optional<render::Quality> saved_quality;
     bool fitted = false;  ///< Into the room that the panels leave. A video has the whole picture.
   };
   void draw(const Shown& shown, const Frame& frame);
+  /// Turns the camera as far as the scene's `camera.spin` does in `elapsed`.
+  void spin_camera(const Shown& shown, Seconds elapsed);
   /// Sends the camera to where everything is in view.
   void frame_all(const Shown& shown);
 
-  [[nodiscard]] Steering& steering() { return steering_; }
+  [[nodiscard]] MouseControl& mouse() { return mouse_; }
   [[nodiscard]] render::DetailGovernor& governor() { return governor_; }
   [[nodiscard]] const render::DetailGovernor& governor() const { return governor_; }
 
@@ -31,7 +33,7 @@ class Viewer {
   const Gl& gl_;
   render::Renderer renderer_;
   render::DetailGovernor governor_;
-  Steering steering_;
+  MouseControl mouse_;
 };
 
 }  // namespace substep::app

@@ -16,9 +16,9 @@ struct Gesture {
 };
 
 /// The mouse on the scene, outside the panels: it moves the camera, the particles and the obstacles.
-class Steering {
+class MouseControl {
  public:
-  explicit Steering(const render::OrbitCamera& camera) : camera_(camera), goal_(camera) {}
+  explicit MouseControl(const render::OrbitCamera& camera) : camera_(camera), goal_(camera) {}
 
   /// Once in each ImGui frame. It draws the hand's ring. The scene is fitted into `room`, or with none has the whole
   /// picture.

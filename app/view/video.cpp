@@ -1,4 +1,4 @@
-#include "view/film.hpp"
+#include "view/video.hpp"
 
 #include "base/text.hpp"
 
@@ -11,7 +11,7 @@
 
 namespace substep::app {
 
-Film::Film(const Gl& gl, render::Method method, std::string path, const Format& format, const SnapshotStamp& next)
+Video::Video(const Gl& gl, render::Method method, std::string path, const Format& format, const SnapshotStamp& next)
     : gl_(gl),
       rate_(format.rate),
       canvas_(gl, {std::max(format.size.width / 2, 1) * 2, std::max(format.size.height / 2, 1) * 2}, GL_RGBA8),
@@ -20,20 +20,20 @@ Film::Film(const Gl& gl, render::Method method, std::string path, const Format& 
       generation_(next.generation),
       next_position_(static_cast<double>(next.step)) {}
 
-double Film::stride_for(double speed, double time_step) const {
+double Video::stride_for(double speed, double time_step) const {
   return std::min(speed * period().count() / std::abs(time_step), 1e15);
 }
 
-std::uint64_t Film::steps_for(double speed, double time_step) const {
+std::uint64_t Video::steps_for(double speed, double time_step) const {
   return static_cast<std::uint64_t>(std::max(std::round(stride_for(speed, time_step)), 1.0));
 }
 
-std::uint64_t Film::next_stop(std::uint64_t generation) const {
+std::uint64_t Video::next_stop(std::uint64_t generation) const {
   constexpr double rounding = 1e-6;  // Three strides of 5/3 may add up to a little over 5.
   return generation == generation_ ? static_cast<std::uint64_t>(std::ceil(next_position_ - rounding)) : 0;
 }
 
-void Film::take(Viewer& viewer, const Shown& newest, double stride) {
+void Video::take(Viewer& viewer, const Shown& newest, double stride) {
   const bool continues = frames_ > 0 && newest.stamp.value().generation == generation_;
   generation_ = newest.stamp.value().generation;
   Shown shown = history_.at(newest, continues ? next_position_ : newest.position);
@@ -46,7 +46,7 @@ void Film::take(Viewer& viewer, const Shown& newest, double stride) {
   ++frames_;
 }
 
-std::string Film::finish() {
+std::string Video::finish() {
   if (frames_ == 0) throw Error("there is no video, since it ended before its first frame");
   encoder_.finish();
   return fmt::format("saved {} frames, {:.3g} s of video, to {}", with_commas(frames_), length().count(),

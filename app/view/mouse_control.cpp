@@ -1,4 +1,4 @@
-#include "view/steering.hpp"
+#include "view/mouse_control.hpp"
 
 #include "panels/widgets.hpp"
 
@@ -39,7 +39,7 @@ void draw_ring(float radius, sim::Tool tool) {
 }  // namespace
 
 // Funnels are glass, so the mouse goes through them.
-std::optional<Steering::Grip> Steering::pick(const Shown& shown, glm::dvec3 eye, glm::dvec3 ray) {
+std::optional<MouseControl::Grip> MouseControl::pick(const Shown& shown, glm::dvec3 eye, glm::dvec3 ray) {
   constexpr int samples = 256;
   if (!shown.appearance.box || shown.parameters.word("look.style") == "stars") return std::nullopt;
   const glm::dvec3 one = (shown.appearance.box->low - eye) / ray;
@@ -62,7 +62,7 @@ std::optional<Steering::Grip> Steering::pick(const Shown& shown, glm::dvec3 eye,
 }
 
 // What the scene's camera leaves outside the whole picture may be outside the room too.
-void Steering::fit_into(const std::optional<render::Room>& room, const Shown& shown, float share) {
+void MouseControl::fit_into(const std::optional<render::Room>& room, const Shown& shown, float share) {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const render::Room whole{.size = {std::max(screen.x, 1.0F) / std::max(screen.y, 1.0F), 1.0F}};
   fit_goal_ = render::Fit::into(room.value_or(whole), glm::min(reach_on_screen(shown), whole.size / 2.0F));
@@ -70,12 +70,12 @@ void Steering::fit_into(const std::optional<render::Room>& room, const Shown& sh
   room_ = room.value_or(whole);
 }
 
-void Steering::frame(glm::vec3 low, glm::vec3 high) {
+void MouseControl::frame(glm::vec3 low, glm::vec3 high) {
   if (room_) goal_.frame(low, high, framed_share * room_->size / fit_goal_.scale);
 }
 
 // A drag keeps the meaning that it began with, wherever it goes.
-void Steering::choose_mode() {
+void MouseControl::choose_mode() {
   const ImGuiIO& io = ImGui::GetIO();
   if (!ImGui::IsAnyMouseDown()) mode_ = Mode::none;
   if (mode_ != Mode::none || io.WantCaptureMouse) return;
@@ -84,14 +84,15 @@ void Steering::choose_mode() {
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) mode_ = io.KeyShift ? Mode::pan : grip_ ? Mode::drag : Mode::orbit;
 }
 
-void Steering::slide(Grip& grip, const sim::Box& tank, glm::dvec3 eye, glm::dvec3 ray) const {
+void MouseControl::slide(Grip& grip, const sim::Box& tank, glm::dvec3 eye, glm::dvec3 ray) const {
   const bool upright = ImGui::GetIO().KeyCtrl || std::abs(camera_.elevation.value) < lowest_for_level_drags;
   const glm::dvec3 normal = upright ? glm::dvec3(camera_.view().ray({})) * glm::dvec3(1, 1, 0) : glm::dvec3(0, 0, 1);
   const double along = glm::dot(grip.point - eye, normal) / glm::dot(ray, normal);
   if (along > 0.0 && std::isfinite(along)) grip.point = glm::clamp(eye + along * ray, tank.low, tank.high);
 }
 
-Gesture Steering::follow(const Shown& shown, sim::Tool tool, const std::optional<render::Room>& room, Seconds elapsed) {
+Gesture MouseControl::follow(const Shown& shown, sim::Tool tool, const std::optional<render::Room>& room,
+                             Seconds elapsed) {
   const ImGuiIO& io = ImGui::GetIO();
   const auto eased = static_cast<float>(1.0 - std::exp(-elapsed / easing_time));
   fit_into(room, shown, eased);

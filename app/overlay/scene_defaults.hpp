@@ -7,7 +7,7 @@
 namespace substep::app {
 
 /// Remembers what a scene's parameters were before the user moved them.
-class OwnValues {
+class SceneDefaults {
  public:
   /// The value from the scene or the command line. One that a reload or another scene has set since is the new own.
   [[nodiscard]] double of(const sim::ParameterSpec& spec) const {

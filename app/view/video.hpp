@@ -6,18 +6,18 @@
 
 namespace substep::app {
 
-inline constexpr Hertz usual_film_rate{60.0};
+inline constexpr Hertz default_video_rate{60.0};
 
 /// A video in the making. Stepping stops at the first step at or after each of its frames until that has been taken,
 /// so its frames are the same however slow the machine is.
-class Film {
+class Video {
  public:
   struct Format {
     render::Size size;  ///< An odd side loses a pixel.
     Hertz rate;
   };
   /// `next` is the first state to take.
-  Film(const Gl& gl, render::Method method, std::string path, const Format& format, const SnapshotStamp& next);
+  Video(const Gl& gl, render::Method method, std::string path, const Format& format, const SnapshotStamp& next);
 
   /// The steps that `speed` covers in a frame.
   [[nodiscard]] double stride_for(double speed, double time_step) const;

@@ -1,0 +1,117 @@
+#include "run/frame_drawer.hpp"
+
+#include <substep/panels.hpp>
+
+#include <imgui.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace substep::app {
+
+FrameDrawer::FrameDrawer(RunState& run, const Layout& layout)
+    : run_(run),
+      history_(run.surface.gl(), run.method),
+      gui_(run.surface),
+      overlay_({.layout = layout, .visible = run.command.overlay}) {}
+
+Shown FrameDrawer::choose_moment(const std::optional<Handoff::View>& newest) {
+  const Pacer& pacer = run_.simulation.pacer();
+  Shown shown = run_.simulation.shown_by(newest);
+  const std::optional<std::uint64_t> generation = shown.stamp ? std::optional(shown.stamp->generation) : std::nullopt;
+  shown.continues = std::exchange(drawn_generation_, generation) == generation;
+  // A video chooses its own moments, and the last frame of --steps shows exactly that step.
+  const std::optional<double> playhead = pacer.playhead();
+  if (playhead && generation == pacer.status().generation && run_.video.current() == nullptr &&
+      !run_.limits.shows_last_step(newest)) {
+    return history_.at(std::move(shown), *playhead);
+  }
+  history_.clear();
+  return shown;
+}
+
+Requests FrameDrawer::draw_frame(const Shown& shown) {
+  Requests requests = draw(shown, std::nullopt);
+  first_frame_ = false;
+  return requests;
+}
+
+Requests FrameDrawer::draw(Shown shown, std::optional<render::Quality> saved_quality) {
+  const render::Surface& surface = run_.surface;
+  if (const std::optional<float> scale = gui_.rescale()) panels::apply_theme(*scale);
+  gui_.begin_frame();
+  const Seconds elapsed = follow_mouse(shown);
+  Requests requests = draw_overlay(shown, !saved_quality && (overlay_.state().visible || surface.window() != nullptr));
+  if (requests.find<request::FrameAll>() != nullptr) run_.viewer.frame_all(shown);
+
+  // OpenGL's calls come last and together. A driver may start on them early, and the device would then leave the steps
+  // to wait for the host.
+  history_.blend(shown);
+  const bool paused = run_.simulation.pacer().settings().paused;
+  if (const Video* video = run_.video.current_with_frames(); video != nullptr && !paused) {
+    video->show(surface);
+  } else {
+    run_.viewer.draw(shown, {.framebuffer = surface.framebuffer(),
+                             .size = surface.size(),
+                             .played = paused ? Seconds{} : elapsed,
+                             .saved_quality = saved_quality,
+                             .fitted = true});
+  }
+  gui_.end_frame();
+  return requests;
+}
+
+Seconds FrameDrawer::follow_mouse(const Shown& shown) {
+  const Instant now = host_now();
+  // After a stall, the camera goes on from where it was.
+  const Seconds elapsed = std::min<Seconds>(now - std::exchange(last_drawn_, now), Input::longest_sleep);
+  const bool in_video = run_.video.current() != nullptr;
+  if (!in_video && !first_frame_) run_.viewer.spin_camera(shown, elapsed);
+
+  // During a video the window shows that, which fills the whole picture whatever room the panels leave.
+  MouseControl& mouse = run_.viewer.mouse();
+  const Gesture gesture =
+      mouse.follow(shown, overlay_.state().tool, in_video ? std::nullopt : overlay_.room(), elapsed);
+  if (!run_.simulation.pacer().settings().paused) run_.simulation.apply(gesture);
+
+  const ImGuiIO& io = ImGui::GetIO();
+  const bool mouse_used =
+      ImGui::IsAnyMouseDown() || io.MouseWheel != 0.0F || io.MouseDelta.x != 0.0F || io.MouseDelta.y != 0.0F;
+  const bool camera_moving = shown.parameters.number("camera.spin") != 0.0 || mouse.easing();
+  if (mouse_used || camera_moving || run_.input.has_keys()) run_.input.note_activity(now);
+  return elapsed;
+}
+
+Requests FrameDrawer::draw_overlay(const Shown& shown, bool with_notices) {
+  const Video* video = run_.video.current();
+  return overlay_.draw({.simulation = run_.simulation,
+                        .interop = run_.interop,
+                        .status = run_.simulation.pacer().status(),
+                        .shown = shown,
+                        .governor = run_.viewer.governor(),
+                        .recording = run_.recording,
+                        .video_length = video != nullptr ? std::optional(video->length()) : std::nullopt,
+                        .loading = run_.loader.busy(),
+                        .vsync = run_.display.vsync()},
+                       with_notices ? &run_.notices : nullptr, run_.input.take_keys());
+}
+
+void FrameDrawer::redraw(std::optional<render::Quality> saved_quality) {
+  // ImGui sizes a panel in one pass and shows it in the next, and what depends on that size takes one more.
+  constexpr int passes = 3;
+  run_.simulation.read_diagnostics();
+  history_.clear();
+  const Shown shown = run_.simulation.shown_by(run_.simulation.handoff().acquire());
+  for (int pass = 1; pass <= passes; ++pass) {
+    last_drawn_ = host_now();
+    draw(shown, pass == passes ? saved_quality : std::nullopt);
+  }
+  run_.surface.gl().Finish();
+}
+
+render::Image FrameDrawer::screenshot() {
+  redraw(render::Quality::high);
+  return render::read_pixels(run_.surface);
+}
+
+}  // namespace substep::app

@@ -1,0 +1,122 @@
+#include "run/paced_simulation.hpp"
+
+#include <substep/error.hpp>
+
+#include <fmt/format.h>
+
+namespace substep::app {
+namespace {
+
+// Figures that change more often cannot be read.
+constexpr Seconds diagnostics_interval{0.25};
+
+}  // namespace
+
+bool is_same_scene(const sim::Scene& one, const sim::Scene& other) {
+  return one.name == other.name && one.listing == other.listing;
+}
+
+PacedSimulation::PacedSimulation(const Interop& interop, const sim::Scene& scene, HandoffPath path,
+                                 PacerOptions options, WorkloadWrapper wrapper)
+    : interop_(interop),
+      wrapper_(std::move(wrapper)),
+      simulation_(std::make_unique<sim::Simulation>(interop.compute(), scene)),
+      handoff_(interop.make_handoff(path, simulation_->solver().snapshot_bytes())),
+      pacer_(interop.compute().queue(), workload(*simulation_), handoff_.get(), std::move(options)) {}
+
+Workload& PacedSimulation::workload(const sim::Simulation& simulation) const {
+  return wrapper_ ? wrapper_(simulation.solver()) : simulation.solver();
+}
+
+Shown PacedSimulation::shown_by(const std::optional<Handoff::View>& view) const {
+  return {*simulation_, view && view->stamp.generation >= scene_generation_ ? view : std::nullopt,
+          pacer_.status().generation};
+}
+
+// A change of parameters leaves none for a few steps. The old ones stay meanwhile, so that the panel does not jump.
+void PacedSimulation::read_diagnostics() {
+  if (auto latest = simulation_->solver().diagnostics(); !latest.empty()) diagnostics_ = std::move(latest);
+}
+
+void PacedSimulation::read_diagnostics_if_due() {
+  if (host_now() - diagnostics_read_ <= diagnostics_interval) return;
+  diagnostics_read_ = host_now();
+  read_diagnostics();
+}
+
+std::optional<std::uint64_t> PacedSimulation::next_save(const SaveSeries& series) const {
+  return series.next_stop(*simulation_);
+}
+
+void PacedSimulation::set_parameter(const std::string& key, double value) {
+  pacer_.post(simulation_->adjust(key, value));
+  pacer_.mark(fmt::format("{} {}", key, scene().parameters.word(key)));
+}
+
+void PacedSimulation::apply(const Gesture& gesture) {
+  if (gesture.touch) pacer_.post(simulation_->touch(*gesture.touch));
+  if (gesture.drag) pacer_.post(simulation_->drag(gesture.drag->obstacle, gesture.drag->place));
+}
+
+Write PacedSimulation::stage_save(const std::string& path) const {
+  return app::stage_save(*simulation_, pacer_.status().step, path);
+}
+
+Write PacedSimulation::stage_save(SaveSeries& series) const {
+  return series.stage(*simulation_, pacer_.status().step);
+}
+
+Outcome PacedSimulation::outcome() const {
+  return outcome_of(*simulation_, interop_.compute().device(), status_since_start());
+}
+
+PacerStatus PacedSimulation::status_since_start() const {
+  PacerStatus status = pacer_.status();
+  status.total_steps -= at_start_.total_steps;
+  status.stepping_time -= at_start_.stepping_time;
+  return status;
+}
+
+void PacedSimulation::reset() {
+  pacer_.drain();
+  at_start_ = pacer_.status();
+  simulation_->reset();
+  pacer_.mark("reset");
+  pacer_.restart(workload(*simulation_), handoff_.get());
+}
+
+std::optional<std::string> PacedSimulation::switch_handoff(HandoffPath path) {
+  pacer_.drain();
+  std::unique_ptr<Handoff> handoff;
+  try {
+    handoff = interop_.make_handoff(path, simulation_->solver().snapshot_bytes());
+  } catch (const Error& error) {
+    return error.what();
+  }
+  pacer_.redirect(handoff.get());
+  pacer_.mark(fmt::format("hand-off {}", name(path)));
+  handoff_ = std::move(handoff);
+  return std::nullopt;
+}
+
+std::unique_ptr<sim::Simulation> PacedSimulation::replace(Loader::Result next) {
+  sim::Simulation& simulation = *next.simulation;
+  pacer_.drain();
+  std::unique_ptr<Handoff> handoff;
+  if (simulation.count() != simulation_->count()) {
+    handoff = interop_.make_handoff(handoff_->path(), simulation.solver().snapshot_bytes());
+  }
+  if (next.keeps_state) simulation.take_over(*simulation_, pacer_.status().step);
+  if (!next.keeps_state) at_start_ = pacer_.status();
+  pacer_.restart(workload(simulation), handoff ? handoff.get() : handoff_.get());
+  pacer_.mark(next.keeps_state
+                  ? "reload"
+                  : fmt::format("scene {} with {} particles", simulation.scene().name, simulation.count()));
+  if (handoff) handoff_ = std::move(handoff);
+  if (!is_same_scene(simulation.scene(), scene()) || simulation.count() != count())
+    scene_generation_ = pacer_.status().generation;
+  diagnostics_.clear();
+  return std::exchange(simulation_, std::move(next.simulation));
+}
+
+}  // namespace substep::app

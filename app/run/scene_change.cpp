@@ -1,0 +1,98 @@
+#include "run/scene_change.hpp"
+
+#include "base/text.hpp"
+#include "common/scene_setup.hpp"
+
+#include <substep/error.hpp>
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace substep::app {
+namespace {
+
+void note_fresh_start(RunState& run, PacingSettings& settings) {
+  run.saves.restart_series();
+  if (!std::exchange(run.faulted, false)) return;
+  run.notices.set_error("");
+  settings.paused = false;
+}
+
+// The camera, the speed and the pacing stay as the user has set them, unless the scene now says something new.
+void adopt_scene_settings(RunState& run, const sim::Scene& earlier, bool kept_state, PacingSettings& settings) {
+  const sim::Scene& scene = run.simulation.scene();
+  const bool another = !is_same_scene(scene, earlier);
+  const auto is_new = [&](const char* key) {
+    return another || scene.parameters.number(key) != earlier.parameters.number(key);
+  };
+  const render::OrbitCamera camera = camera_for(scene.parameters);
+  if (another || camera != camera_for(earlier.parameters)) run.viewer.mouse() = MouseControl(camera);
+  if (is_new("speed")) settings.speed = scene.parameters.number("speed");
+  if (is_new("pacing")) settings.pacing = run.pacing_for(scene);
+  if (!kept_state) run.video.follow_new_scene(is_new("pacing"), settings);
+}
+
+void report_solver_switch(RunState& run, const std::string& change, bool kept_state) {
+  run.simulation.pacer().mark(change);
+  run.notices.confirm(fmt::format("set {}, {}", change, kept_state ? "with the state kept" : "and started again"));
+}
+
+void report_reload(RunState& run, bool kept_state) {
+  std::vector<std::string> notes = run.simulation.scene().notes;
+  const Notice::Tone tone = notes.empty() ? Notice::Tone::success : Notice::Tone::warning;
+  notes.emplace_back(kept_state ? "reloaded, with the state kept" : "reloaded, and started again");
+  run.notices.flash({join(notes, "; "), tone});
+}
+
+void report_new_scene(RunState& run) {
+  const sim::Scene& scene = run.simulation.scene();
+  std::vector<std::string> notes = scene.notes;
+  if (const auto note = note_on_device(scene, run.interop.compute().device())) notes.push_back(*note);
+  if (!notes.empty()) run.notices.announce(join(notes, "; "));
+}
+
+void switch_to(RunState& run, Loader::Result next, PacingSettings& settings) {
+  next.keeps_state = next.keeps_state && !run.faulted;
+  const bool kept_state = next.keeps_state;
+  const bool edit = next.edit;
+  const std::string change = next.change;
+  auto earlier = run.simulation.replace(std::move(next));
+  adopt_scene_settings(run, earlier->scene(), kept_state, settings);
+  run.loader.retire(std::move(earlier));
+
+  run.notices.set_error("");
+  if (!kept_state) note_fresh_start(run, settings);
+  if (!change.empty()) {
+    report_solver_switch(run, change, kept_state);
+  } else if (edit) {
+    report_reload(run, kept_state);
+  } else {
+    report_new_scene(run);
+  }
+}
+
+}  // namespace
+
+void reset_scene(RunState& run, PacingSettings& settings) {
+  run.saves.follow();  // A save that is due needs the state from before.
+  run.simulation.reset();
+  note_fresh_start(run, settings);
+}
+
+void follow_loader(RunState& run, PacingSettings& settings) {
+  run.loader.follow_edits(run.simulation.scene());
+  std::optional<Loader::Result> next = run.loader.take();
+  settings.paused = run.loader.should_pause(settings.paused);
+  if (!next) return;
+  const bool edit = next->edit;
+  try {
+    if (!next->simulation) throw Error(next->error);
+    switch_to(run, std::move(*next), settings);
+  } catch (const Error& error) {
+    const char* lead = edit ? "the last good version runs on, since this one has a mistake" : "that did not load";
+    run.notices.set_error(fmt::format("{}:\n{}", lead, error.what()));
+  }
+}
+
+}  // namespace substep::app
