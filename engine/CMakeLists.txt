@@ -7,6 +7,14 @@ target_include_directories(substep_base PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT
                                                ${public_headers} PRIVATE ${SUBSTEP_XXHASH_INCLUDE_DIR})
 target_link_libraries(substep_base PRIVATE fmt::fmt)
 
+# Reading text files is a target of its own, so that programs which link only the engine do not need ICU.
+if(SUBSTEP_BUILD_APP)
+  substep_library(substep_text_file base/text_file/text_file.cpp)
+  target_include_directories(substep_text_file
+                             PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/base/text_file/include>)
+  target_link_libraries(substep_text_file PRIVATE substep_base fmt::fmt ICU::uc)
+endif()
+
 # OpenCL's devices, programs, events and readbacks, with its C++ bindings. Its own headers are not installed.
 file(GLOB sources CONFIGURE_DEPENDS compute/*.cpp)
 substep_library(substep_compute ${sources})

@@ -9,3 +9,4 @@ substep_embed(substep_sim sim_files ${files})
 target_include_directories(substep_sim PUBLIC .)
 target_link_libraries(substep_sim PUBLIC substep_engine substep_snapshot substep_compute substep_base fmt::fmt glm::glm
                       PRIVATE tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
+target_link_libraries(substep_sim PUBLIC substep_text_file) # An export of substep_sim needs it, and ICU.

@@ -31,11 +31,4 @@ MappedFile::~MappedFile() {
   if (size_ > 0) munmap(start_, size_);
 }
 
-void flush_to_disk(const std::filesystem::path& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return;
-  fsync(descriptor);
-  close(descriptor);
-}
-
 }  // namespace substep

@@ -1,7 +1,7 @@
 #include "base/output_file.hpp"
 
-#include "base/mapped_file.hpp"
 #include "base/text.hpp"
+#include "disk_sync.hpp"
 
 #include <substep/error.hpp>
 
@@ -26,13 +26,14 @@ bool is_special(const fs::path& path) {
   return fs::is_other(fs::status(path, ignored));
 }
 
-// Through links, so that a link stays a link.
+// The file that a link points to is replaced, and not the link itself.
 fs::path resolved(const fs::path& path) {
   std::error_code error;
   const fs::path target = fs::weakly_canonical(path, error);
   return error ? path : target;
 }
 
+// In the same folder, since a rename is atomic only within one file system.
 fs::path draft_beside(const fs::path& path) {
   return path.parent_path() / fmt::format(".substep-{:08x}.part", std::random_device()());
 }
@@ -65,9 +66,10 @@ Draft::~Draft() {
 void Draft::keep(Durability durability) const {
   if (draft_ == named_) return;
   const fs::path target = resolved(named_);
-  std::error_code error;
+  // Before the permissions change, since they may forbid opening it.
+  std::error_code error = durability == Durability::power_cut ? sync_to_disk(draft_) : std::error_code();
+  if (error) throw Error(cannot_write(named_, error.message()));
   if (fs::exists(target, error)) fs::permissions(draft_, fs::status(target, error).permissions(), error);
-  if (durability == Durability::power_cut) flush_to_disk(draft_);
   fs::rename(draft_, target, error);
   if (error) throw Error(cannot_write(named_, error.message()));
 }

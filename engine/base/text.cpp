@@ -33,12 +33,13 @@ std::string printable(std::string_view text) {
 }
 
 std::string excerpt(std::string_view text) {
-  constexpr std::size_t longest = 48;
+  constexpr std::size_t longest = 48;  // Any number or key fits, and the message still fits on a line or two.
   return printable(text.substr(0, longest)).append(text.size() > longest ? "..." : "");
 }
 
 std::optional<double> parse_number(std::string_view text) {
   text = trim(text);
+  // from_chars takes no plus sign.
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double value = 0.0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
@@ -47,17 +48,18 @@ std::optional<double> parse_number(std::string_view text) {
 }
 
 std::string with_commas(std::uint64_t count) {
-  std::string text = std::to_string(count);
-  for (std::size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, 1, ',');
-  return text;
+  return fmt::format("{}", fmt::group_digits(count));
 }
 
 std::string brief(double value) {
   const double size = std::abs(value);
-  if (size == 0.0 || !(size < 1e18)) return fmt::format("{:g}", value);
-  if (size >= 99.95)
+  constexpr double largest_rounded = 1e18;  // What llround can return.
+  constexpr double rounds_to_100 = 99.95;   // From here on, three digits need no decimals.
+  constexpr int most_decimals = 12;         // So that a rounding error is not spelt out in hundreds of zeros.
+  if (size == 0.0 || !(size < largest_rounded)) return fmt::format("{:g}", value);
+  if (size >= rounds_to_100)
     return fmt::format("{}{}", value < 0.0 ? "-" : "", with_commas(static_cast<std::uint64_t>(std::llround(size))));
-  return fmt::format("{:.{}f}", value, std::min(2 - static_cast<int>(std::floor(std::log10(size))), 12));
+  return fmt::format("{:.{}f}", value, std::min(2 - static_cast<int>(std::floor(std::log10(size))), most_decimals));
 }
 
 std::string capitalised(std::string text) {

@@ -2,6 +2,10 @@
 
 #include <gtest/gtest.h>
 
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <cerrno>
 #include <fstream>
 #include <sstream>
 
@@ -9,6 +13,8 @@ namespace substep::test {
 namespace {
 
 namespace fs = std::filesystem;
+
+thread_local int fsync_error = 0;
 
 fs::path beside_tests(const char* name) {
   return fs::read_symlink("/proc/self/exe").parent_path() / name;
@@ -55,6 +61,21 @@ Folder::~Folder() {
 std::string Folder::write(const std::string& name, const std::string& bytes) const {
   std::ofstream(path_ / name, std::ios::binary) << bytes;
   return path_ / name;
+}
+
+FailingFsync::FailingFsync(int error) {
+  fsync_error = error;
+}
+
+FailingFsync::~FailingFsync() {
+  fsync_error = 0;
+}
+
+// Takes the place of the C library's in the test program.
+extern "C" int fsync(int descriptor) {  // NOLINT(readability-inconsistent-declaration-parameter-name)
+  if (fsync_error == 0) return static_cast<int>(syscall(SYS_fsync, descriptor));
+  errno = fsync_error;
+  return -1;
 }
 
 CaptureFile::CaptureFile(const fs::path& path) {

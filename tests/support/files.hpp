@@ -31,6 +31,15 @@ class Folder {
   std::filesystem::path path_;
 };
 
+/// While it lives, this thread's calls of fsync fail with `error`, a value of errno.
+class FailingFsync {
+ public:
+  explicit FailingFsync(int error);
+  FailingFsync(const FailingFsync&) = delete;
+  FailingFsync& operator=(const FailingFsync&) = delete;
+  ~FailingFsync();
+};
+
 /// A capture, read as a user's script would read it. A last row that is still being written is left out.
 struct CaptureFile {
   explicit CaptureFile(const std::filesystem::path& path);

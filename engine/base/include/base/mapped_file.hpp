@@ -21,7 +21,4 @@ class MappedFile {
   std::size_t size_ = 0;
 };
 
-/// Returns once the file's bytes are on the disk.
-void flush_to_disk(const std::filesystem::path& path);
-
 }  // namespace substep

@@ -9,11 +9,12 @@ namespace substep {
 /// Throws InputError unless write_file could write `path`. Leaves no trace, so it can run before the work starts.
 void check_writable(const std::filesystem::path& path);
 
-/// What the earlier file must survive, should it come while the new one is written.
+/// What may interrupt a write without leaving a damaged file: the program being killed, or the power failing too. The
+/// second waits for the disk, which is slow.
 enum class Durability { kill, power_cut };
 
-/// A file beside `path` that takes its place once it is whole, so that a failure or a kill never costs what was there.
-/// For a pipe or a device, it is `path` itself.
+/// A temporary file beside `path` that replaces it once it is complete, so that a failed write leaves the earlier file.
+/// A pipe or a device cannot be replaced, and is written directly.
 class Draft {
  public:
   explicit Draft(std::filesystem::path path);
@@ -22,7 +23,7 @@ class Draft {
   ~Draft();
 
   [[nodiscard]] const std::filesystem::path& path() const { return draft_; }
-  /// Throws Error, with the system's reason.
+  /// Renames the draft to the final name. Throws Error, with the system's reason.
   void keep(Durability durability = Durability::kill) const;
 
  private:
@@ -30,7 +31,7 @@ class Draft {
   std::filesystem::path draft_;
 };
 
-/// Through a Draft. Throws Error, with the system's reason.
+/// Calls `write` on a Draft, and keeps it. Throws Error, with the system's reason.
 void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write,
                 Durability durability = Durability::kill);
 
