@@ -1,4 +1,5 @@
-// docs/formats.md describes the file.
+// docs/formats.md describes the file. A right checksum shows only that the bytes are the ones that were written, by
+// whatever program, so the contents are checked as well.
 
 #include "io/checkpoint.hpp"
 
@@ -11,7 +12,9 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <cmath>
 #include <fstream>
+#include <vector>
 
 namespace substep::sim {
 namespace {
@@ -21,8 +24,26 @@ static_assert(std::endian::native == std::endian::little, "checkpoints hold the 
 using Json = nlohmann::json;
 
 constexpr std::string_view checkpoint_magic = "substep-checkpoint ";
-constexpr std::size_t longest_description = 64U << 20U;
-constexpr std::size_t checksum_line = 17;
+// Room for the largest scene and kernel after JSON's escaping, yet a damaged file is not searched to its end.
+constexpr std::size_t longest_header = 64U << 20U;
+constexpr std::size_t checksum_line_bytes = 17;  // 16 hex digits and a line end.
+// Beyond any real array, and small enough that a damaged header's sizes cannot overflow their sum.
+constexpr std::uint64_t largest_array_bytes = std::uint64_t{1} << 40U;
+// No run gets this far, and a count of steps that starts below it cannot wrap.
+constexpr std::uint64_t largest_whole_number = std::uint64_t{1} << 62U;
+
+[[noreturn]] void refuse_as_damaged(std::string_view reason) {
+  throw InputError(fmt::format("the checkpoint is damaged: {}", reason));
+}
+
+// The JSON library would turn -1 or 0.5 into some count without a word.
+std::uint64_t whole_number_at(const Json& json, const char* key) {
+  const Json& value = json.at(key);
+  if (!value.is_number_unsigned() || value.get<std::uint64_t>() > largest_whole_number) {
+    refuse_as_damaged(fmt::format("'{}' in its header is not a possible count", key));
+  }
+  return value.get<std::uint64_t>();
+}
 
 Json json_of(glm::dvec3 vector) {
   return {vector.x, vector.y, vector.z};
@@ -54,38 +75,65 @@ Json describe_state(const Scene& scene, const SavedState& state) {
 
 SavedState state_described_by(const Json& json) {
   return {.device = printable(json.at("device").get<std::string>()),
-          .placement = {.count = json.at("particles"),
+          .placement = {.count = whole_number_at(json, "particles"),
                         .origin = vector_from(json.at("origin")),
                         .extent = {.centre = vector_from(json.at("centre")), .radius = json.at("radius")},
                         .smallest_mass = json.at("smallest_mass"),
                         .largest_mass = json.at("largest_mass")},
-          .clock = {json.at("step"), json.at("epoch_step"), json.at("epoch_time"), json.at("dt")}};
+          .clock = {whole_number_at(json, "step"), whole_number_at(json, "epoch_step"), json.at("epoch_time"),
+                    json.at("dt")}};
 }
 
 std::string_view take_line(std::string_view& bytes) {
-  const std::size_t end = bytes.substr(0, longest_description).find('\n');
+  const std::size_t end = bytes.substr(0, longest_header).find('\n');
   if (end == std::string_view::npos) throw InputError("the checkpoint is truncated: it ends inside its header");
   const std::string_view line = bytes.substr(0, end);
   bytes.remove_prefix(end + 1);
   return line;
 }
 
-// Kernels index by these, so they are checked even under a right checksum.
-void check_arrays(const SavedState& state) {
-  const std::size_t count = state.placement.count;
-  const std::size_t padded = divide_up(count, ParticleStore::granule) * ParticleStore::granule;
-  const auto sized = [&](const char* name, std::size_t bytes) {
-    return state.arrays.contains(name) && state.arrays.at(name).size() == padded * bytes;
-  };
-  const std::size_t vector = 4 * RealType(state.precision).bytes();
-  bool sound = count > 0 && count <= most_particles && sized("position", vector) && sized("velocity", vector);
-  if (state.arrays.contains("id")) {
-    sound = sound && sized("id", sizeof(cl_uint));
-    for (std::size_t slot = 0; sound && slot < count; ++slot) {
-      sound = read_number<cl_uint>(&state.arrays.at("id")[slot * sizeof(cl_uint)], std::endian::little) < count;
-    }
+void check_header_numbers(const SavedState& state) {
+  const Placement& placement = state.placement;
+  if (placement.count == 0 || placement.count > most_particles)
+    refuse_as_damaged("its count of particles is impossible");
+  if (placement.smallest_mass < 0.0 || placement.smallest_mass > placement.largest_mass) {
+    refuse_as_damaged("its smallest mass is negative, or above its largest");
   }
-  if (!sound) throw InputError("the checkpoint is damaged: its arrays do not fit its count of particles");
+  if (placement.extent.radius <= 0.0) refuse_as_damaged("the radius of its particles' extent is not above 0");
+  if (state.clock.time_step <= 0.0) refuse_as_damaged("its time step is not above 0");
+  if (state.clock.epoch_step > state.clock.first_step || !std::isfinite(state.clock.time_at(0))) {
+    refuse_as_damaged("its step and its time do not agree");
+  }
+}
+
+// Every array has a value for each particle, up to the padded count. The solver's state on the host is no such array.
+void check_array_sizes(const SavedState& state) {
+  const std::size_t padded = divide_up(state.placement.count, ParticleStore::granule) * ParticleStore::granule;
+  const auto require = [&](const char* name, std::size_t value_bytes) {
+    if (!state.arrays.contains(name)) refuse_as_damaged(fmt::format("it has no array '{}'", name));
+    if (state.arrays.at(name).size() == padded * value_bytes) return;
+    refuse_as_damaged(fmt::format("its array '{}' does not fit its count of particles", name));
+  };
+  require("position", 4 * RealType(state.precision).bytes());
+  require("velocity", 4 * RealType(state.precision).bytes());
+  require("look", sizeof(snapshot::Look));
+  if (state.arrays.contains("id")) require("id", sizeof(cl_uint));
+  for (const auto& [name, bytes] : state.arrays) {
+    if (name == "host state" || (!bytes.empty() && bytes.size() % padded == 0)) continue;
+    refuse_as_damaged(fmt::format("its array '{}' does not fit its count of particles", excerpt(name)));
+  }
+}
+
+// Kernels index by id, and a repeated one would lose a particle.
+void check_ids(const SavedState& state) {
+  const auto ids = state.arrays.find("id");
+  if (ids == state.arrays.end()) return;
+  std::vector<bool> seen(state.placement.count);
+  for (std::size_t slot = 0; slot < seen.size(); ++slot) {
+    const auto id = read_number<cl_uint>(&ids->second[slot * sizeof(cl_uint)], std::endian::little);
+    if (id >= seen.size() || seen[id]) refuse_as_damaged("a particle's id is repeated or out of range");
+    seen[id] = true;
+  }
 }
 
 Scene read_checkpoint(std::string_view file) {
@@ -100,9 +148,8 @@ Scene read_checkpoint(std::string_view file) {
   SavedState state = state_described_by(json);
   std::uint64_t sum = checksum(file.substr(0, file.size() - rest.size()));
 
-  std::uint64_t needed = file.size() - rest.size() + checksum_line;
-  for (const Json& array : json.at("arrays"))
-    needed += std::min(array.at("bytes").get<std::uint64_t>(), std::uint64_t{1} << 40U);
+  std::uint64_t needed = file.size() - rest.size() + checksum_line_bytes;
+  for (const Json& array : json.at("arrays")) needed += std::min(whole_number_at(array, "bytes"), largest_array_bytes);
   if (needed != file.size()) {
     throw InputError(fmt::format("the checkpoint is {}: it has {} bytes, and its header calls for {}",
                                  needed > file.size() ? "truncated" : "damaged", with_commas(file.size()),
@@ -113,12 +160,14 @@ Scene read_checkpoint(std::string_view file) {
     sum = checksum(bytes, sum);
     rest.remove_prefix(bytes.size());
   }
-  if (rest != fmt::format("{:016x}\n", sum)) throw InputError("the checkpoint is damaged: its checksum does not match");
+  if (rest != fmt::format("{:016x}\n", sum)) refuse_as_damaged("its checksum does not match");
 
   Scene scene = parse_scene(json.at("scene").get<std::string>(), "its scene", Reach::text_only);
   scene.name = json.at("name");
   state.precision = scene.precision();
-  check_arrays(state);
+  check_header_numbers(state);
+  check_array_sizes(state);
+  check_ids(state);
   scene.resumed = std::make_shared<const SavedState>(std::move(state));
   return scene;
 }

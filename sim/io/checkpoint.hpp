@@ -6,8 +6,9 @@ namespace substep::sim {
 
 inline constexpr int checkpoint_format_version = 1;
 
-/// Whether `path` is named as a checkpoint is, or begins as one does.
+/// Whether the file starts as a checkpoint does, or is named as one.
 [[nodiscard]] bool is_checkpoint(const std::filesystem::path& path);
+/// Whether `path` ends in .substep.
 [[nodiscard]] bool named_as_checkpoint(const std::filesystem::path& path);
 
 /// The earlier file stays whole until the new one is on the disk.

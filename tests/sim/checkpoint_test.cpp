@@ -1,5 +1,6 @@
 #include "io/checkpoint.hpp"
 
+#include "support/checkpoint_parts.hpp"
 #include "support/devices.hpp"
 #include "support/files.hpp"
 #include "support/runs.hpp"
@@ -64,6 +65,35 @@ TEST(Checkpoint, DamageIsNamed) {
            {changed(19, '2'), "this is a version 2 checkpoint"},
            {changed(21, '!'), "its header cannot be read"},
            {changed(whole.size() - 100, '!'), "its checksum does not match"},
+       }) {
+    EXPECT_THAT([&given = bytes] { return sim::parse_checkpoint(given, "a.substep"); },
+                throws_with<InputError>(message));
+  }
+}
+
+TEST(Checkpoint, ImpossibleContentsUnderARightChecksumAreNamed) {
+  const CheckpointParts whole(read_file(fixture("checkpoint-v1.substep")));
+  const auto with_field = [&](const char* key, const nlohmann::json& value) {
+    CheckpointParts parts = whole;
+    nlohmann::json header = nlohmann::json::parse(parts.header);
+    header[key] = value;
+    parts.header = header.dump();
+    return parts.joined();
+  };
+  const auto with_array = [&](const char* name, std::size_t zero_bytes) {
+    CheckpointParts parts = whole;
+    parts.arrays[name] = std::string(zero_bytes, '\0');
+    return parts.with_sizes().joined();
+  };
+  for (const auto& [bytes, message] : std::vector<std::pair<std::string, std::string>>{
+           {with_field("particles", 1.5), "'particles' in its header is not a possible count"},
+           {with_field("step", -1), "'step' in its header is not a possible count"},
+           {with_field("epoch_step", 4), "its step and its time do not agree"},
+           {with_field("dt", -0.5), "its time step is not above 0"},
+           {with_field("radius", 0), "extent is not above 0"},
+           {with_field("smallest_mass", 1), "above its largest"},
+           {with_array("visits", 1000), "its array 'visits' does not fit"},
+           {with_array("id", 1024), "id is repeated"},
        }) {
     EXPECT_THAT([&given = bytes] { return sim::parse_checkpoint(given, "a.substep"); },
                 throws_with<InputError>(message));
