@@ -16,10 +16,14 @@
 namespace substep::sim {
 namespace {
 
+// Text is held in memory whole while it is parsed. This is about 30 million rows as --save writes them.
 constexpr std::uint64_t largest_text_particles = std::uint64_t{4} << 30U;
+// The word "ply" and the format line come first, but blank lines or comments may push them this far in.
+constexpr std::size_t ply_word_within = 64;
+constexpr std::size_t ply_format_within = 4096;
 
 bool starts_as_ply(std::string_view bytes) {
-  const std::string start = lower(trim(bytes.substr(0, 64)));
+  const std::string start = lower(trim(bytes.substr(0, ply_word_within)));
   return start.starts_with("ply") && trim(start.substr(3, start.find_first_of("\r\n") - 3)).empty();
 }
 
@@ -37,24 +41,26 @@ void for_each_row(const Particles& particles, const std::vector<Column>& extras,
 }  // namespace
 
 ParticleFile load_particles(const std::filesystem::path& path, std::string_view columns) {
-  const auto not_a_table = [&](const char* format) {
+  const auto refuse_column_names = [&](const char* format) {
     if (columns.empty()) return;
     throw InputError(fmt::format("{} is {}, and only a text table's columns can be named", path.string(), format));
   };
+  // Binary formats are read in place. A pipe cannot be mapped, so it is taken for text.
   if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
     const MappedFile file(path);
-    if (starts_as_ply(file.bytes()) && lower(file.bytes().substr(0, 4096)).find("format ascii") == std::string::npos) {
-      not_a_table("PLY");
+    if (starts_as_ply(file.bytes()) &&
+        lower(file.bytes().substr(0, ply_format_within)).find("format ascii") == std::string::npos) {
+      refuse_column_names("PLY");
       return parse_ply(file.bytes(), path.string());
     }
     if (looks_like_tipsy(file.bytes())) {
-      not_a_table("Tipsy");
+      refuse_column_names("Tipsy");
       return parse_tipsy(file.bytes(), path.string());
     }
   }
   const std::string text = read_text_file(path, largest_text_particles);
   if (!starts_as_ply(text)) return parse_table(text, path.string(), columns);
-  not_a_table("PLY");
+  refuse_column_names("PLY");
   return parse_ply(text, path.string());
 }
 

@@ -6,7 +6,8 @@
 
 namespace substep::sim {
 
-/// Reads PLY, Tipsy or a text table, whatever the file's name. Throws InputError with the place.
+/// Reads PLY, Tipsy or a text table, whatever the file's name. Throws InputError, with the line or the byte.
+/// `columns` names a table's columns, as --columns does.
 [[nodiscard]] ParticleFile load_particles(const std::filesystem::path& path, std::string_view columns = {});
 
 /// Writes binary PLY if `path` ends in .ply, and otherwise CSV. Every value reads back exactly.

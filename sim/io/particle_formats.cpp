@@ -12,7 +12,7 @@
 namespace substep::sim {
 namespace {
 
-// A look has one axis of colour, from red to blue.
+// A particle has no colour of its own, only a place along the palette: 0 for reddish colours, and 1 for bluish ones.
 snapshot::Look look_of(double red, double blue) {
   const double sum = std::abs(red) + std::abs(blue);
   const double tone = sum > 0.0 ? 0.5 + (blue / sum - red / sum) : 0.5;
@@ -27,6 +27,7 @@ std::optional<std::size_t> field_named(std::string_view label) {
   for (std::size_t field = mass_field; field < field_count; ++field) {
     if (name == field_names.at(field) || name == field_names.at(field).substr(0, 1)) return field;
   }
+  // What is left must be a known prefix and an axis: x, y or z.
   if (name.empty() || name.back() < 'x') return std::nullopt;
   const auto axis = static_cast<std::size_t>(name.back() - 'x');
   name.pop_back();

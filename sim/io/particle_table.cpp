@@ -1,3 +1,5 @@
+// Reads particles from a text table: finds its header or its first row of numbers, and then reads row by row.
+
 #include "base/text.hpp"
 #include "io/particle_formats.hpp"
 #include "io/table_text.hpp"
@@ -15,23 +17,28 @@
 namespace substep::sim {
 namespace {
 
+// Rows of titles and comments before the table. More than tools write, yet a file that is no table is refused quickly.
 constexpr std::size_t longest_preamble = 200;
+// In the order tried. Semicolons and tabs come before commas, which in such files may be decimal marks.
 constexpr std::array<char, 5> separators{';', '\t', ',', '|', white_space};
 
 using Cells = std::vector<std::string_view>;
 
+/// How a table is arranged.
 struct Layout {
   char separator = ',';
-  std::array<std::optional<std::size_t>, field_names.size()> columns;
-  std::size_t width = 0;
-  std::string_view header;  ///< Empty if the table has none.
-  bool guessed = false;     ///< Six unnamed columns, taken for positions and velocities.
+  std::array<std::optional<std::size_t>, field_names.size()> columns;  ///< The column of each field, if any.
+  std::size_t width = 0;                                               ///< How many columns there are.
+  std::string_view header;                                             ///< Empty if the table has none.
+  bool guessed = false;  ///< Six unnamed columns, taken for positions and velocities.
 };
 
-std::optional<Layout> as_header(const Cells& cells, char separator) {
+// Empty unless the cells name at least two of x, y and z. Throws InputError for a header that is incomplete.
+std::optional<Layout> layout_from_header(const Cells& cells, char separator) {
   Layout layout{.separator = separator};
   std::optional<std::size_t> repeated;
   for (const std::string_view cell : cells) {
+    // In "# x (m) y (m)", the # and the units are not columns.
     if (separator == white_space && (cell == "#" || cell.starts_with('(') || cell.starts_with('['))) continue;
     if (const auto field = field_named(cell)) {
       if (layout.columns.at(*field) && *field < red_field) repeated = field;
@@ -52,19 +59,20 @@ std::optional<Layout> as_header(const Cells& cells, char separator) {
   return layout;
 }
 
-std::optional<Layout> named_layout(std::string_view columns) {
+// From the names that the user gave, if any.
+std::optional<Layout> layout_from_names(std::string_view columns) {
   if (columns.empty()) return std::nullopt;
   Cells names;
   split_row(columns, ',', names);
   try {
-    if (const std::optional<Layout> layout = as_header(names, ',')) return layout;
+    if (const std::optional<Layout> layout = layout_from_header(names, ',')) return layout;
     throw InputError("x, y and z must be among them, as in x,y,z,vx,vy,vz");
   } catch (const InputError& error) {
     throw InputError(fmt::format("the columns cannot be '{}': {}", excerpt(columns), error.what()));
   }
 }
 
-Layout fitted(Layout named, std::size_t width, char separator) {
+Layout check_named_width(Layout named, std::size_t width, char separator) {
   if (named.width != width) {
     throw InputError(fmt::format("this row has {} cells, but {} columns were named", width, named.width));
   }
@@ -72,18 +80,19 @@ Layout fitted(Layout named, std::size_t width, char separator) {
   return named;
 }
 
-std::optional<Layout> as_data(const Cells& cells, char separator, const std::optional<Layout>& named) {
+// Empty unless the cells are three or more numbers. Their count gives the columns, unless the user has `named` them.
+std::optional<Layout> layout_from_numbers(const Cells& cells, char separator, const std::optional<Layout>& named) {
   const auto is_number = [](std::string_view cell) { return NumberReader().read(cell).has_value(); };
   if (cells.size() < 3 || !std::all_of(cells.begin(), cells.end(), is_number)) return std::nullopt;
-  if (named) return fitted(*named, cells.size(), separator);
+  if (named) return check_named_width(*named, cells.size(), separator);
   Layout layout{.separator = separator, .width = cells.size(), .guessed = cells.size() == 6};
   if (cells.size() == 3) {
     layout.columns = {0, 1, 2};
   } else if (layout.guessed) {
     layout.columns = {0, 1, 2, 3, 4, 5};
   } else if (cells.size() == 7 || cells.size() == 8) {
-    const std::size_t m = cells.size() - 7;
-    layout.columns = {m + 1, m + 2, m + 3, m + 4, m + 5, m + 6, m};
+    const std::size_t mass = cells.size() - 7;  // The first of eight is an id.
+    layout.columns = {mass + 1, mass + 2, mass + 3, mass + 4, mass + 5, mass + 6, mass};
   } else {
     throw InputError(
         fmt::format("cannot tell what {} unnamed columns are; name them in a first line or with --columns, from {}",
@@ -102,15 +111,16 @@ bool is_comment(const Cells& cells) {
 }
 
 // Such as "m,m,m,km/s", under the header.
-bool is_units(const Cells& cells) {
+bool is_row_of_units(const Cells& cells) {
   return std::none_of(cells.begin(), cells.end(), [](std::string_view cell) {
     const std::string text = lower(cell);
     return NumberReader().read(cell) || text == "na" || text == "n/a" || text == "null";
   });
 }
 
-// Colours are whole numbers up to 255, and not all nearly black.
-void settle_six_columns(ParticleFile& file) {
+// Columns 4 to 6 were read as velocities. They are colours instead if all are whole numbers from 0 to 255.
+void choose_colours_or_velocities(ParticleFile& file) {
+  constexpr double darkest_scan = 16.0;  // Smaller numbers would all be black, so they are more likely typed speeds.
   double largest = 0.0;
   const bool colours = std::all_of(file.particles.begin(), file.particles.end(),
                                    [&](const Particle& p) {
@@ -118,7 +128,7 @@ void settle_six_columns(ParticleFile& file) {
                                      largest = std::max(largest, most);
                                      return least >= 0.0 && most <= 255.0 && p.velocity == glm::floor(p.velocity);
                                    }) &&
-                       largest >= 16.0;
+                       largest >= darkest_scan;
   file.assumption = fmt::format("the last three of six unnamed columns are taken as {}; for {}, use --columns x,y,z,{}",
                                 colours ? "colours" : "velocities", colours ? "velocities" : "colours",
                                 colours ? "vx,vy,vz" : "r,g,b");
@@ -141,17 +151,17 @@ class TableReader {
       next_row();
       split_row(row_, layout.separator, cells_);
       if (cells_.empty() || row_ == layout.header || is_comment(cells_)) continue;
-      if (std::exchange(may_be_units, false) && is_units(cells_)) continue;
+      if (std::exchange(may_be_units, false) && is_row_of_units(cells_)) continue;
       check_particle_count(particles.size() + 1);
       particles.push_back(read_particle(layout));
     }
     if (particles.empty()) throw InputError("there is a header, but no particles");
-    if (layout.guessed) settle_six_columns(file);
+    if (layout.guessed) choose_colours_or_velocities(file);
     if (!layout.columns[mass_field]) share_unit_mass(file);
     return file;
   }
 
-  /// Of the row being read.
+  /// The line number of the row being read.
   [[nodiscard]] std::ptrdiff_t line() const { return 1 + std::count(text_.data(), row_.data(), '\n'); }
 
  private:
@@ -165,8 +175,8 @@ class TableReader {
       next_row();
       for (const char separator : separators) {
         split_row(row_, separator, cells_);
-        if (std::optional<Layout> layout = named_ ? std::nullopt : header_here(separator)) return *layout;
-        if (const std::optional<Layout> layout = as_data(cells_, separator, named_)) {
+        if (std::optional<Layout> layout = named_ ? std::nullopt : header_in_this_row(separator)) return *layout;
+        if (const std::optional<Layout> layout = layout_from_numbers(cells_, separator, named_)) {
           if (skipped_data) throw InputError(unclear_row_above);
           rest_ = before;
           return *layout;
@@ -179,7 +189,7 @@ class TableReader {
   }
 
   // Prose can mention x, y and z too. A header has numbers under those names, or nothing at all.
-  std::optional<Layout> header_here(char separator) {
+  std::optional<Layout> header_in_this_row(char separator) {
     Cells below;
     for (std::string_view ahead = rest_; !ahead.empty() && (below.empty() || below[0].starts_with('#'));) {
       split_row(take_row(ahead), separator, below);
@@ -188,8 +198,9 @@ class TableReader {
       return std::any_of(cells.begin(), cells.end(), [](auto cell) { return NumberReader().read(cell).has_value(); });
     };
     const bool could_be_prose = separator == white_space || trim(row_).starts_with('#');
+    // A header has at most a name and a unit for each number below it, and a # in front.
     if (could_be_prose && (!has_number(below) || cells_.size() > 2 * below.size() + 1)) return std::nullopt;
-    std::optional<Layout> layout = as_header(cells_, separator);
+    std::optional<Layout> layout = layout_from_header(cells_, separator);
     if (!layout || (could_be_prose && layout->width != below.size())) return std::nullopt;
     layout->header = row_;
     return layout;
@@ -240,7 +251,7 @@ class TableReader {
 }  // namespace
 
 ParticleFile parse_table(std::string_view text, const std::string& origin, std::string_view columns) {
-  TableReader reader(text, named_layout(columns));
+  TableReader reader(text, layout_from_names(columns));
   try {
     return reader.read();
   } catch (const InputError& error) {

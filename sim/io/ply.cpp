@@ -1,3 +1,5 @@
+// Reads the body of a PLY file: the records of each element in turn, of which only the vertices are kept.
+
 #include "base/text.hpp"
 #include "io/particle_formats.hpp"
 #include "io/ply_header.hpp"
@@ -13,8 +15,9 @@
 namespace substep::sim {
 namespace {
 
-constexpr const char* cut_short = "the file ends here, so it is truncated or its count is too large";
+constexpr const char* truncated_ply = "the file ends here, so it is truncated or its count is too large";
 
+// This and TextPlyBody hand out the values of a body one by one, so that one reader serves both.
 class BinaryPlyBody {
  public:
   BinaryPlyBody(std::string_view file, std::string_view body, std::endian order)
@@ -36,7 +39,7 @@ class BinaryPlyBody {
   }
 
   void skip(const PlyType& type, std::uint64_t count) {
-    if (count * type.bytes > rest_.size()) throw InputError(cut_short);
+    if (count * type.bytes > rest_.size()) throw InputError(truncated_ply);
     rest_.remove_prefix(count * type.bytes);
   }
 
@@ -52,6 +55,7 @@ class TextPlyBody {
  public:
   TextPlyBody(std::string_view file, std::string_view body) : file_(file), rest_(body), row_(body) {}
 
+  /// A digit and a space.
   [[nodiscard]] static std::size_t fewest_bytes(const PlyProperty& /*property*/) { return 2; }
   [[nodiscard]] std::size_t bytes_left() const { return rest_.size() + 1; }  // The last line needs no end.
   [[nodiscard]] std::string place() const {
@@ -60,7 +64,7 @@ class TextPlyBody {
 
   void begin_record() {
     for (cells_.clear(); cells_.empty(); split_row(row_, white_space, cells_)) {
-      if (rest_.empty()) throw InputError(cut_short);
+      if (rest_.empty()) throw InputError(truncated_ply);
       row_ = take_row(rest_);
     }
     used_ = 0;
@@ -80,7 +84,7 @@ class TextPlyBody {
   void skip(const PlyType& /*type*/, std::uint64_t count) {
     used_ += count;
     if (used_ <= cells_.size()) return;
-    throw InputError(rest_.empty() ? cut_short : "this line has fewer values than the header declares");
+    throw InputError(rest_.empty() ? truncated_ply : "this line has fewer values than the header declares");
   }
 
  private:
@@ -92,6 +96,7 @@ class TextPlyBody {
   NumberReader numbers_;
 };
 
+// The field that each property of an element stands for. Empty for one that is skipped.
 using PropertyFields = std::vector<std::optional<std::size_t>>;
 
 PropertyFields vertex_fields(const PlyElement& vertex) {
@@ -108,7 +113,7 @@ PropertyFields vertex_fields(const PlyElement& vertex) {
   return fields;
 }
 
-// Before anything is allocated for them.
+// Refuses counts that the file is too short for, before any memory is reserved for them.
 template <typename Body>
 void check_ply_counts(const PlyHeader& header, const Body& body) {
   std::uint64_t left = body.bytes_left();

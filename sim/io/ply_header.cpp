@@ -13,6 +13,7 @@
 namespace substep::sim {
 namespace {
 
+// Headers take a few hundred bytes. The limit keeps a damaged one from being sought through a huge file.
 constexpr std::size_t longest_ply_header = 1U << 20U;
 
 using Words = std::vector<std::string_view>;

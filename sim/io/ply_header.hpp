@@ -17,7 +17,7 @@ struct PlyType {
 struct PlyProperty {
   std::string name;
   PlyType type;
-  std::optional<PlyType> length;  ///< Only a list has one.
+  std::optional<PlyType> length;  ///< For a list, the type of the count before its items.
 };
 
 struct PlyElement {

@@ -12,9 +12,13 @@ namespace substep::sim {
 namespace {
 
 constexpr std::string_view no_break_space = "\xC2\xA0";
+constexpr std::string_view typographic_minus = "\xE2\x88\x92";
+// How far to look for a closing quote: room for a long remark, while an unclosed one cannot make reading quadratic.
 constexpr std::size_t longest_quoted_row = 4096;
 
-std::string_view tidy(std::string_view cell) {
+// Without the white space and the quotes around it.
+std::string_view bare_cell(std::string_view cell) {
+  // Most cells need nothing. In ASCII, white space and both quotes come at or before the apostrophe.
   const auto ordinary = [](char c) { return c > '\'' && c < 0x7F; };
   if (cell.empty() || (ordinary(cell.front()) && ordinary(cell.back()))) return cell;
   cell = trim(cell);
@@ -27,9 +31,9 @@ std::string_view tidy(std::string_view cell) {
 }
 
 // Whether `digits` is like 1,234,567 with `mark` between the groups.
-bool is_grouped(std::string_view digits, char mark) {
+bool has_digit_groups(std::string_view digits, char mark) {
   const std::size_t first = digits.find(mark);
-  if (first == 0 || first > 4 || (digits.size() - first) % 4 != 0) return false;
+  if (first == 0 || first > std::string_view("-123").size() || (digits.size() - first) % 4 != 0) return false;
   for (std::size_t at = first; at < digits.size(); ++at) {
     if ((digits[at] == mark) != ((at - first) % 4 == 0)) return false;
   }
@@ -61,17 +65,18 @@ std::string_view take_row(std::string_view& text) {
 
 void split_row(std::string_view row, char separator, std::vector<std::string_view>& cells) {
   cells.clear();
-  const bool simple = separator != white_space && row.find('"') == std::string_view::npos;
+  // With no quotes to track, the loop can jump from one separator to the next.
+  const bool unquoted = separator != white_space && row.find('"') == std::string_view::npos;
   bool quoted = false;
   std::size_t start = 0;
   for (std::size_t at = 0; at <= row.size(); ++at) {
-    if (simple) at = std::min(row.find(separator, at), row.size());
+    if (unquoted) at = std::min(row.find(separator, at), row.size());
     if (at < row.size()) {
       if (row[at] == '"' && (quoted || at == start || row[at - 1] == '"' || row[at - 1] == ' ')) quoted = !quoted;
       const bool splits = row[at] == separator || (separator == white_space && row[at] == '\t');
       if (quoted || !splits) continue;
     }
-    if (at > start || separator != white_space) cells.push_back(tidy(row.substr(start, at - start)));
+    if (at > start || separator != white_space) cells.push_back(bare_cell(row.substr(start, at - start)));
     start = at + 1;
   }
   while (!cells.empty() && cells.back().empty()) cells.pop_back();
@@ -83,23 +88,23 @@ std::optional<double> NumberReader::read(std::string_view cell) {
   std::optional<double> value = parse_number(cell);
   if (!value) {
     std::string plain(cell);
-    if (plain.starts_with("\xE2\x88\x92")) plain.replace(0, 3, "-");  // The typographic minus.
-    if (plain.starts_with('\'')) plain.erase(0, 1);                   // A spreadsheet's "keep as text".
+    if (plain.starts_with(typographic_minus)) plain.replace(0, typographic_minus.size(), "-");
+    if (plain.starts_with('\'')) plain.erase(0, 1);  // A spreadsheet's "keep as text".
     const char grouping = mark == ',' ? '.' : ',';
-    if (mark != 0 && is_grouped(std::string_view(plain).substr(0, plain.rfind(mark)), grouping))
+    if (mark != 0 && has_digit_groups(std::string_view(plain).substr(0, plain.rfind(mark)), grouping))
       std::erase(plain, grouping);
     std::replace(plain.begin(), plain.end(), ',', '.');
     std::replace(plain.begin(), plain.end(), 'D', 'E');  // Fortran's exponent.
     value = parse_number(plain);
   }
   if (!value || mark == 0) return value;
-  if (mark_ != 0 && mark != mark_) {
+  if (decimal_mark_ != 0 && mark != decimal_mark_) {
     throw InputError(
         fmt::format("'{}' is ambiguous, since earlier numbers use '{}' as the decimal mark; save the file "
                     "with one decimal mark and no thousands separators",
-                    excerpt(cell), mark_));
+                    excerpt(cell), decimal_mark_));
   }
-  mark_ = mark;
+  decimal_mark_ = mark;
   return value;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The lexical level of text tables, as spreadsheets and scripts write them.
+// Cuts text tables into rows, cells and numbers, as spreadsheets and scripts write them.
 
 #include <optional>
 #include <string>
@@ -9,23 +9,23 @@
 
 namespace substep::sim {
 
-/// Stands for runs of spaces and tabs.
+/// As a separator, this stands for any run of spaces and tabs.
 inline constexpr char white_space = ' ';
 
-/// Takes the next row off `text`. A quoted cell may span lines.
+/// Removes the next row from the front of `text`, and returns it. A quoted cell may span lines.
 [[nodiscard]] std::string_view take_row(std::string_view& text);
 
 /// Splits a row into `cells`, trimmed and unquoted. Empty cells at the end are dropped.
 void split_row(std::string_view row, char separator, std::vector<std::string_view>& cells);
 
-/// Reads numbers with either decimal mark, and insists that one file keeps to one.
+/// Reads numbers with either decimal mark, and refuses a file that uses both, where 1,234 could be either.
 class NumberReader {
  public:
   /// Empty if `cell` is not a number. Throws InputError if its decimal mark contradicts an earlier cell's.
   [[nodiscard]] std::optional<double> read(std::string_view cell);
 
  private:
-  char mark_ = 0;
+  char decimal_mark_ = 0;  ///< 0 until a number has shown one.
 };
 
 }  // namespace substep::sim

@@ -1,3 +1,6 @@
+// Reads Tipsy files. The header is the time as a double, and five 32-bit counts: all particles, dimensions, and gas,
+// dark and star particles. Each particle is a run of floats that starts with its mass, position and velocity.
+
 #include "base/bytes.hpp"
 #include "base/text.hpp"
 #include "io/particle_formats.hpp"
@@ -9,12 +12,13 @@
 namespace substep::sim {
 namespace {
 
+// Most programs pad the header to a multiple of 8 bytes.
 constexpr std::size_t bare_tipsy_header = 28;
 constexpr std::size_t padded_tipsy_header = 32;
 
 struct TipsyFamily {
   const char* name;
-  std::size_t floats;
+  std::size_t floats;  ///< For each particle.
   snapshot::Population population;
 };
 constexpr std::array<TipsyFamily, 3> tipsy_families{{{"gas", 12, snapshot::Population::nebula},
@@ -27,7 +31,7 @@ struct TipsyHeader {
   std::array<std::uint64_t, 3> counts{};
 };
 
-// There is no magic number. The count of dimensions gives the byte order.
+// There is no magic number. A file is taken for Tipsy in whichever byte order makes the count of dimensions 3.
 std::optional<TipsyHeader> read_tipsy_header(std::string_view bytes) {
   if (bytes.size() < bare_tipsy_header) return std::nullopt;
   for (const std::endian order : {std::endian::big, std::endian::little}) {
@@ -37,7 +41,7 @@ std::optional<TipsyHeader> read_tipsy_header(std::string_view bytes) {
   return std::nullopt;
 }
 
-// Returns where the particles start.
+// Returns the size of the header, which only the size of the file tells.
 std::size_t check_tipsy_size(const TipsyHeader& header, std::size_t size) {
   const auto [gas, dark, star] = header.counts;
   if (gas + dark + star != header.total) {
