@@ -10,8 +10,10 @@
 
 namespace substep::validation {
 
+/// A CPU runs a small experiment in seconds. A full one is sized for a GPU. Both have the same bounds.
 enum class Scale { small, full };
 
+/// A measured value, and the bounds that it must lie within.
 struct Finding {
   std::string what;
   double value = 0.0;

@@ -6,7 +6,7 @@
 
 namespace substep::validation {
 
-/// `scene` with these bodies at rest, so that the first step's velocities are its forces.
+/// `scene` with these bodies at rest, so that their velocities after one step are their accelerations times dt.
 [[nodiscard]] sim::Scene at_rest(sim::Scene scene, sim::Particles bodies);
 
 /// For evenly spaced bodies of a scene at rest, the relative error of the force that `stepped` shows after one step,

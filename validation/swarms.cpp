@@ -1,3 +1,5 @@
+// The neighbour grid against a search of all pairs, and the order of a flock against its noise.
+
 #include "trial.hpp"
 
 #include <fmt/format.h>
@@ -9,7 +11,7 @@
 namespace substep::validation {
 namespace {
 
-// A set is told by its size and the sum of a hash of its members.
+// Each particle records its set of neighbours as their number and the sum of a hash of their indices.
 constexpr const char* neighbour_scene = R"(
 arrays.found = "uint2"
 kernel.steps = "find"
@@ -22,18 +24,22 @@ kernel void find(NEIGHBOURS, global const real4* position, global uint2* found, 
   found[i] = sums;
 }""")";
 
-// Whole coordinates, and a squared radius half-way between two whole numbers, leave rounding no say. Some points clump
-// or coincide, and some are outside the box.
+// How many particles get the wrong neighbours, in a box of random shape. Coordinates are whole numbers and the squared
+// radius is half-way between two, so rounding cannot move a point across the radius.
 double wrong_neighbour_sets(const Compute& compute, std::size_t count, bool periodic, std::mt19937& random) {
-  const auto below = [&](double limit) { return std::floor(limit * static_cast<double>(random()) / 0x1p32); };
-  const glm::dvec3 size{60 + below(900), 60 + below(400), 60 + below(200)};
+  const auto random_below = [&](double limit) { return std::floor(limit * static_cast<double>(random()) / 0x1p32); };
+  const glm::dvec3 size{60 + random_below(900), 60 + random_below(400), 60 + random_below(200)};
+  // Up to 4.5 mean spacings, and less than 28, since a periodic box must be over two radii across.
   const double radius2 =
-      0.5 + below(std::min(780.0, 20 * std::pow(size.x * size.y * size.z / static_cast<double>(count), 2.0 / 3)));
+      0.5 +
+      random_below(std::min(780.0, 20 * std::pow(size.x * size.y * size.z / static_cast<double>(count), 2.0 / 3)));
+  // Every fourth point lies close to an earlier one, or on it. The others may be up to 10 outside the box.
   sim::Particles points(count);
   for (std::size_t index = 0; index < count; ++index) {
-    points[index].position = index % 4 == 3
-                                 ? points[index / 16].position + glm::dvec3{below(9), below(3), below(3)}
-                                 : glm::dvec3{below(size.x + 20), below(size.y + 20), below(size.z + 20)} - 10.0;
+    points[index].position =
+        index % 4 == 3
+            ? points[index / 16].position + glm::dvec3{random_below(9), random_below(3), random_below(3)}
+            : glm::dvec3{random_below(size.x + 20), random_below(size.y + 20), random_below(size.z + 20)} - 10.0;
   }
   sim::Scene scene = scene_from(neighbour_scene, {{"neighbours.radius", std::sqrt(radius2)},
                                                   {"box.low.x", 0},
@@ -49,7 +55,8 @@ double wrong_neighbour_sets(const Compute& compute, std::size_t count, bool peri
 
   const std::vector<sim::Column> found = trial.simulation.columns();
   double wrong = 0.0;
-  for (std::size_t index = 0; index < count; index += count / 2000 + 1) {
+  constexpr std::size_t most_checked = 2000;  // Each costs the host a pass over all the points.
+  for (std::size_t index = 0; index < count; index += count / most_checked + 1) {
     glm::uvec2 sums{};
     for (std::uint32_t other = 0; other < count; ++other) {
       glm::dvec3 offset = glm::abs(points[other].position - points[index].position);
@@ -64,6 +71,7 @@ double wrong_neighbour_sets(const Compute& compute, std::size_t count, bool peri
 Result neighbour_sets(const Compute& compute, Scale scale) {
   std::mt19937 random(11);  // NOLINT(cert-msc32-c,cert-msc51-cpp): experiments repeat exactly.
   Result result;
+  // No count is a multiple of a work-group, and the small ones all pad to 2,048, so they share one compiled program.
   for (const bool periodic : {false, true}) {
     double wrong = scale == Scale::full ? wrong_neighbour_sets(compute, 300'007, periodic, random) : 0.0;
     for (std::size_t round = 0; round < 4; ++round)
@@ -74,6 +82,7 @@ Result neighbour_sets(const Compute& compute, Scale scale) {
   return result;
 }
 
+// With little noise a flock comes to fly one way, and with much it stays in disorder.
 Result flock_order(const Compute& compute, Scale scale) {
   const bool full = scale == Scale::full;
   Trial trial(compute, scene_from("flock", {{"particles.count", full ? 262'144 : 800}, {"dt", 0.01}}));

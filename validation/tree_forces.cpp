@@ -1,3 +1,5 @@
+// The forces of the Barnes-Hut tree, against a sum over all pairs.
+
 #include "base/statistics.hpp"
 #include "force_errors.hpp"
 #include "trial.hpp"
@@ -11,9 +13,11 @@ namespace {
 Result tree_forces(const Compute& compute, Scale scale) {
   const double count = scale == Scale::full ? 1'048'576 : 16'384;
   Result result{.plot = {.x_label = "relative error of the force, %", .y_label = "bodies with less, %"}};
+  // By t = 24 the collision has thrown out long thin tails, which a tree fits worse than a round cluster.
   for (const auto& [name, time] : {std::pair{"plummer", 0.0}, {"collision", 0.0}, {"collision", 24.0}}) {
     sim::Scene scene = scene_from(name, {{"particles.count", count}});
     scene.parameters.set("gravity.method", "tree");
+    // Only the shape matters, not how exact the orbits are, so a CPU gets there in 200 long steps.
     if (scale == Scale::small) scene.parameters.set("dt", 0.12);
     Trial developed(compute, scene);
     developed.run_until(time);
@@ -21,7 +25,8 @@ Result tree_forces(const Compute& compute, Scale scale) {
     Trial trial(compute, scene);
     trial.run_steps(1);
 
-    const std::vector<double> errors = force_errors(scene, trial.particles(), 1000);
+    constexpr std::size_t samples = 1000;  // Ten of them lie beyond the 99th percentile.
+    const std::vector<double> errors = force_errors(scene, trial.particles(), samples);
     const std::string label = fmt::format("{} at t = {:g}", name, time);
     result.findings.push_back({label + ": median error, %", 100.0 * percentile(errors, 0.5), 0.0, 0.1});
     result.findings.push_back({label + ": 99th percentile, %", 100.0 * percentile(errors, 0.99), 0.0, 1.0});

@@ -7,11 +7,12 @@
 
 namespace substep::validation {
 
-inline constexpr double earth_gravity = 9.81;
+inline constexpr double earth_gravity = 9.81;  // m/s^2
 
+/// Scene keys, and the numbers to set them to.
 using Values = std::vector<std::pair<std::string, double>>;
 
-/// A built-in scene's name, or a scene's text without its version.
+/// From a built-in scene's name, or from a scene's text without its version line.
 [[nodiscard]] sim::Scene scene_from(const std::string& name_or_text, const Values& values = {});
 
 /// A simulation that runs flat out. Throws Error at a fault.
@@ -22,7 +23,7 @@ class Trial {
   Trial(const Compute& compute, const sim::Scene& scene, const sim::SolverKind& solver);
 
   void run_steps(std::uint64_t count);
-  /// To the nearest step.
+  /// Runs to the step that is nearest to the simulated time `moment`.
   void run_until(double moment);
   /// Starts again, with one parameter changed.
   void restart_with(std::string_view key, double value);
@@ -38,9 +39,9 @@ class Trial {
   Pacer pacer_;
 };
 
-/// Between points that rise in x.
+/// The y at `x`, on straight lines between `points`, which are in order of x.
 [[nodiscard]] double interpolate(const std::vector<glm::dvec2>& points, double x);
-/// Of the least-squares line.
+/// The slope of the least-squares line through `points`.
 [[nodiscard]] double slope_of(const std::vector<glm::dvec2>& points);
 [[nodiscard]] inline double percent_off(double value, double expected) {
   return 100.0 * std::abs(value / expected - 1.0);

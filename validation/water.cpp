@@ -1,3 +1,5 @@
+// Water against measurements and exact solutions, and the walls that hold water and sand. Units are SI.
+
 #include "grid/box.hpp"
 #include "trial.hpp"
 #include "walls/obstacle.hpp"
@@ -12,7 +14,8 @@
 namespace substep::validation {
 namespace {
 
-// With no drag, a tank six spacings wide is as good as an endless one.
+// A flow in the xz plane. The side walls mirror the water, so without wall drag a narrow tank acts as an endless one.
+// Six spacings is just over the two support radii that the mirroring needs.
 sim::Scene planar_water(glm::dvec2 tank, glm::dvec2 block, double spacing, const Values& more) {
   Values values{{"box.high.x", tank.x},     {"box.high.y", 6 * spacing}, {"box.high.z", tank.y},
                 {"block.spacing", spacing}, {"block.high.x", block.x},   {"block.high.y", 6 * spacing},
@@ -21,7 +24,8 @@ sim::Scene planar_water(glm::dvec2 tank, glm::dvec2 block, double spacing, const
   return scene_from("solver = 'water'\nparticles.source = 'block'", values);
 }
 
-// Martin and Moyce (1952), as T and Z, in the two digitisations that the PySPH and Lethe projects made of their plots.
+// The front of a collapsing column of width a, from Martin and Moyce (1952), as the PySPH and Lethe projects read it
+// off their plots. A point is the time T = t sqrt(2g / a), and the front's distance from the back wall over a.
 std::vector<Curve> martin_and_moyce() {
   return {{"Martin and Moyce, via PySPH",
            {{0.832, 1.217},
@@ -60,23 +64,25 @@ std::vector<Curve> martin_and_moyce() {
 
 // In a channel as wide as the column, with the solver's own settings unless `values` has others.
 std::vector<glm::dvec2> follow_front(const Compute& compute, Scale scale, Values values) {
-  constexpr double a = 0.05715;
+  constexpr double a = 0.05715;  // Martin and Moyce's column was 2.25 inches wide.
   const bool full = scale == Scale::full;
-  const double unit = std::sqrt(a / (2 * earth_gravity));
+  const double time_unit = std::sqrt(a / (2 * earth_gravity));
+  // Sound is 14 times as fast as a free fall from the top of the column, which keeps compression under 1%.
   values.insert(values.end(),
                 {{"box.high.y", a}, {"block.high.y", a}, {"water.sound_speed", 20 * std::sqrt(2 * a * earth_gravity)}});
   Trial trial(compute, planar_water({(full ? 20 : 6) * a, 2.5 * a}, {a, 2 * a}, a / (full ? 48 : 10), values));
   std::vector<glm::dvec2> fronts;
   for (int tenth = 0; tenth <= (full ? 92 : 33); ++tenth) {
-    trial.run_until(0.1 * tenth * unit);
+    trial.run_until(0.1 * tenth * time_unit);
     double front = 0.0;
     for (const sim::Particle& particle : trial.particles()) front = std::max(front, particle.position.x);
-    fronts.emplace_back(trial.time() / unit, front / a);
+    fronts.emplace_back(trial.time() / time_unit, front / a);
   }
   return fronts;
 }
 
 Result column_collapse(const Compute& compute, Scale scale) {
+  // In T. A real gate takes time to lift, and this is the Lethe project's allowance for it.
   constexpr double gate_delay = 0.175;
   Result result{.plot = {"T = t sqrt(2g / a)", "front / a", martin_and_moyce()}};
   const auto compare = [&](const std::string& label, std::vector<glm::dvec2> fronts, double shift, double most) {
@@ -99,9 +105,10 @@ Result column_collapse(const Compute& compute, Scale scale) {
   return result;
 }
 
+// Water at rest should stay so, with the pressure of its depth.
 Result still_water(const Compute& compute, Scale scale) {
   constexpr double depth = 0.4;
-  constexpr double sound = 30.0;
+  constexpr double sound = 30.0;  // The floor is then compressed by 0.4%.
   const std::size_t layers = scale == Scale::full ? 64 : 14;
   const double spacing = depth / static_cast<double>(layers);
   Values values{{"water.sound_speed", sound}};
@@ -112,7 +119,7 @@ Result still_water(const Compute& compute, Scale scale) {
   const sim::Particles particles = trial.particles();
   const std::vector<double> excess = trial.simulation.columns().at(0).values;
   const double weight = 1000.0 * earth_gravity;
-  std::vector<glm::dvec3> sums(layers);
+  std::vector<glm::dvec3> sums(layers);  // Of depth, of pressure, and the count.
   double speed2 = 0.0;
   double worst = 0.0;
   for (std::size_t index = 0; index < particles.size(); ++index) {
@@ -126,6 +133,7 @@ Result still_water(const Compute& compute, Scale scale) {
   double worst_layer = 0.0;
   for (const glm::dvec3 sum : sums) {
     measured.points.emplace_back(sum.x / sum.z, sum.y / sum.z);
+    // Near the surface the pressure tends to 0, so a relative error means little there.
     if (sum.x / sum.z > 0.2 * depth) worst_layer = std::max(worst_layer, percent_off(sum.y, weight * sum.x));
   }
   return {{{"worst layer's pressure, below a fifth of the depth: error, %", worst_layer, 0.0, 5.0},
@@ -134,9 +142,9 @@ Result still_water(const Compute& compute, Scale scale) {
           {"depth, m", "pressure, Pa", {measured, {"hydrostatic", {{0, 0}, {depth, weight * depth}}}}}};
 }
 
-// Taylor and Green's vortex fits a box with slipping walls exactly, and fades as exp(-2 k^2 nu t).
+// Taylor and Green's vortex fits a box with frictionless walls exactly, and fades as exp(-2 k^2 nu t).
 Result viscous_decay(const Compute& compute, Scale scale) {
-  constexpr double viscosity = 0.02;
+  constexpr double viscosity = 0.02;  // The vortex then loses about half its speed in the 2 s of the run.
   constexpr double k = std::numbers::pi;
   sim::Scene scene = planar_water({1, 1}, {1, 1}, scale == Scale::full ? 1.0 / 96 : 1.0 / 16,
                                   {{"gravity.acceleration", 0},
@@ -152,6 +160,7 @@ Result viscous_decay(const Compute& compute, Scale scale) {
   scene.particles = sim::share(particles);
   Trial trial(compute, scene);
   trial.run_until(2.0);
+  // x over y is the share of the initial flow that is left. A projection leaves out the particles' random motion.
   glm::dvec2 projection{};
   for (const sim::Particle& p : trial.particles()) {
     projection += glm::dvec2(glm::dot(p.velocity, flow(p.position)), glm::dot(flow(p.position), flow(p.position)));
@@ -160,7 +169,7 @@ Result viscous_decay(const Compute& compute, Scale scale) {
   return {{{"viscosity from a fading vortex: error, %", percent_off(measured, viscosity), 0.0, 10.0}}};
 }
 
-double count_strays(const Trial& trial) {
+double count_inside_walls(const Trial& trial) {
   const sim::Parameters& parameters = trial.simulation.scene().parameters;
   const sim::Box box = sim::box_of(parameters);
   std::vector<sim::Obstacle> obstacles = sim::obstacles_of(parameters);
@@ -177,15 +186,16 @@ Result walls(const Compute& compute, Scale scale) {
   Result result;
   for (const char* name : {"dam-break", "wave-tank", "hourglass", "ball-pit"}) {
     Trial trial(compute, scene_from(name, {{"particles.count", scale == Scale::full ? 262'144 : 1000}}));
-    double strays = 0.0;
+    double escaped = 0.0;
     for (int tenth = 1; tenth <= (scale == Scale::full ? 20 : 10); ++tenth) {
       trial.run_until(0.1 * tenth);
-      strays += count_strays(trial);
+      escaped += count_inside_walls(trial);
     }
-    result.findings.push_back({fmt::format("{}: particles out of the tank or in an obstacle", name), strays, 0.0, 0.0});
+    result.findings.push_back(
+        {fmt::format("{}: particles out of the tank or in an obstacle", name), escaped, 0.0, 0.0});
   }
 
-  // It touches the ceiling and all four sides.
+  // A layer that touches the ceiling and all four sides must fall freely: walls may not hold water up.
   Trial trial(compute, planar_water({0.2, 1.0}, {0.2, 1.0}, scale == Scale::full ? 0.005 : 0.02,
                                     {{"block.low.z", 0.9}, {"water.wall_drag", 0}}));
   trial.run_until(0.2);
