@@ -10,6 +10,7 @@ option(SUBSTEP_EXTERNAL_MEMORY "Build the external-memory hand-off, if Vulkan's 
 option(SUBSTEP_WAYLAND "Talk to a Wayland compositor directly, if Wayland's headers are there" ON)
 option(SUBSTEP_WARNINGS_AS_ERRORS "Stop at any compiler warning" OFF)
 option(SUBSTEP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SUBSTEP_SANITIZE_THREADS "Build with ThreadSanitizer, and of the tests only the engine's" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

@@ -3,6 +3,10 @@ if(SUBSTEP_SANITIZE)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
+if(SUBSTEP_SANITIZE_THREADS)
+  add_compile_options(-fsanitize=thread)
+  add_link_options(-fsanitize=thread)
+endif()
 
 # For the project's own code, and not for generated or third-party sources.
 function(substep_warnings target)

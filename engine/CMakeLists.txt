@@ -79,6 +79,8 @@ target_link_libraries(substep_gl PUBLIC substep_engine
 if(SUBSTEP_EXTERNAL_MEMORY AND SUBSTEP_VULKAN_INCLUDE_DIR)
   target_sources(substep_gl PRIVATE handoff/external_memory.cpp handoff/vulkan_allocator.cpp)
   target_include_directories(substep_gl SYSTEM PRIVATE ${SUBSTEP_VULKAN_INCLUDE_DIR})
+  target_compile_definitions(substep_engine_internals INTERFACE SUBSTEP_HAS_EXTERNAL_MEMORY=1)
 else()
+  target_compile_definitions(substep_engine_internals INTERFACE SUBSTEP_HAS_EXTERNAL_MEMORY=0)
   target_sources(substep_gl PRIVATE handoff/no_external_memory.cpp)
 endif()

@@ -16,6 +16,20 @@ set_target_properties(substep_test_display PROPERTIES UNITY_BUILD OFF LIBRARY_OU
 target_include_directories(substep_test_display PRIVATE ../validation ../engine/include)
 target_link_libraries(substep_test_display PRIVATE glfw OpenGL::OpenGL ${CMAKE_DL_LIBS})
 
+# ThreadSanitizer gets the engine's tests alone, which saves building the simulations and the program a third time.
+if(SUBSTEP_SANITIZE_THREADS)
+  file(GLOB sources CONFIGURE_DEPENDS engine/*.cpp)
+  add_executable(substep_engine_tests ${sources} support/files.cpp support/main.cpp support/process.cpp
+                                      support/virtual_machine.cpp sanitize/thread_options.cpp)
+  substep_warnings(substep_engine_tests)
+  target_include_directories(substep_engine_tests PRIVATE . ../validation)
+  target_compile_definitions(substep_engine_tests PRIVATE SUBSTEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(substep_engine_tests PRIVATE substep_render Substep::gl substep_engine_internals
+                                                     substep_test_driver GTest::gmock nlohmann_json::nlohmann_json)
+  gtest_discover_tests(substep_engine_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+  return()
+endif()
+
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp engine/*.cpp sim/*.cpp render/*.cpp app/*.cpp)
 add_executable(substep_tests ${sources})
 substep_warnings(substep_tests)

@@ -35,7 +35,7 @@ class ExternalMemory final : public SlotHandoff {
  public:
   ExternalMemory(const Gl& table, const Compute& compute, const VulkanAllocator& allocator, Functions functions,
                  std::size_t bytes)
-      : SlotHandoff(table), functions_(functions) {
+      : SlotHandoff(table, bytes), functions_(functions) {
     for (Slot slot = 0; slot < slot_count; ++slot) {
       slots_.push_back({.memory = allocator.allocate(bytes), .imported = GlMemory(gl()), .drawn = GlBuffer(gl())});
       import_to_gl(slots_.back());

@@ -10,7 +10,7 @@ namespace {
 
 class GlSharing final : public SlotHandoff {
  public:
-  GlSharing(const Gl& table, const Compute& compute, std::size_t bytes) : SlotHandoff(table) {
+  GlSharing(const Gl& table, const Compute& compute, std::size_t bytes) : SlotHandoff(table, bytes) {
     for (Slot slot = 0; slot < slot_count; ++slot) buffers_.push_back(make_buffer(bytes, GL_DYNAMIC_DRAW));
     gl().Finish();
     for (const GlBuffer& buffer : buffers_) {

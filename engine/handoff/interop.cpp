@@ -5,6 +5,7 @@
 #include "handoff/native.hpp"
 #include "handoff/paths.hpp"
 #include "handoff/slot_handoff.hpp"
+#include "pacing/snapshot_size.hpp"
 
 #include <fmt/format.h>
 
@@ -176,6 +177,7 @@ std::unique_ptr<Handoff> Interop::make_handoff(HandoffPath path, std::size_t byt
 }
 
 void Interop::verify(Handoff& handoff, std::size_t bytes) const {
+  if (const auto room = handoff.max_snapshot_bytes(); room && bytes > *room) throw snapshot_too_large(bytes, *room);
   with_cl_errors([&] { send_patterns(state_->gl, compute().queue(), handoff, bytes); });
 }
 

@@ -16,7 +16,7 @@ namespace {
 class MappedRing final : public SlotHandoff {
  public:
   MappedRing(const Gl& table, const Compute& compute, std::size_t bytes)
-      : SlotHandoff(table),
+      : SlotHandoff(table, bytes),
         packed_(retained<cl::Context>(compute.context()), CL_MEM_READ_WRITE, bytes),
         drawn_(make_buffer(bytes, GL_DYNAMIC_COPY)) {
     for (Slot slot = 0; slot < slot_count; ++slot) {

@@ -91,13 +91,14 @@ void Presenter::present(DrawReport report) {
   if (!s.fenced) s.clock.mark();
   s.gl.Flush();
   report.submitted = host_now();
-  report.unfinished = s.marked = !s.fenced;
+  report.unfinished = !s.fenced;
   report.swap_follows = s.window.has_value();
   if (fence) fence->wait();
 
   const int interval = s.pacer.swap_interval();
   s.pacer.drawn(report);
   s.window ? s.pacer.end_frame(s.swap(interval)) : s.pacer.end_frame();
+  s.marked = report.unfinished;
 }
 
 void Presenter::rest() {

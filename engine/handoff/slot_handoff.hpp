@@ -15,8 +15,9 @@ class SlotHandoff : public Handoff {
  public:
   static constexpr std::size_t slot_count = 4;
 
-  explicit SlotHandoff(const Gl& gl) : gl_(gl) {}
+  SlotHandoff(const Gl& gl, std::size_t slot_bytes) : gl_(gl), slot_bytes_(slot_bytes) {}
 
+  [[nodiscard]] std::optional<std::size_t> max_snapshot_bytes() const final { return slot_bytes_; }
   [[nodiscard]] std::optional<Slot> reserve() final;
   void publish(Slot slot, const SnapshotStamp& stamp) final;
   [[nodiscard]] std::optional<View> acquire() final;
@@ -38,6 +39,7 @@ class SlotHandoff : public Handoff {
   };
 
   const Gl& gl_;
+  std::size_t slot_bytes_;
 
   std::mutex mutex_;
   std::array<bool, slot_count> in_use_{};

@@ -7,6 +7,7 @@
 #include "compute/program.hpp"
 #include "engine_files.hpp"
 #include "pacing/backend.hpp"
+#include "pacing/snapshot_size.hpp"
 
 #include <deque>
 #include <thread>
@@ -24,6 +25,14 @@ class SteadyClock final : public HostClock {
     std::this_thread::sleep_until(std::chrono::time_point_cast<std::chrono::nanoseconds>(moment));
   }
 };
+
+// A sink may also hand out an image, or nothing. Their size says nothing about the snapshot's.
+void check_buffer_holds(cl_mem target, std::size_t bytes) {
+  if (target == nullptr) return;
+  const auto memory = retained<cl::Memory>(target);
+  if (memory.getInfo<CL_MEM_TYPE>() != CL_MEM_OBJECT_BUFFER) return;
+  if (const std::size_t room = memory.getInfo<CL_MEM_SIZE>(); bytes > room) throw snapshot_too_large(bytes, room);
+}
 
 // An event on every kernel would more than double the cost of small steps, and markers have poor timestamps on several
 // drivers. So a batch is timed by empty kernels at its ends.
@@ -118,7 +127,9 @@ class ClBatchQueue final : public BatchQueue, private Sampler {
       sample.event() = readback->request(snapshot.stamp.step);
     }
     if (snapshot.sink == nullptr) return !readbacks.empty();
-    snapshot.workload->enqueue_snapshot(queue_(), snapshot.sink->begin_write(queue_(), snapshot.slot));
+    cl_mem target = snapshot.sink->begin_write(queue_(), snapshot.slot);
+    if (!snapshot.sink->max_snapshot_bytes()) check_buffer_holds(target, snapshot.stamp.bytes);
+    snapshot.workload->enqueue_snapshot(queue_(), target);
     snapshot.sink->end_write(queue_(), snapshot.slot, snapshot.stamp.bytes);
     return true;
   }

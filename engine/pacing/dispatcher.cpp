@@ -1,5 +1,7 @@
 #include "pacing/dispatcher.hpp"
 
+#include "pacing/snapshot_size.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -37,7 +39,18 @@ void Dispatcher::add(const Work& work) {
   }
 }
 
+// Asked for each snapshot, since a change may alter the size, and the caller may mean to redirect before the first.
+bool Dispatcher::snapshot_fits() {
+  const std::optional<std::size_t> room = sink_ != nullptr ? sink_->max_snapshot_bytes() : std::nullopt;
+  const std::size_t bytes = workload_->snapshot_bytes();
+  const bool oversize = room && bytes > *room;
+  if (oversize && !oversize_reported_) errors_.push_back(std::make_exception_ptr(snapshot_too_large(bytes, *room)));
+  oversize_reported_ = oversize;
+  return !oversize;
+}
+
 bool Dispatcher::reserve_snapshot() {
+  if (!snapshot_fits()) return false;
   if (!reserved_) reserved_ = sink_ != nullptr ? sink_->reserve() : SnapshotSink::Slot{};
   return reserved_.has_value();
 }
@@ -109,12 +122,18 @@ void Dispatcher::rewind() {
 
 void Dispatcher::apply(const Change& change) {
   rewind();
-  backend_.queue->apply(change, cursor_.step);
   unshown_ = true;
+  try {
+    backend_.queue->apply(change, cursor_.step);
+  } catch (...) {
+    // No batch is open, so stepping can go on. If the device itself has failed, the next batch finds that out.
+    errors_.push_back(std::current_exception());
+  }
 }
 
 void Dispatcher::redirect(SnapshotSink* sink) {
   sink_ = sink;
+  oversize_reported_ = false;
   snapshot_costs_.clear();
   unshown_ = true;
 }

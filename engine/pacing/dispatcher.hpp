@@ -6,6 +6,8 @@
 #include "telemetry/batch_timer.hpp"
 
 #include <deque>
+#include <exception>
+#include <utility>
 #include <vector>
 
 namespace substep {
@@ -19,7 +21,7 @@ class Dispatcher {
   void open(std::uint64_t frame);
   /// Adds work, which starts at cursor(), to the open batch.
   void add(const Work& work);
-  /// Claims a slot for the next close() to take a snapshot into. False if none is free.
+  /// Claims a slot for the next close() to take a snapshot into. False if none is free, or large enough.
   [[nodiscard]] bool reserve_snapshot();
   void close(bool reached_quota);
   /// Blocks until the device is idle.
@@ -32,6 +34,8 @@ class Dispatcher {
   /// Runs a change to the workload, after a rewind.
   void apply(const Change& change);
   void redirect(SnapshotSink* sink);
+  /// The errors since the last call that left stepping able to go on: from a change, or a snapshot that did not fit.
+  [[nodiscard]] std::vector<std::exception_ptr> take_errors() { return std::exchange(errors_, {}); }
 
   [[nodiscard]] Instant now() const { return backend_.clock->now(); }
   [[nodiscard]] const Workload& workload() const { return *workload_; }
@@ -70,6 +74,7 @@ class Dispatcher {
 
   [[nodiscard]] Milliseconds predict(const Batch& batch) const;
   [[nodiscard]] Instant predicted_end(const Batch& batch, Instant previous_end) const;
+  [[nodiscard]] bool snapshot_fits();
   void settle(Batch& batch, const DeviceTimes& times);
 
   PacerBackend backend_;
@@ -91,6 +96,8 @@ class Dispatcher {
   Instant last_end_;
   std::uint64_t spent_frame_ = 0;
   Milliseconds spent_{};
+  std::vector<std::exception_ptr> errors_;
+  bool oversize_reported_ = false;
 };
 
 }  // namespace substep

@@ -1,6 +1,7 @@
 #include <substep/pacer.hpp>
 
 #include "pacing/budget_controller.hpp"
+#include "pacing/call_order.hpp"
 #include "pacing/display_lock.hpp"
 #include "pacing/frame_schedule.hpp"
 #include "pacing/playhead.hpp"
@@ -8,7 +9,12 @@
 #include "telemetry/frame_log.hpp"
 #include "telemetry/marks.hpp"
 
+#include <substep/error.hpp>
+
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <exception>
 #include <utility>
 
 namespace substep {
@@ -35,6 +41,21 @@ struct Pacer::State {
         submitter(backend, workload, sink, options.submit_thread) {}
 
   [[nodiscard]] Instant now() const { return backend.clock->now(); }
+
+  [[nodiscard]] bool in_frame() const { return stage == Stage::drawing || stage == Stage::presenting; }
+
+  void refuse_inside_callback(const char* call) const {
+    if (!submitter.held_by_this_thread()) return;
+    throw Error(fmt::format(
+        "Pacer::{} was called inside a Change, a Workload or keep_going, and would wait for its own caller: expected "
+        "that function to return first",
+        call));
+  }
+
+  /// Throws the oldest error that has not stopped the Pacer, if there is one.
+  void throw_pending_error() {
+    if (const std::exception_ptr error = submitter.take_error()) std::rethrow_exception(error);
+  }
 
   /// The caller's, by what the display has turned out to be.
   [[nodiscard]] PacingSettings settings() const { return display.adapt(options.settings); }
@@ -73,7 +94,7 @@ struct Pacer::State {
     Grant next = grant;
     next.drawing_done = std::move(drawing_done);
     next.opened_anyway = frame.drawn + longest_look * period();
-    submitter.send([next](Scheduler& scheduler) { scheduler.grant(next); });
+    submitter.grant(std::move(next));
   }
 
   [[nodiscard]] Instant forecast_drawn(double percentile) const {
@@ -101,7 +122,30 @@ struct Pacer::State {
     if (report.shown->generation == current.generation) playhead.showed(position);
   }
 
+  void drawn(const DrawReport& report) {
+    if (stage != Stage::drawing) return;
+    const Instant called = now();
+    frame.submitted = report.submitted.value_or(report.unfinished ? called : frame.begun);
+    unfinished = report.unfinished;
+    frame.swapped = called;
+    frame.drawn = forecast_drawn(late_forecast);
+    frame.upload = report.upload;
+    note_shown(report);
+    display.called({.begun = frame.begun,
+                    .called = called,
+                    .ready = frame.drawn,
+                    .interval = std::max(settings().swap_interval(), 1)});
+    follow_display();
+    stage = Stage::presenting;
+    // A comparison loop is one thread's work: draw, swap, and only then step.
+    if (ending || options.settings.loop != Loop::adaptive) return;
+    resume_steps(report);
+    if (!options.submit_thread) frame.pumped = now() - called;
+  }
+
   void end_frame(const std::optional<SwapReport>& report) {
+    if (!in_frame()) return;
+    drawn({});
     returned = now();
     frame.stalled = submitter.take_stalls();
     submitter.watch_for_stalls(period());
@@ -149,6 +193,24 @@ struct Pacer::State {
     deliver(true);
   }
 
+  void drain() {
+    run_to_idle([](Scheduler& scheduler) { scheduler.revoke(); });
+  }
+
+  void rest() {
+    log_frame();
+    drain();
+    order.rest(in_frame());
+    display.rest();
+    earlier_stretches = stepping_time(submitter.view());
+    stretch_begun.reset();
+    controller.rest();
+    submitter.watch_for_stalls({});
+    stage = Stage::resting;
+    after_rest = true;
+    ending = false;
+  }
+
   PacerBackend backend;
   PacerOptions options;
   Submitter submitter;
@@ -157,6 +219,7 @@ struct Pacer::State {
   BudgetController controller;
   Playhead playhead;
   FrameLog log;
+  CallOrder order;
 
   Stage stage = Stage::resting;
   std::uint64_t frames = 0;
@@ -185,6 +248,7 @@ Pacer::~Pacer() = default;
 
 bool Pacer::wait() {
   State& s = *state_;
+  s.refuse_inside_callback("wait");
   if (s.stage == State::Stage::resting) {
     s.start_clock();
     s.schedule.start(s.now(), s.settings());
@@ -203,7 +267,10 @@ bool Pacer::wait() {
 
 void Pacer::begin_frame() {
   State& s = *state_;
+  s.refuse_inside_callback("begin_frame");
   if (s.stage != State::Stage::due) wait();
+  s.throw_pending_error();
+  s.order.begin_frame();
   s.log_frame();
   const Milliseconds outside = s.now() - s.returned - std::exchange(s.waited, {});
   s.frame = {.drained = std::exchange(s.drained, false), .outside = outside, .mark = std::exchange(s.mark, {})};
@@ -218,37 +285,26 @@ void Pacer::begin_frame() {
 }
 
 void Pacer::drawn(const DrawReport& report) {
-  State& s = *state_;
-  if (s.stage != State::Stage::drawing) return;
-  const Instant called = s.now();
-  s.frame.submitted = report.submitted.value_or(report.unfinished ? called : s.frame.begun);
-  s.unfinished = report.unfinished;
-  s.frame.swapped = called;
-  s.frame.drawn = s.forecast_drawn(late_forecast);
-  s.frame.upload = report.upload;
-  s.note_shown(report);
-  s.display.called(
-      {.begun = s.frame.begun, .called = called, .ready = s.frame.drawn, .interval = std::max(swap_interval(), 1)});
-  s.follow_display();
-  s.stage = State::Stage::presenting;
-  // A comparison loop is one thread's work: draw, swap, and only then step.
-  if (s.ending || s.options.settings.loop != Loop::adaptive) return;
-  s.resume_steps(report);
-  if (!s.options.submit_thread) s.frame.pumped = s.now() - called;
+  state_->refuse_inside_callback("drawn");
+  state_->order.drawn(state_->in_frame());
+  state_->drawn(report);
 }
 
 void Pacer::end_frame() {
-  drawn();
-  if (state_->stage == State::Stage::presenting) state_->end_frame(std::nullopt);
+  state_->refuse_inside_callback("end_frame");
+  state_->order.end_frame(state_->in_frame());
+  state_->end_frame(std::nullopt);
 }
 
 void Pacer::end_frame(const SwapReport& report) {
-  drawn();
-  if (state_->stage == State::Stage::presenting) state_->end_frame(report);
+  state_->refuse_inside_callback("end_frame");
+  state_->order.end_frame_with_report(state_->in_frame());
+  state_->end_frame(report);
 }
 
 void Pacer::drawing_finished(Instant moment) {
   State& s = *state_;
+  CallOrder::drawing_finished(s.in_frame());
   if (!s.unlogged) return;
   s.frame.drawn = std::clamp(moment, s.frame.submitted, s.now());
   s.drawing_tails.add(s.frame.drawn - s.frame.submitted);
@@ -299,49 +355,54 @@ void Pacer::post(Change change) {
 }
 
 void Pacer::drain() {
-  state_->run_to_idle([](Scheduler& scheduler) { scheduler.revoke(); });
+  state_->refuse_inside_callback("drain");
+  state_->drain();
+  state_->throw_pending_error();
 }
 
 void Pacer::rest() {
-  State& s = *state_;
-  s.log_frame();
-  drain();
-  s.display.rest();
-  s.earlier_stretches = s.stepping_time(s.submitter.view());
-  s.stretch_begun.reset();
-  s.controller.rest();
-  s.submitter.watch_for_stalls({});
-  s.stage = State::Stage::resting;
-  s.after_rest = true;
-  s.ending = false;
+  state_->refuse_inside_callback("rest");
+  state_->rest();
+  state_->throw_pending_error();
 }
 
+// An error from drain() leaves the old workload and sink in place, since the caller may destroy the new as it unwinds.
 void Pacer::restart(Workload& workload, SnapshotSink* sink) {
+  state_->refuse_inside_callback("restart");
   drain();
   state_->run_to_idle([&](Scheduler& scheduler) { scheduler.restart(workload, sink); });
   state_->playhead = {};
 }
 
 void Pacer::redirect(SnapshotSink* sink) {
+  state_->refuse_inside_callback("redirect");
   drain();
   state_->run_to_idle([&](Scheduler& scheduler) { scheduler.redirect(sink); });
 }
 
 void Pacer::run_flat_out(std::uint64_t last_step, const std::function<bool(const PacerStatus&)>& keep_going) {
   State& s = *state_;
+  s.refuse_inside_callback("run_flat_out");
   rest();
   s.start_clock();
   Grant grant{.frame = s.frames, .opened = s.now(), .batch_length = flat_out_batch};
   grant.settings.last_step = last_step;
-  s.submitter.run_to_idle([&](Scheduler& scheduler) { scheduler.grant(grant); },
-                          [&](Scheduler& scheduler) {
-                            std::vector<BatchSpan> unframed;
-                            const SchedulerView view = s.submitter.take(unframed);
-                            if (keep_going && !keep_going(s.status(view))) scheduler.revoke();
-                          });
-  std::vector<BatchSpan> unframed;
+  std::vector<BatchSpan> unframed;  // These batches belong to no frame, so their spans are dropped.
+  std::exception_ptr thrown;
+  const auto ask_to_go_on = [&](Scheduler& scheduler) {
+    const SchedulerView view = s.submitter.take(unframed);
+    try {
+      if (keep_going && !thrown && !keep_going(s.status(view))) scheduler.revoke();
+    } catch (...) {
+      thrown = std::current_exception();  // It waits until the device is idle, as for any other end.
+      scheduler.revoke();
+    }
+  };
+  s.submitter.run_to_idle([&](Scheduler& scheduler) { scheduler.grant(grant); }, ask_to_go_on);
   static_cast<void>(s.submitter.take(unframed));
-  rest();
+  s.rest();
+  if (thrown) std::rethrow_exception(thrown);
+  s.throw_pending_error();
 }
 
 PacerStatus Pacer::status() const {

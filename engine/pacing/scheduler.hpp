@@ -6,6 +6,7 @@
 
 #include <substep/pacer.hpp>
 
+#include <exception>
 #include <vector>
 
 namespace substep {
@@ -38,6 +39,7 @@ class Scheduler {
   void restart(Workload& workload, SnapshotSink* sink);
   void redirect(SnapshotSink* sink) { dispatcher_.redirect(sink); }
 
+  [[nodiscard]] std::vector<std::exception_ptr> take_errors() { return dispatcher_.take_errors(); }
   [[nodiscard]] SchedulerView view() const;
 
  private:

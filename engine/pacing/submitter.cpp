@@ -12,6 +12,21 @@ constexpr std::size_t most_spans = 16'384;
 
 }  // namespace
 
+/// Holds the scheduler's mutex, and notes which thread does.
+class Submitter::SchedulerLock {
+ public:
+  explicit SchedulerLock(Submitter& submitter) : lock_(submitter.scheduler_mutex_), holder_(submitter.holder_) {
+    holder_ = std::this_thread::get_id();
+  }
+  SchedulerLock(const SchedulerLock&) = delete;
+  SchedulerLock& operator=(const SchedulerLock&) = delete;
+  ~SchedulerLock() { holder_ = std::thread::id(); }
+
+ private:
+  std::lock_guard<std::mutex> lock_;
+  std::atomic<std::thread::id>& holder_;
+};
+
 Submitter::Submitter(const PacerBackend& backend, Workload& workload, SnapshotSink* sink, bool threaded)
     : backend_(backend), scheduler_(backend, workload, sink), view_(scheduler_.view()) {
   if (!threaded) return;
@@ -54,6 +69,7 @@ Instant Submitter::pump() {
       ++dropped_spans_;
     }
   }
+  for (std::exception_ptr& error : scheduler_.take_errors()) errors_.push_back(std::move(error));
   const bool news = failure || view.settled_frames != view_.settled_frames;
   view_ = view;
   view_.status.dropped_spans = dropped_spans_;
@@ -67,12 +83,13 @@ void Submitter::run_thread(StallWatch& stalls) {
     const Instant alarm = std::max(next, host_now());
     {
       std::unique_lock lock(mailbox_mutex_);
-      wait_until(order_sent_, lock, alarm, [this] { return stopping_ || !orders_.empty(); });
+      wait_until(order_sent_, lock, alarm, [this] { return stopping_ || (!parked_ && !orders_.empty()); });
       if (stopping_) return;
     }
     stalls.woke(alarm);
-    const std::lock_guard lock(scheduler_mutex_);
-    next = pump();
+    // The caller may have drained since this thread planned to wake, or while it waited for the lock.
+    const SchedulerLock lock(*this);
+    next = parked() ? never : pump();
   }
 }
 
@@ -81,11 +98,27 @@ void Submitter::send(Order order) {
     const std::lock_guard lock(mailbox_mutex_);
     orders_.push_back(std::move(order));
   }
-  if (thread_.joinable()) {
+  if (!thread_.joinable()) {
+    pump();
+  } else if (!parked()) {
     order_sent_.notify_one();
-  } else {
+  } else if (!held_by_this_thread()) {
+    const SchedulerLock lock(*this);
     pump();
   }
+}
+
+void Submitter::grant(Grant grant) {
+  {
+    const std::lock_guard lock(mailbox_mutex_);
+    parked_ = false;
+  }
+  send([grant = std::move(grant)](Scheduler& scheduler) { scheduler.grant(grant); });
+}
+
+bool Submitter::parked() const {
+  const std::lock_guard lock(mailbox_mutex_);
+  return parked_;
 }
 
 void Submitter::sleep_until(Instant moment) {
@@ -112,15 +145,18 @@ bool Submitter::await(std::uint64_t frame, Instant give_up) {
 }
 
 void Submitter::run_to_idle(const Order& first, const Order& each) {
-  const std::lock_guard exclusive(scheduler_mutex_);
+  const SchedulerLock exclusive(*this);
   {
     const std::lock_guard lock(mailbox_mutex_);
+    parked_ = false;  // So that send() does not wait for the lock meanwhile.
     orders_.push_back(first);
   }
   for (Instant next = pump(); next != never; next = pump()) {
     if (each) each(scheduler_);
     backend_.clock->sleep_until(next);
   }
+  const std::lock_guard lock(mailbox_mutex_);
+  parked_ = true;
 }
 
 SchedulerView Submitter::view() const {
@@ -145,6 +181,14 @@ Milliseconds Submitter::take_stalls() {
 std::exception_ptr Submitter::failure() const {
   const std::lock_guard lock(mailbox_mutex_);
   return failure_;
+}
+
+std::exception_ptr Submitter::take_error() {
+  const std::lock_guard lock(mailbox_mutex_);
+  if (errors_.empty()) return nullptr;
+  std::exception_ptr oldest = std::move(errors_.front());
+  errors_.pop_front();
+  return oldest;
 }
 
 }  // namespace substep

@@ -203,9 +203,14 @@ void Recorder::close() {
   State& s = *state_;
   std::unique_lock lock(s.mutex);
   if (!s.open.pending.empty()) s.cut_frame(false);
-  for (State::Frame& frame : s.ended) {
-    for (State::Pending& pending : frame.pending) clWaitForEvents(1, &pending.event());
+  std::vector<cl::Event> awaited;
+  for (const State::Frame& frame : s.ended) {
+    for (const State::Pending& pending : frame.pending) awaited.push_back(pending.event);
   }
+  // A command may be waiting for a thread that is about to add one of its own, so the wait is outside the lock.
+  lock.unlock();
+  for (cl::Event& event : awaited) clWaitForEvents(1, &event());
+  lock.lock();
   s.deliver(lock);
   for (FrameFile& file : s.files) file.close();
 }

@@ -61,7 +61,7 @@ void wrap_for_objects(Table& table) {
   below = table;
   wrap_creators<&Table::clCreateContext, &Table::clCreateCommandQueue, &Table::clCreateProgramWithSource,
                 &Table::clCreateProgramWithBinary, &Table::clCreateKernel, &Table::clCreateFromGLBuffer,
-                &Table::clCreateFromGLTexture, &Table::clCreateBufferWithProperties>(table);
+                &Table::clCreateFromGLTexture, &Table::clCreateBufferWithProperties, &Table::clCreateUserEvent>(table);
   wrap_references<1, &Table::clRetainContext, &Table::clRetainCommandQueue, &Table::clRetainMemObject,
                   &Table::clRetainProgram, &Table::clRetainKernel, &Table::clRetainEvent>(table);
   wrap_references<-1, &Table::clReleaseContext, &Table::clReleaseCommandQueue, &Table::clReleaseMemObject,

@@ -15,9 +15,12 @@ using test_driver::Sharing;
 using testing::HasSubstr;
 
 // NVIDIA shares buffers only with a window's context.
+bool windowed() {
+  return !on_pocl() && std::getenv("DISPLAY") != nullptr;
+}
+
 std::unique_ptr<render::Surface> open_surface() {
-  const bool windowed = !on_pocl() && std::getenv("DISPLAY") != nullptr;
-  return windowed ? render::open_window("Test", render::Size{64, 64}) : render::open_offscreen({64, 64});
+  return windowed() ? render::open_window("Test", render::Size{64, 64}) : render::open_offscreen({64, 64});
 }
 
 std::vector<std::byte> read_as_drawing_does(const Gl& gl, const Handoff::View& view) {
@@ -53,19 +56,53 @@ void stream_snapshots(const Gl& gl, const Interop& interop, HandoffPath path) {
   EXPECT_EQ(gl.GetError(), GL_NO_ERROR);
 }
 
-TEST(Handoff, EveryWorkingPathDeliversWholeSnapshots) {
+// By what the drivers say that they offer, and not by what Interop has made of them.
+bool should_work(HandoffPath path, const Gl& gl, const Interop& interop) {
+  const DeviceInfo& device = interop.compute().device();
+  const bool one_gpu = interop.drawing_device() == DrawingDevice::same_gpu;
+  switch (path) {
+    case HandoffPath::external_memory:
+      return SUBSTEP_HAS_EXTERNAL_MEMORY != 0 && one_gpu && gl.EXT_memory_object_fd != 0 &&
+             device.has_extension("cl_khr_external_memory_opaque_fd");
+    case HandoffPath::gl_sharing: return on_pocl() || (one_gpu && windowed() && device.platform.starts_with("NVIDIA"));
+    case HandoffPath::mapped_ring: break;
+  }
+  return true;
+}
+
+TEST(Handoff, EveryPathThatTheDriversOfferDeliversWholeSnapshots) {
   if (on_pocl()) test_driver::set_faults({.lazy = true, .sharing = Sharing::emulated});
   const auto surface = open_surface();
   const Interop interop(surface->loader());
   for (const Interop::Verdict& verdict : interop.verdicts()) {
     RecordProperty(std::string(name(verdict.path)), verdict.obstacle.value_or("works"));
-    if (!verdict.obstacle) stream_snapshots(surface->gl(), interop, verdict.path);
+    if (!verdict.obstacle) {
+      stream_snapshots(surface->gl(), interop, verdict.path);
+    } else if (should_work(verdict.path, surface->gl(), interop)) {
+      ADD_FAILURE() << name(verdict.path) << " should work here: " << *verdict.obstacle;
+    }
   }
-  EXPECT_EQ(interop.choose(HandoffPath::mapped_ring), HandoffPath::mapped_ring);
   if (on_pocl()) {
     EXPECT_EQ(interop.choose(std::nullopt), HandoffPath::gl_sharing);
     EXPECT_GE(test_driver::counts().acquires, 100);
   }
+}
+
+TEST(Handoff, ASnapshotThatDoesNotFitIsRefusedUntilALargerSinkComes) {
+  const auto surface = open_surface();
+  const Interop interop(surface->loader());
+  CounterGrid grid(interop.compute().queue());
+  const std::unique_ptr<Handoff> small = interop.make_handoff(HandoffPath::mapped_ring, CounterGrid::bytes - 4);
+  const std::unique_ptr<Handoff> large = interop.make_handoff(HandoffPath::mapped_ring, CounterGrid::bytes);
+  const auto refused = throws_with<InputError>("a snapshot of 8,192 bytes does not fit its sink, which holds 8,188");
+  Pacer pacer(interop.compute().queue(), grid, small.get(), {});
+  ASSERT_THAT([&] { pacer.run_flat_out(5); }, refused);
+  EXPECT_FALSE(small->acquire().has_value());
+  EXPECT_THAT([&] { interop.verify(*small, CounterGrid::bytes); }, refused);
+
+  pacer.redirect(large.get());
+  pacer.run_flat_out(10);
+  EXPECT_TRUE(read_as_drawing_does(surface->gl(), large->acquire().value()) == CounterGrid::expected(10));
 }
 
 TEST(Handoff, WithNoFreeSlotASnapshotIsSkipped) {

@@ -8,6 +8,7 @@
 
 #include <substep/recorder.hpp>
 
+#include <future>
 #include <thread>
 
 namespace substep::test {
@@ -137,7 +138,34 @@ TEST_F(Recorded, AProgramWithNoFramesAndSeveralThreadsLosesNothing) {
     recorder.add("nothing", nullptr);
     EXPECT_THAT(recorder.problem().value_or(""), testing::HasSubstr("1 commands were left out"));
   }
-  EXPECT_EQ(run_substep({"report", folder / "a.csv", "--json"}).json()["commands"][0]["count"], 10'000);
+  int writes = 0;
+  for (const auto& row : CaptureFile(folder / "a.csv").rows) {
+    writes += std::stoi(row.at("commands").substr(std::string_view("write: n=").size()));
+  }
+  EXPECT_EQ(writes, 10'000);
+}
+
+// The command that close() waits for can finish only once another thread has added one of its own.
+TEST_F(Recorded, AnotherThreadMayAddWhileCloseWaits) {
+  Recorder recorder;
+  cl::UserEvent gate(queue.getInfo<CL_QUEUE_CONTEXT>());
+  cl::Event finished;
+  launch(queue(), kernel, {.groups = data.size()}, &finished());
+  finished.wait();
+  clEnqueueWriteBuffer(queue(), buffer(), CL_FALSE, 0, bytes, data.data(), 1, &gate(), recorder.event("gated"));
+
+  test_driver::set_faults({});
+  auto closing = std::async(std::launch::async, [&] { recorder.close(); });
+  EXPECT_TRUE(eventually([] { return test_driver::counts().blocking_calls > 0; }));
+  auto adding = std::async(std::launch::async, [&] { recorder.add("meanwhile", finished()); });
+  EXPECT_EQ(adding.wait_for(20s), std::future_status::ready);
+  gate.setStatus(CL_COMPLETE);  // Even so, that a deadlock fails the test and does not hang it.
+  closing.get();
+  adding.get();
+
+  recorder.close();
+  ASSERT_EQ(recorder.history().size(), 2U);
+  EXPECT_EQ(recorder.history().back().commands.at(0).name, "meanwhile");
 }
 
 }  // namespace

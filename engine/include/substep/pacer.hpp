@@ -80,6 +80,10 @@ struct PacerStatus {
 /// Only begin_frame and end_frame are required. With OpenGL, a Presenter makes the last three calls, and with them
 /// locks to the display. All calls come from one thread. If the device fails, they throw Error, after delivering the
 /// records of all frames so far.
+///
+/// A loop that lacks a required call gets an Error that names it. So does a call that would wait for its own caller,
+/// from inside a Change, a Workload or `keep_going`. Once a frame has been completed, drawn() and end_frame() outside a
+/// frame are ignored, and wait(), begin_frame() and rest() inside one give that frame up.
 class Pacer {
  public:
   /// Adopts an in-order `queue`. Without CL_QUEUE_PROFILING_ENABLE, batches are timed on the host clock.
@@ -102,7 +106,7 @@ class Pacer {
   void end_frame();
   /// The same, for a caller that keeps to swap_interval(). Under vsync, frames then follow the display's own refreshes.
   void end_frame(const SwapReport& report);
-  /// Says when the last frame's unfinished drawing ended on the device. Call it before the next frame begins.
+  /// Says when the last frame's unfinished drawing ended on the device. Call it between end_frame and begin_frame.
   void drawing_finished(Instant moment);
   /// Grants no steps after the current frame, so that a run ends with every step in a frame's record.
   void last_frame();
@@ -124,11 +128,13 @@ class Pacer {
   void mark(std::string_view change);
   /// Runs one more step while paused.
   void step_once();
-  /// Runs `change` between two steps, where the workload's own calls run.
+  /// Runs `change` between two steps, where the workload's own calls run. What it throws does not stop the Pacer: it is
+  /// thrown again, once, by the next begin_frame() or call that drains. A begin_frame(), restart() or redirect() that
+  /// throws it has begun or replaced nothing, and can be repeated.
   void post(Change change);
 
   /// Waits for the work in flight and leaves the state at a step boundary. The caller may then use the queue and the
-  /// workload until the next wait() or drawn().
+  /// workload until the next of the four frame calls. Until then, a posted change runs at once, on the caller's thread.
   void drain();
   /// Drains, delivers all records, and stops the clock: the time until the next frame is not counted as frame time.
   /// Call it before sleeping in a minimised window, and at the end of a run.

@@ -62,7 +62,8 @@ class Recorder {
   void mark(std::string_view change);
   /// Ends one turn of the program's loop. Without it, a frame ends after 4,096 commands, and at close().
   void end_frame();
-  /// Waits for the recorded commands, delivers every record, and closes the files.
+  /// Waits for the recorded commands, delivers every record, and closes the files. A command that another thread adds
+  /// meanwhile comes too late for the files, and its record is delivered by the next close() or the destructor.
   void close();
 
   /// The most recent records, oldest first.

@@ -110,6 +110,9 @@ class SnapshotSink {
   SnapshotSink& operator=(const SnapshotSink&) = delete;
   virtual ~SnapshotSink() = default;
 
+  /// The most that a slot holds, if the sink knows. A larger snapshot is skipped, and the Pacer throws InputError once.
+  /// If this is empty, a snapshot that is larger than begin_write's buffer stops the Pacer.
+  [[nodiscard]] virtual std::optional<std::size_t> max_snapshot_bytes() const { return std::nullopt; }
   /// Claims a free slot. With none, the snapshot is skipped.
   [[nodiscard]] virtual std::optional<Slot> reserve() = 0;
   /// Returns the buffer to write, having enqueued whatever makes it OpenCL's.
