@@ -68,7 +68,7 @@ class Dispatcher {
   struct Batch {
     BatchSpan span;
     Work work;
-    HostBracket host;
+    BatchObservation host;
     std::optional<BatchQueue::Snapshot> snapshot;
   };
 

@@ -1,22 +1,31 @@
 #include <substep/recorder.hpp>
 
 #include "compute/events.hpp"
-#include "recorder/command_causes.hpp"
-#include "recorder/command_clock.hpp"
+#include "telemetry/causes.hpp"
+#include "telemetry/command_timer.hpp"
 #include "telemetry/frame_history.hpp"
 #include "telemetry/marks.hpp"
 
+#include <substep/error.hpp>
+
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <list>
 #include <mutex>
+#include <utility>
+#include <vector>
 
 namespace substep {
 namespace {
 
+// These bound the memory that a program can make the Recorder hold, and are far above what a frame loop needs.
 constexpr std::size_t most_in_a_frame = 4096;
 constexpr std::size_t most_held = 65'536;  // Commands and frames that wait for a command to finish.
 constexpr std::size_t longest_name = 100;
+constexpr std::size_t most_undelivered = 16;  // Records kept for a program that never calls end_frame.
+// The frames that a late one is compared with: enough for a median of a command that runs once in each.
+constexpr std::size_t recent_length = 9;
 
 }  // namespace
 
@@ -24,7 +33,7 @@ struct Recorder::State {
   struct Pending {
     cl::Event event;
     CommandRecord record;
-    CommandSighting host;
+    CommandObservation host;
   };
   struct Frame {
     FrameRecord record;
@@ -32,7 +41,7 @@ struct Recorder::State {
   };
   struct Queue {
     cl_command_queue handle = nullptr;  ///< Only compared.
-    CommandClock clock;
+    CommandTimer timer;
   };
 
   explicit State(RecorderOptions recorder_options) : options(std::move(recorder_options)) {
@@ -73,7 +82,7 @@ struct Recorder::State {
     if (status > CL_COMPLETE) return false;
     pending.host.seen = host_now();
     CommandRecord& command = pending.record;
-    const auto times = queues[command.queue].clock.resolve(command_times(pending.event), pending.host, origin);
+    const auto times = queues[command.queue].timer.resolve(command_times(pending.event), pending.host, origin);
     const Seconds added = pending.host.added - origin;
     command.times = times.value_or(CommandRecord::Times{added, added, added, pending.host.seen - origin});
     command.host_timed = !times;
@@ -118,7 +127,7 @@ struct Recorder::State {
   void file_finished() {
     for (FrameRecord& record : take_finished()) {
       record.in_flight = most_in_flight(record);
-      if (record.late()) explain_commands(record, recent);
+      if (record.late()) explain_recorded_frame(recent, record);
       for (FrameFile& file : files) file.add(record);
       if (recent.size() == recent_length) recent.pop_front();
       recent.push_back(record);
@@ -137,9 +146,6 @@ struct Recorder::State {
       if (options.on_frame) options.on_frame(kept);
     }
   }
-
-  static constexpr std::size_t recent_length = 9;
-  static constexpr std::size_t most_undelivered = 16;
 
   RecorderOptions options;
   Instant origin = host_now();

@@ -1,42 +1,36 @@
 #pragma once
 
+#include "telemetry/clock_alignment.hpp"
 #include "telemetry/spans.hpp"
+
+#include <optional>
 
 namespace substep {
 
 /// What the host saw of a batch.
-struct HostBracket {
+struct BatchObservation {
   Instant before;   ///< Its first command was enqueued between this...
   Instant after;    ///< ...and this.
   Instant pending;  ///< It finished between this...
   Instant seen;     ///< ...and this.
 };
 
-/// Puts batches on the host's clock, in order. Pure.
+/// Puts a Pacer's batches on the host's clock, in order, through a ClockAlignment. Pure.
 ///
-/// Device timestamps are aligned by the tightest recent bracket around an enqueue, and checked against what the host
-/// saw. A batch that fails the check is timed by the host alone, and after several failures all are, until the driver
-/// has been right for a long run.
+/// The controller needs a time for every batch, so one whose timestamps contradict the host is timed by the host's
+/// polls alone. After several such, all are, until the driver has been right for a long run.
 class BatchTimer {
  public:
-  [[nodiscard]] BatchTimes resolve(const DeviceTimes& device, const HostBracket& host);
+  [[nodiscard]] BatchTimes resolve(const DeviceTimes& device, const BatchObservation& host);
   [[nodiscard]] bool host_timed() const { return distrusted_; }
 
  private:
-  /// One moment on both clocks.
-  struct Anchor {
-    std::uint64_t device = 0;
-    Instant host;
-    Milliseconds error{};
-  };
+  [[nodiscard]] bool rate_is_plausible(const ClockBracket& enqueue);
+  void update_trust(bool plausible);
 
-  void align(const Anchor& fresh);
-  [[nodiscard]] Instant on_host(std::uint64_t timestamp) const;
-  [[nodiscard]] bool keeps_pace(const Anchor& fresh);
-  void judge(bool plausible);
-
-  std::optional<Anchor> anchor_;
-  std::optional<Anchor> last_enqueue_;
+  /// No tolerance: a contradiction only restarts the alignment, and the checks that refuse a batch are this class's.
+  ClockAlignment alignment_{Milliseconds{}};
+  std::optional<ClockBracket> last_enqueue_;
   Instant last_end_;
   int doubt_ = 0;
   bool distrusted_ = false;

@@ -1,7 +1,11 @@
 #pragma once
 
+// Why a frame was late. Each function gathers its own kind of evidence into a DelayLedger, which holds the rules for
+// OpenCL work, and a Verdict then picks the costliest cause.
+
 #include "telemetry/spans.hpp"
 
+#include <deque>
 #include <span>
 
 namespace substep {
@@ -16,7 +20,10 @@ struct Evidence {
   Milliseconds usual_present{};
 };
 
-/// Sets the cause of a late frame, and the sentence that explains it. Pure.
-void explain(const Evidence& evidence, FrameRecord& record);
+/// Sets the cause of a Pacer's late frame, and the sentence that explains it. Pure.
+void explain_paced_frame(const Evidence& evidence, FrameRecord& record);
+
+/// The same for a Recorder's, from its commands and those of the frames before. Pure.
+void explain_recorded_frame(const std::deque<FrameRecord>& earlier, FrameRecord& record);
 
 }  // namespace substep

@@ -8,8 +8,11 @@
 namespace substep {
 namespace {
 
-constexpr std::size_t longest_hindsight = 2;  // In frames.
-constexpr std::size_t most_unsettled = 4096;  // Frames behind a batch that never ends are settled without it.
+// The frames for which a late frame's record may wait for the batches after it. Longer would delay the controller,
+// which learns from the same records.
+constexpr std::size_t longest_hindsight = 2;
+// Bounds the memory held behind a batch that never ends: about a minute of frames. Older ones are settled without it.
+constexpr std::size_t most_unsettled = 4096;
 
 // Whether the second frame is meant to go on from the first at the same speed.
 bool same_play(const FrameSpan& before, const FrameSpan& frame) {
@@ -35,13 +38,13 @@ void FrameLog::settle(std::uint64_t settled_frames, bool at_once, const Reader& 
     FrameRecord record = make_record(frame, {begin, end}, previous_, origin_.value_or(frame.begun));
     if (record.late()) {
       if (frame.grant.frame + 1 >= settled_frames && !at_once && frames_.size() <= longest_hindsight) return;
-      explain({.frame = frame,
-               .previous = *previous_,
-               .around = batches_,
-               .batches = {begin, end},
-               .usual_draw = draws_.percentile(0.5),
-               .usual_present = presents_.percentile(0.5)},
-              record);
+      explain_paced_frame({.frame = frame,
+                           .previous = *previous_,
+                           .around = batches_,
+                           .batches = {begin, end},
+                           .usual_draw = draws_.percentile(0.5),
+                           .usual_present = presents_.percentile(0.5)},
+                          record);
     }
     if (!previous_ || !same_play(*previous_, frame)) motion_ = {};
     if (frame.shown_time) record.animation_error = motion_.add(frame.seen(), *frame.shown_time);

@@ -35,6 +35,7 @@ class FrameLog {
   std::vector<BatchSpan> batches_;
   std::optional<FrameSpan> previous_;
   std::size_t settled_batches_ = 0;  ///< The first of `batches_` are those of `previous_`.
+  // The medians are what drawing and the swap "usually" take: a quarter of a second, which a short spell does not move.
   RecentTimes draws_{15};
   RecentTimes presents_{15};
   MotionMeter motion_;

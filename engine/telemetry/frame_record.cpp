@@ -1,5 +1,7 @@
 #include "telemetry/frame_record.hpp"
 
+#include "telemetry/clock_alignment.hpp"
+
 #include <algorithm>
 #include <array>
 
@@ -50,10 +52,7 @@ void add_commands(std::vector<CommandRecord>& commands, const BatchSpan& batch, 
                         .snapshot_step = batch.snapshot->step,
                         .estimate = batch.usual_snapshot});
   }
-  for (const CommandRecord& sample : times.samples) {
-    CommandRecord::Times& at = commands.emplace_back(sample).times;
-    at = {queued + at.queued, queued + at.submitted, queued + at.started, queued + at.ended};
-  }
+  for (const CommandRecord& sample : times.samples) commands.emplace_back(sample).times = shifted(sample.times, queued);
 }
 
 // Steps that ended while the frame was being drawn, on the same device, held it up until then.

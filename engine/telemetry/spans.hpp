@@ -10,11 +10,10 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <vector>
 
 namespace substep {
-
-/// The most that two honest clocks differ in rate.
-inline constexpr double clock_drift = 1e-3;
 
 /// One command within a batch.
 struct SampleTimes {
