@@ -11,7 +11,9 @@
 namespace substep {
 namespace {
 
+// Enough arithmetic in each work-item that its launch and its one store do not count.
 constexpr int speed_rounds = 256;
+// A round is 32 multiply-adds.
 constexpr double flops_per_item = speed_rounds * 32 * 2.0;
 constexpr std::size_t speed_group = 64;  // Whole warps and wavefronts on every GPU.
 // Long beside the cost of a launch, and too short to hold up a desktop that the device is drawing.

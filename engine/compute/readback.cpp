@@ -9,6 +9,7 @@
 namespace substep {
 namespace {
 
+// Two reads in flight, as there are usually two batches, and one that has finished and waits to be copied out.
 constexpr std::size_t slot_count = 3;
 
 }  // namespace

@@ -3,7 +3,9 @@
 namespace substep {
 namespace {
 
-constexpr Seconds alignment_life{1.0};  // Two crystals part by 0.1 ms a second at most.
+// Two crystals part by 0.1 ms a second at most, so the clocks are aligned again this often.
+constexpr Seconds alignment_life{1.0};
+// Well above that drift. A time further than this outside what the host saw is from a clock that has jumped.
 constexpr Milliseconds tolerance{1.0};
 
 }  // namespace

@@ -14,6 +14,7 @@
 namespace substep {
 namespace {
 
+// A page: enough to catch a path that drops bytes, and too little to slow the start.
 constexpr std::size_t proof_bytes = 4096;
 
 std::size_t index_of(HandoffPath path) {

@@ -11,7 +11,8 @@
 namespace substep {
 namespace {
 
-constexpr int most_wrong_times = 3;  // In a row. One comes of a suspend.
+// After this many impossible times in a row, OpenGL's clock is given up. A suspend alone causes one.
+constexpr int most_wrong_times = 3;
 
 // Mesa's swap returns at once, and its wait for a free image falls in whatever first writes to the window. Clearing
 // one pixel now brings that wait here, where it is known for what it is.
@@ -35,26 +36,30 @@ void claim_next_image(const Gl& gl) {
 
 struct Presenter::State {
   State(GlLoader loader, Pacer& frame_pacer, std::optional<WindowCalls> calls)
-      : gl(load_gl(loader)), pacer(frame_pacer), window(std::move(calls)), clock(gl), fenced(is_software(gl)) {
-    if (!fenced && GpuFlag::supported(gl)) flag.emplace(gl);
+      : gl(load_gl(loader)),
+        pacer(frame_pacer),
+        window(std::move(calls)),
+        clock(gl),
+        waits_for_drawing(is_software(gl)) {
+    if (!waits_for_drawing && GpuFlag::supported(gl)) flag.emplace(gl);
     if (!window) return;
-    claims = first_write_may_wait();
+    writes_after_swap = first_write_may_wait();
     driver_refresh = find_refresh_reports();
   }
 
   void report_last_drawing() {
-    if (!std::exchange(marked, false)) return;
+    if (!std::exchange(drawing_unreported, false)) return;
     const std::optional<Instant> finished = clock.passed();
     if (finished) pacer.drawing_finished(*finished);
     wrong_times = finished ? 0 : wrong_times + 1;
-    fenced = wrong_times >= most_wrong_times;
+    waits_for_drawing = wrong_times >= most_wrong_times;
   }
 
   [[nodiscard]] SwapReport swap(int interval) {
     if (std::exchange(swap_interval, interval) != interval) window->set_swap_interval(interval);
     window->swap();
     if (interval == 0) return {};
-    if (claims) claim_next_image(gl);
+    if (writes_after_swap) claim_next_image(gl);
     const std::optional<Refresh> refresh = window->last_refresh ? window->last_refresh() : std::nullopt;
     return {.refresh = refresh || !driver_refresh ? refresh : driver_refresh()};
   }
@@ -64,11 +69,11 @@ struct Presenter::State {
   std::optional<WindowCalls> window;
   GpuClock clock;
   std::optional<GpuFlag> flag;
-  /// Drawing is waited for. Software has no clock of its own, and draws on the cores that the frame thread needs.
-  bool fenced;
-  bool marked = false;
+  /// For software OpenGL, which has no clock of its own and draws on the cores that the frame thread needs.
+  bool waits_for_drawing;
+  bool drawing_unreported = false;
   int wrong_times = 0;
-  bool claims = false;
+  bool writes_after_swap = false;
   std::function<std::optional<Refresh>()> driver_refresh;
   std::optional<int> swap_interval;
 };
@@ -86,19 +91,19 @@ void Presenter::begin_frame() {
 void Presenter::present(DrawReport report) {
   State& s = *state_;
   std::optional<GlFence> fence;
-  if (s.fenced) fence.emplace(s.gl);
-  if (!s.fenced && s.flag) report.has_finished = s.flag->mark();
-  if (!s.fenced) s.clock.mark();
+  if (s.waits_for_drawing) fence.emplace(s.gl);
+  if (!s.waits_for_drawing && s.flag) report.has_finished = s.flag->mark();
+  if (!s.waits_for_drawing) s.clock.mark();
   s.gl.Flush();
   report.submitted = host_now();
-  report.unfinished = !s.fenced;
+  report.unfinished = !s.waits_for_drawing;
   report.swap_follows = s.window.has_value();
   if (fence) fence->wait();
 
   const int interval = s.pacer.swap_interval();
   s.pacer.drawn(report);
   s.window ? s.pacer.end_frame(s.swap(interval)) : s.pacer.end_frame();
-  s.marked = report.unfinished;
+  s.drawing_unreported = report.unfinished;
 }
 
 void Presenter::rest() {

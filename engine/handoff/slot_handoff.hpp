@@ -13,6 +13,7 @@ namespace substep {
 /// An OpenCL event guards the way into ready, and an OpenGL fence the way back to free.
 class SlotHandoff : public Handoff {
  public:
+  // One being written, one ready, one being drawn, and one that the GPU may still be reading.
   static constexpr std::size_t slot_count = 4;
 
   SlotHandoff(const Gl& gl, std::size_t slot_bytes) : gl_(gl), slot_bytes_(slot_bytes) {}

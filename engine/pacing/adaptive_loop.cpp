@@ -5,30 +5,35 @@
 namespace substep {
 namespace {
 
+// Two are usually enough. More cover a driver that is slow to start, and the limit bounds what a wrong estimate queues.
 constexpr std::size_t most_batches = 8;
 constexpr Milliseconds smallest_batch{0.1};  // Anything shorter is mostly overhead.
+// Work in flight, in batch lengths, above which no more is added: one batch running and one waiting.
+constexpr double most_queued = 1.5;
+// If the driver's start lag alone outlasts the grant, steps still get this share of their budget, and do not starve.
+constexpr double least_budget_share = 0.25;
 
 }  // namespace
 
 // One batch running and one behind it keep the device busy. A driver that is slow to start needs its lag covered too.
 bool AdaptiveLoop::queue_full(const Dispatcher& dispatcher) const {
   if (dispatcher.in_flight() == 0) return false;
-  return dispatcher.in_flight() >= most_batches || dispatcher.exploring() ||
-         dispatcher.in_flight_time() > 1.5 * grant_.batch_length + dispatcher.start_lag();
+  return dispatcher.in_flight() >= most_batches || dispatcher.has_unmeasured_work() ||
+         dispatcher.in_flight_time() > most_queued * grant_.batch_length + dispatcher.start_lag();
 }
 
-// If the driver's start lag alone outlasts the grant, steps still get a quarter of their budget.
 Instant AdaptiveLoop::deadline(const Dispatcher& dispatcher) const {
-  return std::max(grant_.deadline, grant_.opened + dispatcher.start_lag() + grant_.budget / 4);
+  return std::max(grant_.deadline, grant_.opened + dispatcher.start_lag() + least_budget_share * grant_.budget);
 }
 
-// Whether a step boundary is the one that the coming frame wants, or else the last chance
-// to give that frame or the one after a new step.
+// A snapshot is taken at the step that the playhead asks for. Failing that, it is taken at the last step boundary that
+// the coming frame can still show. After one snapshot, only steps longer than half of the budget get another.
 bool AdaptiveLoop::snapshot_due(const Dispatcher& dispatcher, const Boundary& boundary) const {
-  if (grant_.snapshot_step && shown_) return false;  // A later one would take its place before the frame had it.
+  if (grant_.snapshot_step && snapshot_taken_)
+    return false;  // A later one would take its place before the frame had it.
   const std::optional<Milliseconds> step = dispatcher.model().step_cost();
   if (!step || boundary.stopped || boundary.step >= grant_.snapshot_step.value_or(no_last_step)) return true;
-  if (shown_ && *step < grant_.budget / 2) return false;
+  if (snapshot_taken_ && *step < grant_.budget / 2) return false;
   const Milliseconds next = std::max(*step, smallest_batch);
   return next > boundary.budget_left || boundary.at + next > std::min(grant_.snapshot_by, deadline(dispatcher));
 }
@@ -41,11 +46,11 @@ Work AdaptiveLoop::plan(const Dispatcher& dispatcher, Instant start, Millisecond
   if (stepped_ && room < smallest_batch) return {.from = cursor, .to = cursor};
 
   const Milliseconds allowance = std::min(room, grant_.batch_length);
-  if (!shown_) {
+  if (!snapshot_taken_) {
     const Work before_snapshot = model.plan(cursor, std::min(allowance, grant_.snapshot_by - start),
                                             std::min(last_step, grant_.snapshot_step.value_or(last_step)));
     if (before_snapshot.steps() > 0) return before_snapshot;
-    // The step before only just failed to be the last chance, so the snapshot should follow the very next one.
+    // One more step was expected to fit before the snapshot, and no longer does. Run just that one, and then take it.
     if (start < grant_.snapshot_by) last_step = std::min(last_step, cursor.step + 1);
   }
   Work work = model.plan(cursor, allowance, last_step);
@@ -65,7 +70,7 @@ bool AdaptiveLoop::advance(Dispatcher& dispatcher, std::uint64_t last_step) {
 
   // The state may be waiting for its snapshot: at step 0, after a change, or when a forecast of one more step failed.
   const bool stopped = cursor.step >= last_step;
-  const bool overdue = dispatcher.unshown() && dispatcher.state_intact() &&
+  const bool overdue = dispatcher.needs_snapshot() && dispatcher.state_intact() &&
                        (cursor.step == 0 || ((stopped || cursor.at_boundary()) &&
                                              snapshot_due(dispatcher, {cursor.step, start, budget_left, stopped})));
   bool snapshot = overdue && dispatcher.reserve_snapshot();
@@ -84,7 +89,7 @@ bool AdaptiveLoop::advance(Dispatcher& dispatcher, std::uint64_t last_step) {
   dispatcher.add(work);
   dispatcher.close(reached_quota);
   stepped_ = stepped_ || !work.empty();
-  shown_ = shown_ || (snapshot && (stepped_ || grant_.snapshot_step) && work.to.step > 1);
+  snapshot_taken_ = snapshot_taken_ || (snapshot && (stepped_ || grant_.snapshot_step) && work.to.step > 1);
   return true;
 }
 

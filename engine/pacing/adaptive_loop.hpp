@@ -31,7 +31,7 @@ class AdaptiveLoop {
 
   Grant grant_;
   bool stepped_ = false;
-  bool shown_ = false;  ///< A snapshot of one of this grant's steps has been taken.
+  bool snapshot_taken_ = false;  ///< A snapshot of one of this grant's steps has been taken.
 };
 
 }  // namespace substep

@@ -6,20 +6,37 @@
 namespace substep {
 namespace {
 
-// All as shares of the period.
+// The first eight are shares of the period.
+
+// Covers jitter that has not been seen yet. All headroom is throughput lost, so it is small...
 constexpr double least_headroom = 0.005;
+// ...and however erratic the driver is, it takes no more than this.
 constexpr double most_headroom = 0.25;
+// Steps get this much even when drawing fills the frame, so that the simulation never stops.
 constexpr double least_budget = 0.03;
+// A snapshot is planned at least this long before its frame, for the host to notice it and pass it on...
 constexpr double least_snapshot_margin = 0.1;
+// ...and at most this long, since the margin adds to the age of what is drawn.
 constexpr double most_snapshot_margin = 0.5;
+// Drawing may have to wait behind a batch. With three to a frame, each can also correct the estimate for the next.
 constexpr double longest_batch = 1.0 / 3.0;
+// How far steps may run into the next frame while the host prepares it. More would stake the frame on one forecast.
 constexpr double longest_overlap = 0.5;
+// The most wall time that `realtime` pacing makes up in one grant: one missed frame, and not a whole stall.
 constexpr double longest_catch_up = 2.0;
+
+// The headroom covers nine overruns in ten. Covering the outliers too would cost time in every frame.
+constexpr double overrun_percentile = 0.9;
+// Steps count only on the shorter of the host's recent preparation times.
+constexpr double preparation_percentile = 0.25;
+// Snapshots keep a wider margin than steps do: it costs no throughput, and a miss would show a stale frame.
+constexpr double snapshot_delay_percentile = 0.99;
+constexpr double snapshot_safety = 1.5;
 
 }  // namespace
 
 Milliseconds BudgetController::headroom(Milliseconds period) const {
-  return std::min(least_headroom * period + overruns_.percentile(0.9), most_headroom * period);
+  return std::min(least_headroom * period + overruns_.percentile(overrun_percentile), most_headroom * period);
 }
 
 Grant BudgetController::grant(const PacingSettings& settings, const Situation& situation) {
@@ -38,18 +55,17 @@ Grant BudgetController::grant(const PacingSettings& settings, const Situation& s
   const bool overlaps = settings.loop == Loop::adaptive;
   Instant free_until = situation.due;
   if (overlaps && settings.drawing == DrawingDevice::same_gpu)
-    free_until += std::min(preparations_.percentile(0.25), longest_overlap * period);
+    free_until += std::min(preparations_.percentile(preparation_percentile), longest_overlap * period);
   if (overlaps && settings.drawing == DrawingDevice::separate) free_until = now + period;
 
   const Milliseconds room =
       std::max(free_until - now - headroom(period) - situation.snapshot_cost, least_budget * period);
   grant.budget = settings.budget ? std::min(*settings.budget, period) : room;
   grant.deadline = now + situation.snapshot_cost + std::max(room, grant.budget);
-  grant.squeezed = !settings.budget && room < period / 2;
+  grant.limited_by_drawing = !settings.budget && room < period / 2;
 
-  // Snapshots keep a wider margin than steps do: it costs no throughput, and a miss would show a stale frame.
-  const Milliseconds margin = std::clamp(1.5 * snapshot_delays_.percentile(0.99), least_snapshot_margin * period,
-                                         most_snapshot_margin * period);
+  const Milliseconds margin = std::clamp(snapshot_safety * snapshot_delays_.percentile(snapshot_delay_percentile),
+                                         least_snapshot_margin * period, most_snapshot_margin * period);
   grant.snapshot_by = situation.due - margin;
   return grant;
 }

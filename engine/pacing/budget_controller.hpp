@@ -31,6 +31,7 @@ class BudgetController {
   [[nodiscard]] Milliseconds headroom(Milliseconds period) const;
 
  private:
+  // In frames. The further out the percentile that is read, the longer the window that it needs.
   RecentTimes overruns_{64};
   RecentTimes snapshot_delays_{128};
   RecentTimes preparations_{32};

@@ -15,7 +15,10 @@
 namespace substep {
 namespace {
 
-constexpr Milliseconds sample_interval{47.0};  // No multiple of a usual period, so samples fall all over the frame.
+// About 20 sampled batches a second cost nothing that shows. It is no multiple of a usual period, so they fall all over
+// the frame.
+constexpr Milliseconds sample_interval{47.0};
+// For one batch. Enough for every kernel of a step, while a batch of many tiny steps does not pay for an event on each.
 constexpr std::size_t most_samples = 32;
 
 class SteadyClock final : public HostClock {
@@ -42,15 +45,16 @@ class ClBatchQueue final : public BatchQueue, private Sampler {
     if ((queue_.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {
       throw InputError("the Pacer needs an in-order queue; create it without CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
     }
-    mark_ = cl::Kernel(build_program(queue_, std::string(engine_files::read("kernels/engine/mark.cl"))), "mark");
-    mark();  // Some drivers compile at the first launch.
+    empty_kernel_ =
+        cl::Kernel(build_program(queue_, std::string(engine_files::read("kernels/engine/mark.cl"))), "mark");
+    enqueue_empty_kernel();  // Some drivers compile at the first launch.
     queue_.finish();
   }
   ClBatchQueue(const ClBatchQueue&) = delete;
   ClBatchQueue& operator=(const ClBatchQueue&) = delete;
   ~ClBatchQueue() override { clFinish(queue_()); }
 
-  void open() override { open_ = {.first = mark()}; }
+  void open() override { open_ = {.first = enqueue_empty_kernel()}; }
 
   void enqueue(const StepLayout& layout, const Work& work, Workload& workload) override {
     const bool sampling = !work.empty() && host_now() >= next_sample_;
@@ -64,8 +68,8 @@ class ClBatchQueue final : public BatchQueue, private Sampler {
 
   void close(const std::optional<Snapshot>& snapshot) override {
     with_cl_errors([&] {
-      open_.last = open_.stepped = mark();
-      if (snapshot && enqueue_snapshot(*snapshot)) open_.last = mark();
+      open_.last = open_.stepped = enqueue_empty_kernel();
+      if (snapshot && enqueue_snapshot(*snapshot)) open_.last = enqueue_empty_kernel();
       queue_.flush();
     });
     batches_.push_back(std::move(open_));
@@ -112,9 +116,9 @@ class ClBatchQueue final : public BatchQueue, private Sampler {
     return &open_.samples.emplace_back(Sample{.what = {.name = std::string(name), .steps = steps}}).event();
   }
 
-  cl::Event mark() {
+  cl::Event enqueue_empty_kernel() {
     cl::Event event;
-    launch(queue_(), mark_, {}, &event());
+    launch(queue_(), empty_kernel_, {}, &event());
     return event;
   }
 
@@ -135,7 +139,7 @@ class ClBatchQueue final : public BatchQueue, private Sampler {
   }
 
   cl::CommandQueue queue_;
-  cl::Kernel mark_;
+  cl::Kernel empty_kernel_;
   Batch open_;
   std::deque<Batch> batches_;
   Instant next_sample_;

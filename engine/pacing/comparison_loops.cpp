@@ -5,11 +5,12 @@
 namespace substep {
 namespace {
 
+// Long enough to show the problem, and short enough that the window can still be closed.
 constexpr Milliseconds longest_stall{2000.0};
 
-class Frame {
+class ComparisonFrame {
  public:
-  Frame(Dispatcher& dispatcher, const Grant& grant, std::uint64_t last_step)
+  ComparisonFrame(Dispatcher& dispatcher, const Grant& grant, std::uint64_t last_step)
       : dispatcher_(dispatcher),
         budget_(std::min(grant.budget, longest_stall)),
         begun_(dispatcher.now()),
@@ -65,7 +66,7 @@ class Frame {
 }  // namespace
 
 void run_comparison_loop(Dispatcher& dispatcher, const Grant& grant, std::uint64_t last_step) {
-  Frame frame(dispatcher, grant, last_step);
+  ComparisonFrame frame(dispatcher, grant, last_step);
   dispatcher.open(grant.frame);
   if (frame.step_too_long()) {
     frame.part_of_a_step();
@@ -76,7 +77,7 @@ void run_comparison_loop(Dispatcher& dispatcher, const Grant& grant, std::uint64
   } else {
     frame.finish_batch();
   }
-  if (dispatcher.unshown() && dispatcher.state_intact()) static_cast<void>(dispatcher.reserve_snapshot());
+  if (dispatcher.needs_snapshot() && dispatcher.state_intact()) static_cast<void>(dispatcher.reserve_snapshot());
   dispatcher.close(dispatcher.cursor().step >= last_step);
   dispatcher.finish();
 }

@@ -8,8 +8,14 @@
 namespace substep {
 namespace {
 
+// The system adds about 0.05 ms to any sleep, so shorter ones would only burn a core.
 constexpr Milliseconds shortest_poll{0.08};
+// Bounds how long a batch that ends before its prediction goes unnoticed.
 constexpr Milliseconds longest_poll{1.0};
+// A batch is polled at its predicted end, and then after this share of the time that it is overdue: ever less often.
+constexpr double overdue_poll_share = 0.25;
+// On the host clock the polls are the measurement. This many to a batch time it to within about 6%.
+constexpr double host_timed_polls = 16.0;
 
 }  // namespace
 
@@ -34,7 +40,7 @@ void Dispatcher::add(const Work& work) {
   backend_.queue->enqueue(model_.layout(), work, *workload_);
   cursor_ = open_.work.to = work.to;
   if (work.steps() > 0) {
-    unshown_ = true;
+    needs_snapshot_ = true;
     step_enqueued_ = open_.host.before;
   }
 }
@@ -62,7 +68,7 @@ void Dispatcher::close(bool reached_quota) {
                               .bytes = workload_->snapshot_bytes(),
                               .enqueued = step_enqueued_};
     open_.snapshot = {.workload = workload_, .sink = sink_, .slot = *slot, .stamp = stamp};
-    unshown_ = false;
+    needs_snapshot_ = false;
   }
   backend_.queue->close(open_.snapshot);
 
@@ -83,13 +89,13 @@ void Dispatcher::collect(std::vector<BatchSpan>& spans) {
       for (Batch& batch : batches_) batch.host.pending = asked;
       return;
     }
-    settle(batches_.front(), *times);
+    complete(batches_.front(), *times);
     spans.push_back(std::move(batches_.front().span));
     batches_.pop_front();
   }
 }
 
-void Dispatcher::settle(Batch& batch, const DeviceTimes& times) {
+void Dispatcher::complete(Batch& batch, const DeviceTimes& times) {
   BatchSpan& span = batch.span;
   batch.host.seen = now();
   span.times = timer_.resolve(times, batch.host);
@@ -97,7 +103,8 @@ void Dispatcher::settle(Batch& batch, const DeviceTimes& times) {
   span.usual_simulation = model_.usual_cost(batch.work);
   span.usual_snapshot = batch.snapshot ? snapshot_cost() : Milliseconds{};
 
-  // The host clock places an end only between two looks. Too wide a gap says nothing, unless nothing else is known.
+  // The host clock places an end only between two polls. Where they are far apart, the time is used only for want of
+  // any.
   const bool vague = span.times.host_timed && batch.host.seen - batch.host.pending > predict(batch) / 2 + longest_poll;
   if (!vague || !model_.knows(batch.work)) model_.learn(batch.work, span.times.simulation());
   if (span.depth == 1) start_lags_.add(span.times.started - span.enqueued);
@@ -122,7 +129,7 @@ void Dispatcher::rewind() {
 
 void Dispatcher::apply(const Change& change) {
   rewind();
-  unshown_ = true;
+  needs_snapshot_ = true;
   try {
     backend_.queue->apply(change, cursor_.step);
   } catch (...) {
@@ -135,7 +142,7 @@ void Dispatcher::redirect(SnapshotSink* sink) {
   sink_ = sink;
   oversize_reported_ = false;
   snapshot_costs_.clear();
-  unshown_ = true;
+  needs_snapshot_ = true;
 }
 
 std::optional<std::uint64_t> Dispatcher::oldest_frame() const {
@@ -143,7 +150,7 @@ std::optional<std::uint64_t> Dispatcher::oldest_frame() const {
   return batches_.front().span.frame;
 }
 
-bool Dispatcher::exploring() const {
+bool Dispatcher::has_unmeasured_work() const {
   return std::any_of(batches_.begin(), batches_.end(), [&](const Batch& batch) { return !model_.knows(batch.work); });
 }
 
@@ -180,10 +187,8 @@ Instant Dispatcher::next_poll() const {
   const Instant moment = now();
   const Batch& oldest = batches_.front();
   const Milliseconds remaining = predicted_end(oldest, last_end_) - moment;
-  // Look again at the predicted end, and ever less often once that has passed. On the host clock the looks are the
-  // measurement, so they come evenly.
-  Milliseconds interval = remaining > Milliseconds{} ? remaining : -remaining / 4;
-  if (host_timed()) interval = std::min(interval, predict(oldest) / 16);
+  Milliseconds interval = remaining > Milliseconds{} ? remaining : -remaining * overdue_poll_share;
+  if (host_timed()) interval = std::min(interval, predict(oldest) / host_timed_polls);
   return moment + std::clamp(interval, shortest_poll, longest_poll);
 }
 

@@ -12,7 +12,7 @@
 
 namespace substep {
 
-/// The ledger of one generation's batches: it sends them, collects and times them, and predicts when the device will
+/// Sends one generation's batches, collects and times them, and predicts when the device will
 /// be free. It decides nothing; the loops do.
 class Dispatcher {
  public:
@@ -47,13 +47,13 @@ class Dispatcher {
   [[nodiscard]] const Cursor& finished() const { return finished_; }
   [[nodiscard]] bool state_intact() const { return model_.layout().state_intact(cursor_); }
   /// Whether the state at the cursor differs from the last snapshot's.
-  [[nodiscard]] bool unshown() const { return unshown_; }
+  [[nodiscard]] bool needs_snapshot() const { return needs_snapshot_; }
   [[nodiscard]] bool host_timed() const { return timer_.host_timed(); }
 
   [[nodiscard]] std::size_t in_flight() const { return batches_.size(); }
   [[nodiscard]] std::optional<std::uint64_t> oldest_frame() const;
   /// Whether a batch in flight holds a phase whose cost is unknown.
-  [[nodiscard]] bool exploring() const;
+  [[nodiscard]] bool has_unmeasured_work() const;
   [[nodiscard]] Milliseconds in_flight_time() const;
   /// The device time that the steps of `frame` have taken, or are predicted to.
   [[nodiscard]] Milliseconds spent(std::uint64_t frame) const;
@@ -75,7 +75,7 @@ class Dispatcher {
   [[nodiscard]] Milliseconds predict(const Batch& batch) const;
   [[nodiscard]] Instant predicted_end(const Batch& batch, Instant previous_end) const;
   [[nodiscard]] bool snapshot_fits();
-  void settle(Batch& batch, const DeviceTimes& times);
+  void complete(Batch& batch, const DeviceTimes& times);
 
   PacerBackend backend_;
   Workload* workload_;
@@ -83,6 +83,7 @@ class Dispatcher {
   std::uint64_t generation_;
   CostModel model_;
   BatchTimer timer_;
+  // Medians of five: two outliers do not move them, and three batches show a real change.
   RecentTimes start_lags_{5};
   RecentTimes snapshot_costs_{5};
 
@@ -92,7 +93,7 @@ class Dispatcher {
   Cursor finished_;
   std::optional<SnapshotSink::Slot> reserved_;
   std::optional<Instant> step_enqueued_;
-  bool unshown_ = true;
+  bool needs_snapshot_ = true;
   Instant last_end_;
   std::uint64_t spent_frame_ = 0;
   Milliseconds spent_{};

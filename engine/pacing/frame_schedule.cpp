@@ -6,10 +6,16 @@
 namespace substep {
 namespace {
 
-constexpr double grid_tolerance = 0.1;    // Of a period. A later start moves the grid.
-constexpr double vsync_tolerance = 0.05;  // A swap that returns this near the due time has waited for the display.
-constexpr double slow_down_at = 0.95;     // Drawing's share of the period...
-constexpr double speed_up_at = 0.8;       // ...and the share that it would have at the faster rate.
+// Of a period. A frame that starts within this of its time keeps the grid, so that waking late does not lower the rate.
+// A later one moves it.
+constexpr double grid_tolerance = 0.1;
+// Of a period. A swap that returns this near the due time has waited for the display.
+constexpr double vsync_tolerance = 0.05;
+// The rate is divided once drawing takes this share of the period, which leaves steps next to nothing...
+constexpr double slow_down_at = 0.95;
+// ...and restored once it would take only this share. The gap keeps the rate from flipping back and forth.
+constexpr double speed_up_at = 0.8;
+// At a low rate, the first frame still comes before a blank window is noticed.
 constexpr Milliseconds longest_first_wait{50.0};
 
 }  // namespace

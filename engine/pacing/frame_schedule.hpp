@@ -24,6 +24,7 @@ class FrameSchedule {
 
  private:
   Instant due_;
+  // A quarter of a second at 60 Hz, so that a few slow frames do not change the rate.
   RecentTimes draws_{15};
   double slowdown_ = 1.0;  ///< A whole number, which keeps frames on the display's refreshes.
 };

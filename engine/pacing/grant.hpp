@@ -21,9 +21,9 @@ struct Grant {
   Instant deadline = never;       ///< No batch is planned to end later.
   Instant snapshot_by = never;    ///< The frame's snapshot is taken at the last step boundary before this.
   Milliseconds batch_length{};
-  bool squeezed = false;               ///< Drawing takes most of the period.
+  bool limited_by_drawing = false;     ///< Drawing leaves steps less than half of the period.
   std::function<bool()> drawing_done;  ///< If set, no batch is enqueued until it says so either...
-  Instant opened_anyway;               ///< ...or until this.
+  Instant drawing_timeout;             ///< ...or until this.
   // These two come from the playhead.
   std::optional<std::uint64_t> snapshot_step;  ///< The frame's one snapshot is taken here, if it is reached in time.
   std::optional<std::uint64_t> needed_step;    ///< How far `realtime` pacing is to go.

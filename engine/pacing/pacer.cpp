@@ -20,15 +20,23 @@
 namespace substep {
 namespace {
 
-constexpr Milliseconds patience{250.0};
+// How long wait() holds a frame for `fixed` steps. A window that draws four times a second can still be used.
+constexpr Milliseconds longest_fixed_wait{250.0};
+// With no drawing to hold up, batches can be long enough to hide their overhead. A stop still takes effect at once.
 constexpr Milliseconds flat_out_batch{20.0};
+// How long steps hold back so that the copy in a swap reaches the GPU first. The device idles meanwhile...
 constexpr Milliseconds swap_head_start{0.7};
+// ...so at high rates it is at most this share of the period.
+constexpr double longest_head_start = 0.05;
 
 // Percentiles of how long drawing has lately run on after its flush. Steps that reach a GPU before the drawing does can
-// hold it up for a whole time slice, so a bare forecast errs late. Where the end can be seen, the looking starts early.
+// hold it up for a whole time slice, so steps that start by forecast alone start late. Where the end of drawing can be
+// polled, an early start costs only polls.
 constexpr double late_forecast = 0.85;
 constexpr double early_forecast = 0.1;
-constexpr double longest_look = 0.5;  // Of the period, after the late forecast.
+// Steps start this share of a period after the late forecast whatever the polls say, since a driver may never show the
+// end.
+constexpr double longest_drawing_watch = 0.5;
 
 }  // namespace
 
@@ -57,19 +65,19 @@ struct Pacer::State {
     if (const std::exception_ptr error = submitter.take_error()) std::rethrow_exception(error);
   }
 
-  /// The caller's, by what the display has turned out to be.
+  /// The caller's settings, with the refresh rate and the kind of display that have been measured.
   [[nodiscard]] PacingSettings settings() const { return display.adapt(options.settings); }
   [[nodiscard]] Milliseconds period() const { return schedule.period(settings()); }
   void follow_display() { schedule.follow(display.due(period())); }
 
   void start_clock() {
-    if (!stretch_begun) stretch_begun = now();
-    log.start(*stretch_begun);
+    if (!running_since) running_since = now();
+    log.start(*running_since);
   }
 
   [[nodiscard]] Seconds stepping_time(const SchedulerView& view) const {
-    if (!stretch_begun) return earlier_stretches;
-    return earlier_stretches + std::max(view.last_end - *stretch_begun, Milliseconds{});
+    if (!running_since) return earlier_running_time;
+    return earlier_running_time + std::max(view.last_end - *running_since, Milliseconds{});
   }
 
   [[nodiscard]] PacerStatus status(const SchedulerView& view) const {
@@ -93,7 +101,7 @@ struct Pacer::State {
     playhead.advance(grant, {.progress = view.enqueued_steps, .time_step = view.status.time_step, .period = period()});
     Grant next = grant;
     next.drawing_done = std::move(drawing_done);
-    next.opened_anyway = frame.drawn + longest_look * period();
+    next.drawing_timeout = frame.drawn + longest_drawing_watch * period();
     submitter.grant(std::move(next));
   }
 
@@ -106,10 +114,11 @@ struct Pacer::State {
     if (current.drawing == DrawingDevice::separate) return open_grant(frames + 1, frame.swapped);
     // A swap's copy that queues behind a kernel waits for a time slice, and that shows in frame times unless vsync
     // hides it.
-    const bool contested = report.swap_follows && !current.vsync && current.drawing == DrawingDevice::same_gpu;
-    const Milliseconds head_start = contested ? std::min(swap_head_start, period() / 20) : Milliseconds{};
+    const bool swap_shares_gpu = report.swap_follows && !current.vsync && current.drawing == DrawingDevice::same_gpu;
+    const Milliseconds head_start =
+        swap_shares_gpu ? std::min(swap_head_start, longest_head_start * period()) : Milliseconds{};
     const bool watched = unfinished && report.has_finished;
-    open_grant(frames + 1, forecast_drawn(watched && !contested ? early_forecast : late_forecast) + head_start,
+    open_grant(frames + 1, forecast_drawn(watched && !swap_shares_gpu ? early_forecast : late_forecast) + head_start,
                watched ? report.has_finished : nullptr);
   }
 
@@ -180,7 +189,8 @@ struct Pacer::State {
     log.settle(failure ? frames : view.settled_frames, to_the_end || failure,
                [&](const FrameSpan& span, std::span<const BatchSpan> batches, const FrameRecord& record) {
                  controller.learn(span, batches);
-                 // A search fills the display's queue, and some drivers then wait for it on the GPU.
+                 // The search for refreshes fills the display's queue. Some drivers then wait on the GPU, like slow
+                 // drawing.
                  if (display.sync() != DisplaySync::seeking) schedule.learn(record.draw, settings());
                  if (options.on_frame) options.on_frame(record);
                });
@@ -202,8 +212,8 @@ struct Pacer::State {
     drain();
     order.rest(in_frame());
     display.rest();
-    earlier_stretches = stepping_time(submitter.view());
-    stretch_begun.reset();
+    earlier_running_time = stepping_time(submitter.view());
+    running_since.reset();
     controller.rest();
     submitter.watch_for_stalls({});
     stage = Stage::resting;
@@ -225,17 +235,18 @@ struct Pacer::State {
   std::uint64_t frames = 0;
   Grant grant;
   FrameSpan frame;
-  Instant returned;               ///< From the last swap.
-  bool unfinished = false;        ///< `frame.drawn` is a forecast.
-  bool unlogged = false;          ///< `frame` has been presented, and waits for the truth.
-  RecentTimes drawing_tails{32};  ///< From the flush of a frame's drawing to its end on the device.
+  Instant returned;         ///< From the last swap.
+  bool unfinished = false;  ///< `frame.drawn` is a forecast.
+  bool unlogged = false;    ///< `frame` has been presented, and its record waits for drawing_finished.
+  // From the flush of a frame's drawing to its end on the device. Half a second at 60 Hz, to follow a change of view.
+  RecentTimes drawing_tails{32};
   bool after_rest = true;
   bool drained = false;
   std::string mark;
   Milliseconds waited{};  ///< Inside the Pacer, since the last present.
   bool ending = false;
-  std::optional<Instant> stretch_begun;
-  Seconds earlier_stretches{};
+  std::optional<Instant> running_since;
+  Seconds earlier_running_time{};
 };
 
 Pacer::Pacer(PacerBackend backend, Workload& workload, SnapshotSink* sink, PacerOptions options) {
@@ -258,7 +269,7 @@ bool Pacer::wait() {
   s.submitter.watch_for_stalls(forever);
   const Instant called = s.now();
   // The comparison loops are there to show their stalls, so nothing cuts those short.
-  const Instant give_up = s.grant.settings.loop == Loop::adaptive ? s.now() + patience : never;
+  const Instant give_up = s.grant.settings.loop == Loop::adaptive ? s.now() + longest_fixed_wait : never;
   const bool ready = s.ending || !s.grant.awaited() || s.submitter.await(s.frames, give_up);
   s.submitter.sleep_until(s.schedule.due());
   s.waited += s.now() - called;

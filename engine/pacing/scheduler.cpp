@@ -8,7 +8,8 @@
 namespace substep {
 namespace {
 
-constexpr Milliseconds drawing_poll{0.01};  // The device idles meanwhile. The system adds about 0.05 ms to any sleep.
+// Between polls for the end of drawing. The device idles meanwhile, so it is as short as a sleep can be.
+constexpr Milliseconds drawing_poll{0.01};
 
 }  // namespace
 
@@ -18,9 +19,9 @@ Scheduler::Scheduler(const PacerBackend& backend, Workload& workload, SnapshotSi
 void Scheduler::grant(const Grant& grant) {
   loop_ = AdaptiveLoop(grant);
   quota_.renew(grant, dispatcher_.cursor().step, dispatcher_.workload().time_step());
-  revoked_ = compared_ = idle_ = false;
+  revoked_ = ran_comparison_loop_ = idle_ = false;
   granted_ = true;
-  drawing_ = grant.drawing_done != nullptr;
+  awaiting_drawing_ = grant.drawing_done != nullptr;
 }
 
 void Scheduler::revoke() {
@@ -43,10 +44,11 @@ Instant Scheduler::pump(std::vector<BatchSpan>& spans) {
   }
 
   if (!revoked_ && dispatcher_.now() < loop_.grant().opened) return loop_.grant().opened;
-  if (!revoked_ && drawing_ && dispatcher_.now() < loop_.grant().opened_anyway && !loop_.grant().drawing_done()) {
+  if (!revoked_ && awaiting_drawing_ && dispatcher_.now() < loop_.grant().drawing_timeout &&
+      !loop_.grant().drawing_done()) {
     return dispatcher_.now() + drawing_poll;
   }
-  drawing_ = false;
+  awaiting_drawing_ = false;
   if (advance()) return dispatcher_.now();
   if (dispatcher_.in_flight() > 0) return dispatcher_.next_poll();
   if (revoked_) dispatcher_.rewind();
@@ -58,20 +60,20 @@ bool Scheduler::advance() {
   const std::uint64_t step = dispatcher_.cursor().step;
   const bool intact = dispatcher_.state_intact();
   const bool stopping = revoked_ || quota_.last_step() <= step;
-  // A change waits for the step under way. If it dropped that step, a slider in motion would drop every long one.
+  // A change waits for the step under way. If it dropped that step, no long step would end while a slider is dragged.
   if (dispatcher_.cursor().at_boundary() || (intact && stopping)) {
     for (const Change& change : std::exchange(changes_, {})) dispatcher_.apply(change);
   }
   // A step that has begun to change the state is never left half done.
   if (!changes_.empty() || (!intact && stopping)) return loop_.advance(dispatcher_, step + 1);
-  if (revoked_ || compared_) return false;
+  if (revoked_ || ran_comparison_loop_) return false;
 
   const Grant& grant = loop_.grant();
   const bool compare =
       grant.settings.loop != Loop::adaptive && step < quota_.last_step() && dispatcher_.model().step_cost().has_value();
   if (!compare) return loop_.advance(dispatcher_, quota_.last_step());
   run_comparison_loop(dispatcher_, grant, quota_.last_step());
-  compared_ = true;
+  ran_comparison_loop_ = true;
   return true;
 }
 

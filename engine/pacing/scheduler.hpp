@@ -51,8 +51,8 @@ class Scheduler {
   AdaptiveLoop loop_{Grant{}};
   std::vector<Change> changes_;
   bool revoked_ = true;
-  bool compared_ = false;  ///< A comparison loop has run under this grant.
-  bool drawing_ = false;   ///< This grant waits for a frame's drawing to be done.
+  bool ran_comparison_loop_ = false;  ///< A comparison loop has run under this grant.
+  bool awaiting_drawing_ = false;     ///< This grant waits for a frame's drawing to be done.
   bool idle_ = true;
   bool granted_ = false;
   std::uint64_t total_steps_ = 0;

@@ -8,8 +8,11 @@
 namespace substep {
 namespace {
 
+// How often the thread wakes. Up to this much of a stall goes unseen, and shorter sleeps would cost more power.
 constexpr Milliseconds watch_tick{5.0};
+// The watch outlasts the frame by this much, so that a frame many periods late is still covered.
 constexpr Milliseconds watch_margin{150.0};
+// A busy system wakes any sleeper a millisecond or so late. That is no stall.
 constexpr Milliseconds shortest_stall{2.0};
 
 }  // namespace

@@ -8,6 +8,7 @@
 namespace substep {
 namespace {
 
+// Bounds the memory held for a caller that stops making frames. A frame has a few spans, so no running loop nears it.
 constexpr std::size_t most_spans = 16'384;
 
 }  // namespace

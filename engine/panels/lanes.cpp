@@ -14,6 +14,7 @@ namespace {
 using Kind = CommandRecord::Kind;
 
 constexpr std::size_t most_queues = 4;  // Any more share the last lanes.
+// The zoom goes from a few launches to the whole history.
 constexpr Seconds shortest_window{20e-6};
 constexpr Seconds longest_window{10.0};
 

@@ -8,13 +8,14 @@
 namespace substep::panels {
 namespace {
 
-constexpr double refusal_seconds = 5.0;  // For which it outlasts its field.
+// How long the reason for a refusal stays up after its field has closed: time to read a sentence.
+constexpr double refusal_seconds = 5.0;
 constexpr int most_frames_to_focus = 4;  // ImGui takes one or two.
 
 struct Field {
   ImGuiID id = 0;
   bool open = false;
-  int last_frame = 0;  ///< In which it was drawn. Its control may have gone since.
+  int last_frame = 0;  ///< The last frame in which the field was drawn. Its control may have gone since.
   std::string first_text;
   std::array<char, 48> text{};
   int frames_unfocused = 0;

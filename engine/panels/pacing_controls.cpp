@@ -12,6 +12,7 @@
 namespace substep::panels {
 namespace {
 
+// Five decades leave a drag fine enough for small counts. A larger count can be typed.
 constexpr double most_dragged_steps = 100'000.0;
 constexpr Travel::Scale by_ratio = Travel::Scale::logarithmic;
 

@@ -21,8 +21,8 @@ double value_at(const Travel& travel, double share) {
   return std::lerp(travel.min, travel.max, travel.scale == Travel::Scale::square ? share * share : share);
 }
 
-// As far again beyond the value, so that it can be dragged both ways.
-Travel taking_in(Travel travel, double value, const Accepted& accepted) {
+// Widens the range to hold `value`, with as much room again beyond it, so that it can be dragged both ways.
+Travel widened_for(Travel travel, double value, const Accepted& accepted) {
   if (!std::isfinite(value)) return travel;
   const bool logarithmic = travel.scale == Travel::Scale::logarithmic;
   if (value > travel.max) travel.max = std::min(value + std::abs(value), std::max(accepted.max, value));
@@ -31,8 +31,8 @@ Travel taking_in(Travel travel, double value, const Accepted& accepted) {
   return travel;
 }
 
-// To the power of ten that is about a pixel's worth, so that the value is a short one. It goes through text, since
-// 3 * 0.1 is not 0.3.
+// Rounds to the power of ten that is about a pixel's worth, so that the value has few digits. It goes through text,
+// since 3 * 0.1 is not 0.3.
 double tidied(const Travel& travel, double share, double pixel, const Accepted& accepted) {
   const double value = value_at(travel, share);
   const double step = value_at(travel, share + pixel) - value;
@@ -122,9 +122,9 @@ std::optional<SliderEdit> slider(Term term, const Slider& spec) {
 
   const bool released = ImGui::InvisibleButton(name.c_str(), {width, ImGui::GetFrameHeight()});
   const Track track;
-  // A travel that followed the value would move under the drag.
+  // The range is frozen during a drag. If it followed the value, the track would move under the mouse.
   static Travel held;
-  Travel travel = taking_in(spec.travel, spec.value, spec.accepted);
+  Travel travel = widened_for(spec.travel, spec.value, spec.accepted);
   if (ImGui::IsItemActivated()) held = travel;
   const bool holding = ImGui::IsItemActive() || ImGui::IsItemDeactivated();
   if (holding) travel = held;

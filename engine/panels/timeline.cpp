@@ -26,6 +26,7 @@ struct Timeline::State {
   }
 
   [[nodiscard]] std::optional<std::uint64_t> overview(const History& shown) const {
+    // More would be too narrow to click.
     constexpr std::size_t most_frames = 300;
     const std::vector<Bar> bars = bars_of(shown, most_frames, frame_time_bar);
     Plot plot = frame_time_plot(bars, shown.back().period, em(3));

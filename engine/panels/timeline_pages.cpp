@@ -58,6 +58,7 @@ void kernels_page(const History& history) {
 }
 
 void histogram_page(const History& history, float height) {
+  // A few pixels each, in a timeline of the usual width.
   constexpr std::size_t bins = 90;
   std::vector<double> times;
   for (const FrameRecord& record : history) {

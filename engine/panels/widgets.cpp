@@ -10,7 +10,7 @@ namespace {
 constexpr float usual_label_width = 5.6F;
 constexpr float widest_label = 8.6F;  // It leaves a slider half of a panel.
 constexpr float label_gap = 0.5F;
-constexpr float click_slack = 0.2F;
+constexpr float click_slack = 0.2F;  // A hand moves the mouse this far in a click.
 
 float& label_width() {
   static float width = usual_label_width;

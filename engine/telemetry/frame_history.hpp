@@ -9,6 +9,7 @@ namespace substep {
 /// The most recent records, and the figures of them all.
 class FrameHistory {
  public:
+  // Ten seconds at 60 Hz, which is as far as the timeline zooms out.
   static constexpr std::size_t length = 600;
 
   const FrameRecord& add(FrameRecord record) {

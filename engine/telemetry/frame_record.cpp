@@ -72,7 +72,7 @@ Limit find_limit(const Grant& grant, std::span<const BatchSpan> batches, std::ui
   const bool reached_quota = !batches.empty() && batches.back().reached_quota;
   if (settings.pacing == Pacing::realtime && (reached_quota || batches.empty())) return Limit::speed;
   if (reached_quota) return Limit::cap;
-  return grant.squeezed ? Limit::drawing : Limit::budget;
+  return grant.limited_by_drawing ? Limit::drawing : Limit::budget;
 }
 
 bool newer(const std::optional<SnapshotStamp>& shown, const std::optional<FrameSpan>& previous) {

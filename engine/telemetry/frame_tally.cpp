@@ -7,6 +7,7 @@
 namespace substep {
 namespace {
 
+// 8 MB for each series, and over four hours at 60 Hz. Beyond that, a random sample of this size stands for all.
 constexpr std::size_t most_tallied = 1'000'000;
 
 }  // namespace
@@ -33,7 +34,7 @@ std::optional<Hertz> FrameTally::Series::rate() const {
   return Hertz{static_cast<double>(count_) / Seconds(sum_).count()};
 }
 
-void FrameTally::Stretch::add(const FrameRecord& record) {
+void FrameTally::Totals::add(const FrameRecord& record) {
   ++counts.judged_frames;
   if (!record.fresh) ++counts.stale_frames;
   if (record.late()) ++counts.late_frames;
@@ -53,7 +54,7 @@ void FrameTally::add(const FrameRecord& record) {
 }
 
 PacingSummary FrameTally::summary() const {
-  const Stretch& judged = short_run_ ? whole_ : warm_;
+  const Totals& judged = short_run_ ? whole_ : warm_;
   PacingSummary summary = judged.counts;
   summary.frames = frames_;
   summary.fresh_frames = fresh_frames_;

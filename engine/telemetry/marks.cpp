@@ -5,6 +5,7 @@
 namespace substep {
 
 void add_mark(std::string& marks, std::string_view change) {
+  // In bytes. A slider that is dragged during a long frame must not fill the capture.
   constexpr std::size_t longest = 1000;
   if (change.empty() || marks.size() + change.size() > longest) return;
   marks.append(marks.empty() ? "" : " | ").append(change);

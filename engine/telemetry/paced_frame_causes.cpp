@@ -139,7 +139,7 @@ void explain_paced_frame(const Evidence& evidence, FrameRecord& record) {
         fmt::format("the swap took {} and usually takes {}", plain_ms(record.present),
                     plain_ms(evidence.usual_present)));
   }
-  verdict.pass(record);
+  verdict.write_to(record);
 }
 
 }  // namespace substep

@@ -106,7 +106,7 @@ void explain_recorded_frame(const std::deque<FrameRecord>& earlier, FrameRecord&
   }
   const Verdict blocked = calls.largest_delay();
   verdict.consider(blocked.cost(), blocked);
-  verdict.pass(record);
+  verdict.write_to(record);
 }
 
 }  // namespace substep

@@ -1,6 +1,7 @@
 #pragma once
 
-// The raw record of what happened. The controller, the overlay and captures all read these, so they cannot disagree.
+// A span is the raw record of one batch or one frame. The controller, the overlay and captures all read these, so they
+// cannot disagree.
 
 #include "compute/command_times.hpp"
 #include "pacing/grant.hpp"

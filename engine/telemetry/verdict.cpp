@@ -7,6 +7,7 @@
 namespace substep {
 namespace {
 
+// The share of the delay that a cause must explain. Under half, since two causes often share a frame.
 constexpr double convincing_share = 0.4;
 
 struct CauseText {
@@ -49,7 +50,7 @@ void Verdict::consider(Milliseconds cost, Cause cause, std::string why) {
   why_ = std::move(why);
 }
 
-void Verdict::pass(FrameRecord& record) const {
+void Verdict::write_to(FrameRecord& record) const {
   const Milliseconds time = record.display_time.value_or(record.frame_time.value_or(record.period));
   const bool convincing = !why_.empty() && cost_ >= convincing_share * (time - record.period);
   record.cause = convincing ? cause_ : Cause::unknown;

@@ -12,6 +12,7 @@
 namespace substep {
 namespace {
 
+// A kill loses at most this much of the file, and the disk is not written to in every frame.
 constexpr std::chrono::milliseconds write_interval{250};
 constexpr std::size_t most_waiting = 400'000;  // Frames and commands together: about 80 MB.
 

@@ -14,7 +14,9 @@ namespace {
 
 using Kind = CommandRecord::Kind;
 
-constexpr std::int64_t alignment_slack = 50;  // An overlap below this is only the clocks' alignment moving.
+// In microseconds. An overlap below this is only the clocks' alignment moving.
+constexpr std::int64_t alignment_slack = 50;
+// Snapshots that wait for a present to draw an arrow to. More than a hand-off and the frames between steps ever hold.
 constexpr std::size_t most_unshown = 16;
 
 std::int64_t microseconds(Seconds time) {

@@ -10,10 +10,10 @@ namespace substep {
 
 /// Converts between device time and work: an overhead per batch, plus a cost per wave for each phase. Pure.
 ///
-/// It starts small (one wave of a phase it has not seen), falls at once (a slow batch shrinks the very next plan),
-/// rises gently (a plan holds at most four times the waves lately measured), and lets only a second slow batch in a row
-/// change the estimate, so that a lone outlier is forgotten. Waves need not cost the same, so a few of them say little
-/// about a phase that usually runs many.
+/// A wave is the tiles of a phase that fill the device once. The first plan for a phase holds one wave, and each later
+/// one at most four times as many as were lately measured. A slow batch shrinks the very next plan, but only a second
+/// in a row changes the estimate, so a lone outlier is forgotten. Waves need not cost the same, so a few of them say
+/// little about a phase that usually runs many.
 class CostModel {
  public:
   explicit CostModel(StepLayout layout);
@@ -38,21 +38,22 @@ class CostModel {
  private:
   struct PhaseCost {
     std::optional<Milliseconds> per_wave;
-    double reach = 1.0;  ///< The most waves that a plan may hold.
+    double wave_limit = 1.0;  ///< The most waves that a plan may hold.
   };
 
-  [[nodiscard]] Milliseconds waves_cost(const Work& work, std::size_t phase) const;
-  [[nodiscard]] Milliseconds settled_cost(const Work& work) const;
-  [[nodiscard]] double caution() const;
-  /// From 0 to 1: the waves of `phase` in `work`, over half of the most that a batch has lately had.
-  [[nodiscard]] double say_in(const Work& work, std::size_t phase) const;
-  /// `correction` gives the factor for a term, from the say that `work` has in it.
-  void scale(const Work& work, const std::function<double(double say)>& correction);
+  [[nodiscard]] Milliseconds phase_cost(const Work& work, std::size_t phase) const;
+  [[nodiscard]] Milliseconds cost_of_waves(const Work& work) const;
+  [[nodiscard]] double slowdown_allowance() const;
+  /// How much the time of `work` says about `phase`, from 0 to 1. It is 1 if `work` has at least half as many of that
+  /// phase's waves as the largest recent batch.
+  [[nodiscard]] double weight_of(const Work& work, std::size_t phase) const;
+  /// `correction` gives the factor for a term, from the weight of `work` in that term.
+  void scale(const Work& work, const std::function<double(double weight)>& correction);
 
   StepLayout layout_;
   std::vector<PhaseCost> phases_;
-  Milliseconds overhead_{0.01};
-  std::optional<double> suspicion_;  ///< How many times too slow the last batch was, until the next one says more.
+  Milliseconds overhead_{0.01};          ///< At first about two empty launches on a GPU.
+  std::optional<double> last_slowdown_;  ///< How many times too slow the last batch was, until the next one says more.
 };
 
 }  // namespace substep

@@ -12,7 +12,9 @@ namespace substep {
 /// Sums frame records up in bounded memory. Percentiles are exact up to a million frames, and sampled beyond.
 class FrameTally {
  public:
+  // Left out of the figures: kernels compile, the cost model learns, and the GPU raises its clocks.
   static constexpr Seconds warm_up{1.0};
+  // A shorter run would have too few frames left, so all of it counts.
   static constexpr Seconds shortest_warm_run{1.25};
 
   void add(const FrameRecord& record);
@@ -33,7 +35,7 @@ class FrameTally {
     std::mt19937_64 random_{1};  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same run gives the same summary.
   };
 
-  struct Stretch {
+  struct Totals {
     void add(const FrameRecord& record);
 
     PacingSummary counts;
@@ -46,9 +48,9 @@ class FrameTally {
 
   std::uint64_t frames_ = 0;
   std::uint64_t fresh_frames_ = 0;
-  Stretch whole_;
+  Totals whole_;
   bool short_run_ = true;  ///< Too short to leave its start out. `whole_` is kept only until then.
-  Stretch warm_;
+  Totals warm_;
 };
 
 }  // namespace substep

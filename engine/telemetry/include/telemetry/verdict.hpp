@@ -9,13 +9,14 @@ inline constexpr std::size_t cause_count = static_cast<std::size_t>(Cause::unkno
 /// Weighs the things that may have made a frame late, and keeps the one that cost the most time.
 class Verdict {
  public:
-  /// `why` goes on from "The frame took 40 ms of 17: ". It has no commas, so that it stays one cell in any CSV reader.
+  /// `why` goes on from "The frame took 40 ms against 17 ms: ". It has no commas, so that it stays one cell in any CSV
+  /// reader.
   void consider(Milliseconds cost, Cause cause, std::string why);
   void consider(Milliseconds cost, const Verdict& other) { consider(cost, other.cause_, other.why_); }
 
   [[nodiscard]] Milliseconds cost() const { return cost_; }
   /// Sets a late frame's cause: the costliest, if it accounts for enough of the delay, and otherwise `unknown`.
-  void pass(FrameRecord& record) const;
+  void write_to(FrameRecord& record) const;
 
  private:
   Milliseconds cost_{};
