@@ -25,6 +25,12 @@ configure_package_config_file(cmake/SubstepConfig.cmake.in SubstepConfig.cmake I
 write_basic_package_version_file(SubstepConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/SubstepConfig.cmake ${PROJECT_BINARY_DIR}/SubstepConfigVersion.cmake
               cmake/Panels.cmake DESTINATION ${package_dir})
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_PREFIX BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
+           OUTPUT_VARIABLE pc_to_prefix)
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX}
+           OUTPUT_VARIABLE pc_includedir)
+configure_file(cmake/substep.pc.in substep.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/substep.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/substep)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/substep)
 
