@@ -83,8 +83,9 @@ double solid_fraction(const sim::Particles& grains, double side) {
   return inside / double{samples};
 }
 
-// Nearly smooth spheres settle to random close packing, 0.64 +- 0.02. Friction holds them looser than that, though no
-// looser than 0.555 (Onoda and Liniger 1990).
+// Smooth spheres settle to random close packing, 0.64 +- 0.02. With a little friction they are still denser than
+// flowing ones, which reach 0.605 (Rycroft et al. 2005). With much they stay below close packing, though no looser than
+// 0.555 (Onoda and Liniger 1990).
 Result packing(const Compute& compute, Scale scale) {
   // Not a whole number of diameters, which would favour a crystal.
   const double side = scale == Scale::full ? 36.3 : 11.8;
@@ -93,7 +94,7 @@ Result packing(const Compute& compute, Scale scale) {
               grain_scene(scale, {side, side, 2.5 * side}, side, loose_grains({side, side}, 0, count, equal_sizes),
                           {{"granular.rolling", 0}, {"granular.restitution", 0.4}}));
   Result result;
-  for (const auto& [friction, least, most] : {std::array{0.05, 0.62, 0.66}, {0.5, 0.555, 0.62}}) {
+  for (const auto& [friction, least, most] : {std::array{0.05, 0.605, 0.66}, {0.5, 0.555, 0.62}}) {
     trial.restart_with("granular.friction", friction);
     trial.run_until(5 * std::sqrt(side));
     result.findings.push_back({fmt::format("solid fraction of equal spheres, with friction {:g}", friction),
@@ -153,14 +154,16 @@ Result pile(const Compute& compute, Scale scale) {
 
   Curve outline{"Substep", {}, true};
   std::vector<glm::dvec2> flank;
+  // The front is ragged, so a slice with fewer grains than this counts as partly covered. It is a single layer at the
+  // small size, and the same share of the column's height at any other.
+  const double grains_that_cover = footprint.y * length / 12;
   double covered_length = 0.0;
   for (const ChannelSlice& slice : slices_of(wedge, channel_length)) {
     const glm::dvec2 point{static_cast<double>(outline.points.size()) + 0.5, slice.depth};
     outline.points.push_back(point);
     // The straight part, between the flat top and the thin toe.
     if (point.x > 0.4 * length && point.x < 1.6 * length) flank.push_back(point);
-    // The front is ragged, so a slice counts by the share of a single layer that it holds.
-    covered_length += std::min(slice.grains / footprint.y, 1.0);
+    covered_length += std::min(slice.grains / grains_that_cover, 1.0);
   }
   // The lower bound of the slope lies above the 18 degrees of spheres that roll freely. The run-out is 1.2 for sand
   // (Lube et al. 2005) and 1.8 for glass beads (Lajeunesse et al. 2005), and its bounds lie 0.2 beyond those.

@@ -3,12 +3,17 @@
 
 #include "io/checkpoint.hpp"
 #include "io/particle_formats.hpp"
+#include "support/checkpoint_parts.hpp"
+#include "support/devices.hpp"
 #include "support/files.hpp"
 #include "support/particle_bytes.hpp"
+#include "support/runs.hpp"
 
 #include <substep/error.hpp>
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
+#include <nlohmann/json.hpp>
 
 #include <random>
 
@@ -35,15 +40,17 @@ std::string damaged(std::string bytes, std::mt19937_64& random) {
   return bytes;
 }
 
-void fuzz(const std::vector<std::string>& seeds, std::size_t trials,
-          const std::function<void(std::string_view)>& read) {
+using Damage = std::function<std::string(std::string bytes, std::mt19937_64& random)>;
+
+void fuzz(const std::vector<std::string>& seeds, std::size_t trials, const std::function<void(std::string_view)>& read,
+          const Damage& damage = damaged) {
   const char* asked = std::getenv("SUBSTEP_FUZZ_TRIALS");
   if (asked != nullptr) trials = std::stoul(asked);
   std::mt19937_64 random(8);  // NOLINT(cert-msc32-c,cert-msc51-cpp): tests repeat exactly.
   for (const std::string& seed : seeds) read(seed);
   std::size_t refused = 0;
   for (std::size_t trial = 0; trial < trials && !testing::Test::HasFailure(); ++trial) {
-    const std::string text = damaged(seeds[trial % seeds.size()], random);
+    const std::string text = damage(seeds[trial % seeds.size()], random);
     const std::vector<char> exact(text.begin(), text.end());  // With no spare byte for a reader to run into.
     try {
       read({exact.data(), exact.size()});
@@ -52,7 +59,7 @@ void fuzz(const std::vector<std::string>& seeds, std::size_t trials,
     } catch (const std::exception& error) {
       ADD_FAILURE() << error.what();
     }
-    EXPECT_FALSE(testing::Test::HasFailure()) << testing::PrintToString(text);
+    EXPECT_FALSE(testing::Test::HasFailure()) << testing::PrintToString(text.substr(0, 3000));
   }
   EXPECT_GT(refused, trials / 3);
 }
@@ -94,12 +101,68 @@ TEST(Fuzz, Scenes) {
   });
 }
 
-TEST(Fuzz, Checkpoints) {
+TEST(Fuzz, CheckpointsWithAWrongChecksumAreRefused) {
   const std::string whole = read_file(fixture("checkpoint-v1.substep"));
   fuzz({whole}, 300, [&](std::string_view bytes) {
     static_cast<void>(sim::parse_checkpoint(bytes, "in"));
     EXPECT_EQ(bytes, whole);
   });
+}
+
+// Damage that another program could write: the sizes and the checksum are right, so only the contents are wrong.
+std::string damaged_under_a_right_checksum(const std::string& file, std::mt19937_64& random) {
+  static const std::vector<nlohmann::json> awkward{0,    1,     -1,     255,   0.5, 1e-300,
+                                                   1e39, 1e300, -1e300, ~0ULL, "1", nullptr};
+  CheckpointParts parts(file);
+  nlohmann::json header = nlohmann::json::parse(parts.header);
+  const auto any_of = [&](auto& items) { return std::next(items.begin(), static_cast<int>(random() % items.size())); };
+  const auto array = any_of(parts.arrays);
+  switch (random() % 8) {
+    case 0: parts.header = damaged(parts.header, random); return parts.joined();
+    case 1: header["scene"] = damaged(header["scene"], random); break;
+    case 2: parts.arrays.erase(array); break;
+    case 3: array->second = damaged(array->second, random); break;
+    case 4: array->second[random() % 256 % array->second.size()] = static_cast<char>(random() % 128); break;
+    default: {
+      nlohmann::json& field = *any_of(header);
+      (field.is_array() ? field[0] : field) = *any_of(awkward);
+    }
+  }
+  parts.header = header.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  return parts.with_sizes().joined();
+}
+
+// A fault may stop the run, but no particle may be lost and the clock must go forwards.
+void expect_to_resume(const Compute& compute, const sim::Scene& scene) {
+  FlatOut run(compute, scene);
+  for (const sim::Particle& particle : run.to_step(2)) ASSERT_NE(particle.position, scene.resumed->placement.origin);
+  EXPECT_GT(run.simulation.solver().time_step(), 0.0);
+  EXPECT_GT(run.simulation.overall_step(2), run.simulation.overall_step(0));
+  EXPECT_TRUE(std::isfinite(run.simulation.time_at(2)));
+}
+
+TEST(Fuzz, Checkpoints) {
+  const Compute compute(default_device());
+  const Folder folder;
+  std::vector<std::string> seeds;
+  for (const char* name : {"plummer", "dam-break", "ball-pit", "flock"}) {
+    FlatOut run(compute, scene_with(name, {{"particles.count", "200"}}));
+    run.to_step(3);
+    sim::save_checkpoint(folder / "a.substep", run.simulation.scene(), run.simulation.state(3));
+    seeds.push_back(read_file(folder / "a.substep"));
+  }
+  std::size_t resumed = 0;
+  const auto resume = [&](std::string_view bytes) {
+    try {
+      expect_to_resume(compute, sim::parse_checkpoint(bytes, "in"));
+      ++resumed;
+    } catch (const InputError& error) {
+      EXPECT_THAT(error.what(), testing::Not(testing::HasSubstr("checksum")));
+      throw;
+    }
+  };
+  fuzz(seeds, 200, resume, damaged_under_a_right_checksum);
+  EXPECT_GT(resumed, 2 * seeds.size());
 }
 
 }  // namespace
