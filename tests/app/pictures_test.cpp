@@ -1,6 +1,6 @@
 // Screenshots and videos, from the command line.
 
-#include "support/easel.hpp"
+#include "support/pixels.hpp"
 #include "support/process.hpp"
 
 #include <gmock/gmock.h>
@@ -12,8 +12,8 @@ namespace {
 
 using testing::HasSubstr;
 
-const Words short_film{"galaxy", "--offscreen", "--size", "161x90",         "--particles",
-                       "500",    "--json",      "--set",  "camera.spin=30", "look.trails=0.2"};
+const Words short_video{"galaxy", "--offscreen", "--size", "161x90",         "--particles",
+                        "500",    "--json",      "--set",  "camera.spin=30", "look.trails=0.2"};
 
 // Puts a shell script on the PATH in ffmpeg's place. Its last argument is in $last, less the "file:".
 Environment with_stand_in(const Folder& folder, const std::string& script) {
@@ -44,7 +44,7 @@ TEST(Pictures, EveryStyleIsTheSameInOpenGl33WithoutBufferStorage) {
 
 TEST(Video, FfmpegWritesEveryFrameWhateverTheFileIsCalled) {
   const std::string name = "-a $(b): 'c'.mp4";
-  Process process(substep_with(short_film + Words{"--seconds", "0.5", "--fps", "24", "--video=" + name}));
+  Process process(substep_with(short_video + Words{"--seconds", "0.5", "--fps", "24", "--video=" + name}));
   const auto summary = process.wait().json();
   EXPECT_EQ(summary["steps"], 58);  // The last frame is at 11/24 s: 57.3 steps of 0.004, at 0.5 of time a second.
   const Result probed = Process({"ffprobe", "-v", "error", "-count_frames", "-of", "csv=p=0", "-show_entries",
@@ -55,10 +55,10 @@ TEST(Video, FfmpegWritesEveryFrameWhateverTheFileIsCalled) {
   EXPECT_EQ(probed.out, "160,90,yuv420p,tv,bt709,iec61966-2-1,bt709,24/1,12\n") << probed.err;
 }
 
-TEST(Video, ASlowMachineMakesTheSameFilm) {
+TEST(Video, ASlowMachineMakesTheSameVideo) {
   const Folder folder;
   const auto frames = [&](const std::string& script, const Words& more) {
-    Process process(substep_with(short_film + Words{"--frames", "8", "--video", "a.mp4"} + more),
+    Process process(substep_with(short_video + Words{"--frames", "8", "--video", "a.mp4"} + more),
                     with_stand_in(folder, script));
     EXPECT_EQ(process.wait().status, 0) << process.err();
     return read_file(process.folder() / "a.mp4");
@@ -72,12 +72,12 @@ TEST(Video, ASlowMachineMakesTheSameFilm) {
 
 TEST(Video, AMissingOrFailingFfmpegIsExplainedAndCostsNoFile) {
   const Folder folder;
-  const Words film = short_film + Words{"--frames", "4", "--video", folder.write("a.mp4", "earlier")};
-  const Result missing = run_substep(film, {{"PATH", folder.path()}});
+  const Words video = short_video + Words{"--frames", "4", "--video", folder.write("a.mp4", "earlier")};
+  const Result missing = run_substep(video, {{"PATH", folder.path()}});
   EXPECT_EQ(missing.status, 1);
   EXPECT_THAT(missing.err, HasSubstr("needs ffmpeg, which is not on the PATH"));
   for (const std::string first : {"", "cat >$last; "}) {
-    const Result failed = run_substep(film, with_stand_in(folder, first + "echo 'No space left' >&2; exit 1"));
+    const Result failed = run_substep(video, with_stand_in(folder, first + "echo 'No space left' >&2; exit 1"));
     EXPECT_EQ(failed.status, 1);
     EXPECT_THAT(failed.err, HasSubstr("a.mp4: No space left"));
   }
@@ -85,8 +85,8 @@ TEST(Video, AMissingOrFailingFfmpegIsExplainedAndCostsNoFile) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 2);
 }
 
-TEST(Video, CtrlCLeavesAWholeFilm) {
-  Process process(substep_with(short_film + Words{"--seconds", "600", "--video", "a.mp4", "--capture", "a.csv"}));
+TEST(Video, CtrlCLeavesAWholeVideo) {
+  Process process(substep_with(short_video + Words{"--seconds", "600", "--video", "a.mp4", "--capture", "a.csv"}));
   ASSERT_TRUE(eventually([&] { return CaptureFile(process.folder() / "a.csv").rows.size() > 3; }));
   process.signal(SIGINT);
   EXPECT_EQ(process.wait().status, 0);

@@ -5,7 +5,6 @@
 #include "scene/scene.hpp"
 #include "scene/slider_range.hpp"
 #include "support/desktop.hpp"
-#include "support/easel.hpp"
 
 #include <gmock/gmock.h>
 
@@ -89,10 +88,11 @@ TEST(Tuning, AValueIsTypedRefusedCorrectedAndReturned) {
   desktop.click(softening, 3);
   ASSERT_TRUE(desktop.marks("gravity.softening 0.06"));
 
-  // Nothing else was changed, and the hand still pushes.
+  // Nothing else was changed, and the mouse force still pushes.
   const Point push = desktop.find("Push");
-  const glm::dvec3 button = colour_at(desktop.picture(), {push.x - 30, push.y});
-  EXPECT_GT(button.b, button.r + 30);
+  const Point pull = desktop.find("Pull");
+  EXPECT_TRUE(is_lit("Push", push, desktop.picture()));
+  EXPECT_FALSE(is_lit("Pull", pull, desktop.picture()));
   desktop.quit();
   std::vector<std::string> changes;
   for (const CaptureFile::Row& row : desktop.capture().rows) {

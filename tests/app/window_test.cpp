@@ -1,10 +1,12 @@
 // The program, as a person uses it.
 
 #include "support/desktop.hpp"
-#include "support/easel.hpp"
+#include "support/pixels.hpp"
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
+#include <cmath>
 #include <csignal>
 #include <thread>
 
@@ -48,7 +50,11 @@ TEST(Window, ASliderIsDraggedAndACaptureRecorded) {
     return !newest.rows.empty() && newest.rows[0].at("frame") != "0";
   }));
 
-  desktop.drag(desktop.beside("Budget", 60), desktop.beside("Budget", 152));
+  // Smooth's two buttons span the same column as the sliders do. This is a tenth of the way along it.
+  const int off = desktop.find_after("Smooth", "Off").x;
+  const int half_column = desktop.find_after("Smooth", "On").x - off;
+  const Point budget = desktop.beside("Budget");
+  desktop.drag(budget, {off - half_column / 2 + half_column / 5, budget.y});
   const auto small_budget = [](const Row& row) { return number(row, "budget_ms") > 4 && number(row, "budget_ms") < 9; };
   ASSERT_TRUE(desktop.reaches(small_budget));
   desktop.await_frames(10);
@@ -57,7 +63,7 @@ TEST(Window, ASliderIsDraggedAndACaptureRecorded) {
 
   desktop.press("Auto");
   EXPECT_TRUE(desktop.reaches([&](const Row& row) { return row.at("budget_ms") != dragged; }));
-  desktop.drag(desktop.beside("Step cap"), desktop.beside("Step cap", 185));
+  desktop.drag(desktop.beside("Step cap"), desktop.find("Step cap"));  // Past the slider's low end.
   EXPECT_TRUE(desktop.reaches([](const Row& row) { return row.at("limit") == "cap" && row.at("steps") == "1"; }));
   const auto summary = desktop.quit();
   EXPECT_THAT(desktop.capture().rows, testing::Contains(testing::Contains(testing::Pair("mark", "budget auto"))));
@@ -65,18 +71,21 @@ TEST(Window, ASliderIsDraggedAndACaptureRecorded) {
 }
 
 TEST(Window, AHitchIsOpenedInTheTimelineAndSavedAfterwards) {
-  Desktop desktop({"--size", "1280x720", "--particles", "1024", "--fps", "5", "--screenshot", "last.png"});
+  Desktop desktop(
+      {"--size", "1280x720", "--particles", "1024", "--fps", "5", "--vsync", "off", "--screenshot", "last.png"});
   desktop.program().signal(SIGSTOP);
   ASSERT_TRUE(stops_drawing(desktop));
   desktop.program().signal(SIGCONT);
   ASSERT_TRUE(desktop.reaches([](const Row& row) { return number(row, "frame_ms") > 900; }));
-  desktop.click({1252, desktop.find("Frame time").y + 40});  // The plot's newest bar.
+  // The plot lies between two rows, and its newest bar is at the right, where each row's value ends.
+  const int row_end = desktop.find("vsync off").x + label_width("vsync off") / 2;
+  desktop.click({row_end - 3, (desktop.find("Frame time").y + desktop.find("Last late frame").y) / 2});
   for (const char* page : {"Kernels", "Histogram", "Estimate", "Frame"}) desktop.press(page);
-  const Point lane{700, desktop.find("OpenCL queue").y};
+  const Point lane{desktop.find("Kernels").x, desktop.find("OpenCL queue").y};
   const Point resume = desktop.find("Resume");  // A click on a frame holds the view.
   desktop.move(lane);
   desktop.xdotool({"click", "--repeat", "5", "4"});
-  desktop.drag(lane, {500, lane.y});
+  desktop.drag(lane, {resume.x, lane.y});
   desktop.key("v");
   ASSERT_TRUE(eventually([&] { return desktop.program().err().find(".json") != std::string::npos; }));
   desktop.quit();
@@ -86,9 +95,7 @@ TEST(Window, AHitchIsOpenedInTheTimelineAndSavedAfterwards) {
       std::find_if(saved.rows.begin(), saved.rows.end(), [](const Row& row) { return number(row, "frame_ms") > 900; });
   ASSERT_NE(hitch, saved.rows.end());
   EXPECT_EQ(hitch->at("cause"), "host-descheduled") << testing::PrintToString(*hitch);
-  // The timeline's pause button is still lit.
-  const glm::dvec3 button = colour_at(read_png(desktop.program().folder() / "last.png"), {resume.x - 30, resume.y});
-  EXPECT_GT(button.b, button.r + 30);
+  EXPECT_TRUE(is_lit("Resume", resume, read_png(desktop.program().folder() / "last.png")));
 }
 
 TEST(Window, PausesStepsResetsAndIdles) {
@@ -130,22 +137,85 @@ TEST(Window, SurvivesResizingMinimisingAndBeingStopped) {
 
 TEST(Window, ChangesTheCountTheSceneAndTheLoopWithWorkInFlight) {
   Desktop desktop({"--size", "800x600", "--particles", "60000", "--fps", "15"});
-  const auto choose = [&](const char* menu, const char* item) {
-    desktop.click(desktop.beside(menu));
-    desktop.press(item);
-  };
   const auto shows_step = [](double least) {
     return [least](const Row& row) { return number(row, "shown_step") > least; };
   };
-  choose("Particles", "256");
+  desktop.choose("Particles", "256");
   ASSERT_TRUE(desktop.reaches(shows_step(500)));
-  choose("Scene", "solar-system");
+  desktop.choose("Scene", "solar-system");
   ASSERT_TRUE(desktop.reaches(shows_step(200'000)));
-  choose("Loop", "finish-batch");
+  desktop.choose("Loop", "finish-batch");
   desktop.await_frames(10);
   const auto summary = desktop.quit();
   EXPECT_EQ(summary["scene"], "solar-system");
   EXPECT_EQ(summary["loop"], "finish-batch");
+}
+
+TEST(Window, TheSummaryCountsFromAChangeOfScene) {
+  Desktop desktop(small_window + Words{"plummer", "--pacing", "fixed", "--steps-per-frame", "3"});
+  desktop.await_frames(20);
+  desktop.choose("Scene", "solar-system");
+  const auto is_change = [](const Row& row) { return row.at("mark").find("scene solar-system") != std::string::npos; };
+  ASSERT_TRUE(eventually([&] {
+    const std::vector<Row> so_far = desktop.capture().rows;
+    return std::any_of(so_far.begin(), so_far.end(), is_change);
+  }));
+  desktop.await_frames(5);
+  const auto summary = desktop.quit();
+
+  const std::vector<Row> rows = desktop.capture().rows;
+  const auto change = std::find_if(rows.begin(), rows.end(), is_change);
+  const double steps = summary["steps"];
+  const double seconds = summary["seconds"];
+  EXPECT_GE(steps, 3 * 5);
+  EXPECT_LE(steps, static_cast<double>(3 * (rows.end() - change + 1)));
+  EXPECT_NEAR(summary["steps_per_s"].get<double>() * seconds, steps, 1e-6);
+  // The first scene's 20 frames and more are left out. Five allow for the lag between steps and their frame.
+  EXPECT_LT(seconds, number(rows.back(), "time_s") - number(*(change - 5), "time_s"));
+  EXPECT_EQ(
+      summary["state_hash"],
+      run_substep({"simulate", "solar-system", "--steps", summary["steps"].dump(), "--json"}).json()["state_hash"]);
+}
+
+TEST(Window, SmoothingIsSwitchedInAPanelThatHasBeenMoved) {
+  const Folder config;
+  config.write("substep/layout.json", R"({"version": 1, "controls": [17, 4]})");
+  // A step every few frames, so that most smoothed frames fall between two.
+  Desktop desktop(small_window + Words{"--pacing", "realtime", "--set", "dt=0.004", "speed=0.01"}, config.path());
+  const auto between_steps = [](const Row& row) {
+    return std::abs(std::remainder(number(row, "shown_time") / 0.004, 1.0)) > 0.1;
+  };
+  ASSERT_TRUE(desktop.reaches(between_steps));
+
+  desktop.click(desktop.find_after("Smooth", "Off"));
+  ASSERT_TRUE(desktop.marks("smooth off"));
+  desktop.await_frames(12);
+  const std::vector<Row> rows = desktop.capture().rows;
+  EXPECT_EQ(std::count_if(rows.end() - 10, rows.end(), between_steps), 0);
+
+  desktop.click(desktop.find_after("Smooth", "On"));
+  EXPECT_TRUE(desktop.reaches(between_steps));
+  EXPECT_EQ(desktop.quit()["smooth"], true);
+}
+
+// A virtual display has no refresh rate, and the menu is shown only where there is one.
+TEST(Window, VsyncIsChosenFromItsMenu) {
+  Desktop desktop({"--size", "640x600", "--particles", "256", "--quality", "low", "--fps", "15", "--vsync", "off"}, {},
+                  {{"LD_PRELOAD", substep_program().parent_path() / "libsubstep_test_display.so"},
+                   {"ASAN_OPTIONS", "verify_asan_link_order=0"},
+                   {"SUBSTEP_TEST_DISPLAY", "blocking 19.6"},
+                   {"SUBSTEP_TEST_REAL_SWAP", "1"}});
+  for (const char* mode : {"on", "off", "variable"}) desktop.choose("Vsync", mode);
+  EXPECT_EQ(desktop.find_after("Vsync", "variable").y, desktop.find("Vsync").y);
+  const auto summary = desktop.quit();
+  EXPECT_EQ(summary["display_sync"], "variable");
+  EXPECT_EQ(summary["target_fps"], 15.0);  // With `on`, it would be snapped to the display's rate.
+
+  std::vector<std::string> changes;
+  for (const Row& row : desktop.capture().rows) {
+    if (!row.at("mark").empty()) changes.push_back(row.at("mark"));
+  }
+  EXPECT_THAT(changes, testing::ElementsAre("vsync 20 Hz", "vsync off", "vsync 20 Hz | variable refresh on"));
 }
 
 TEST(Window, AKernelIsEditedWhileItRuns) {
@@ -179,7 +249,7 @@ TEST(Window, AKernelIsEditedWhileItRuns) {
 TEST(Window, TheAttractionMatrixIsDragged) {
   Desktop desktop({"particle-life", "--size", "640x600", "--particles", "500", "--fps", "15"});
   desktop.press("Physics");
-  const Point first_cell{50, desktop.find("Attraction").y + 28};
+  const Point first_cell = desktop.find_after("Attraction", "0.9");
   desktop.drag(first_cell, {first_cell.x - 30, first_cell.y});
   const auto lowered = [](const Row& row) { return row.at("mark") == "attraction.aa 0.6"; };
   EXPECT_THAT(desktop.capture().rows, testing::Contains(testing::Truly(lowered)));
@@ -209,7 +279,8 @@ TEST(Window, FilesAreDroppedAndTheSceneAndACheckpointSaved) {
   EXPECT_TRUE(desktop.shows("good"));
   EXPECT_TRUE(desktop.marks("scene good with 3 particles"));
 
-  desktop.drag({400, 400}, {400, 340});
+  const Point scene = desktop.on_scene();
+  desktop.drag(scene, {scene.x, scene.y - 60});
   desktop.key("s");
   ASSERT_TRUE(desktop.says("saved the scene to good-1.toml"));
   const std::string saved = desktop.program().folder() / "good-1.toml";

@@ -67,6 +67,7 @@ class Display {
 
   void swap(GLFWwindow* window) {
     if (looks_) spots_.push_back(bright_spot(window));
+    if (shows_) real<decltype(glfwSwapBuffers)>("glfwSwapBuffers")(window);
     const Instant called = host_now();
     if (swaps_ == 0) glGenQueries(2, queries_.data());
     const GLuint query = queries_.at(swaps_ % 2);
@@ -113,6 +114,7 @@ class Display {
   std::size_t moves_at_ = 0;
   Hertz second_rate_;
   bool looks_ = std::getenv("SUBSTEP_TEST_FIND_SPOT") != nullptr;
+  bool shows_ = std::getenv("SUBSTEP_TEST_REAL_SWAP") != nullptr;
   std::vector<double> spots_;
   std::array<GLuint, 2> queries_{};
   std::size_t swaps_ = 0;

@@ -1,7 +1,7 @@
 // Spheres and water, judged by their pixels.
 
 #include "colour_ramp.hpp"
-#include "support/easel.hpp"
+#include "support/render_fixture.hpp"
 
 #include <glm/geometric.hpp>
 
@@ -13,7 +13,7 @@ using render::Quality;
 constexpr unsigned red = 0;  // Tones of the candy palette.
 constexpr unsigned blue = 47;
 
-class Matter : public Easel {
+class Matter : public RenderFixture {
  protected:
   Matter() {
     picture.look.style = render::Style::spheres;

@@ -1,7 +1,7 @@
 // Particles between two snapshots, and the trails that they leave.
 
 #include "motion/blender.hpp"
-#include "support/easel.hpp"
+#include "support/render_fixture.hpp"
 
 #include <glm/geometric.hpp>
 
@@ -10,7 +10,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-class Blending : public Easel {
+class Blending : public RenderFixture {
  protected:
   /// The particle `share` of the way from the last but one of `path` to the last. Both methods must agree.
   Dot between(const std::vector<Dot>& path, float share) {
@@ -61,7 +61,7 @@ TEST_F(Blending, AJumpIsNeverDrawnOnItsWay) {
   expect_at(between({{{-0.3, -0.2, 0.0}}, reborn[1], reborn[2]}, 0.5F), {0.155, 0.1, 0.0});
 }
 
-class Trail : public Easel {
+class Trail : public RenderFixture {
  protected:
   /// The darkest and the brightest place between two heights, after a star has been drawn at each of `heights`.
   std::pair<double, double> after(render::Method method, const std::vector<double>& heights, double from, double to) {

@@ -1,4 +1,4 @@
-#include "support/easel.hpp"
+#include "support/render_fixture.hpp"
 
 #include <glm/geometric.hpp>
 
@@ -7,7 +7,7 @@ namespace {
 
 using namespace std::chrono_literals;
 using render::Quality;
-using Stars = Easel;
+using Stars = RenderFixture;
 
 TEST_F(Stars, AStarIsDrawnWhereItIsAndNotFromBehindTheCamera) {
   for (const auto& [method, quality] :

@@ -27,10 +27,8 @@ Words once_ready(const Process& window_manager, const Words& command) {
 }  // namespace
 
 Desktop::Desktop(const Words& arguments, const std::string& config, const Environment& environment)
-    : server_({"Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-noreset"}),
-      environment_{{"DISPLAY", std::string(":").append(first_line_of(server_))},
-                   {"WAYLAND_DISPLAY", ""},
-                   {"XDG_CONFIG_HOME", config.empty() ? server_.folder().path().string() : config}},
+    : environment_(
+          joined(server_.environment(), {{"XDG_CONFIG_HOME", config.empty() ? own_config_.path().string() : config}})),
       window_manager_({"openbox", "--sm-disable", "--startup", "echo ready"}, environment_),
       program_(once_ready(window_manager_, substep_with(Words{"run", "--capture", "run.csv", "--json"} + arguments)),
                joined(environment_, environment)) {
@@ -65,17 +63,45 @@ void Desktop::type(const std::string& text, const std::string& last) const {
   await_frames(2);
 }
 
-Point Desktop::find(const std::string& label) const {
+void Desktop::choose(const std::string& label, const std::string& item) const {
+  const Point menu = beside(label);
+  click(menu);
+  click(find_from(menu.y + 1, item));  // The list opens below the menu, which may show the same word.
+}
+
+Point Desktop::find_from(int top, const std::string& label) const {
   xdotool({"mousemove", "--window", window_, "2", "2"});
   std::vector<Point> places;
-  if (!eventually([&] { return !(places = places_of(label, picture())).empty(); }))
-    throw std::runtime_error("the window does not show " + label + ": " + program_.err());
+  const auto found = [&] {
+    places = places_of(label, picture());
+    std::erase_if(places, [top](Point place) { return place.y < top; });
+    return !places.empty();
+  };
+  if (!eventually(found)) throw std::runtime_error("the window does not show " + label + ": " + program_.err());
   return places.front();
 }
 
-Point Desktop::beside(const std::string& label, int inset) const {
-  constexpr int row_end = 275;
-  return {row_end - inset, find(label).y};
+Point Desktop::find(const std::string& label) const {
+  return find_from(0, label);
+}
+
+Point Desktop::find_after(const std::string& anchor, const std::string& label) const {
+  return find_from(find(anchor).y, label);
+}
+
+// Push, Pull and Stir share one row equally. Labels take up less than half of a row, and controls the rest.
+Point Desktop::beside(const std::string& label) const {
+  return {(find("Pull").x + find("Stir").x) / 2, find(label).y};
+}
+
+int Desktop::controls_right() const {
+  const int last = find("Stir").x;
+  return last + (last - find("Pull").x) / 2;
+}
+
+Point Desktop::on_scene() const {
+  const render::Size size = picture().size;
+  return {(controls_right() + size.width) / 2, size.height / 2};
 }
 
 bool Desktop::shows(const std::string& label) const {

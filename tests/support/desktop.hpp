@@ -1,5 +1,6 @@
 #pragma once
 
+#include "support/display_servers.hpp"
 #include "support/labels.hpp"
 #include "support/process.hpp"
 
@@ -20,6 +21,8 @@ class Desktop {
   void move(Point to) const;
   void click(Point at, int button = 1) const;
   void press(const std::string& label) const { click(find(label)); }
+  /// Opens the menu that `label` names, and presses `item` in it.
+  void choose(const std::string& label, const std::string& item) const;
   /// Types `text`, and presses the key `last`.
   void type(const std::string& text, const std::string& last = "Return") const;
   /// Button 1 is the left, 2 the middle and 3 the right.
@@ -31,8 +34,14 @@ class Desktop {
   [[nodiscard]] render::Image picture() const;
   /// The middle of the topmost `label`, waiting for one. The mouse first leaves, so that no tooltip is in the way.
   [[nodiscard]] Point find(const std::string& label) const;
-  /// A point on the control that follows `label` in the left panel, `inset` pixels from the right end of its row.
-  [[nodiscard]] Point beside(const std::string& label, int inset = 80) const;
+  /// The same, of the first `label` that is level with `anchor` or below it.
+  [[nodiscard]] Point find_after(const std::string& anchor, const std::string& label) const;
+  /// A point on the slider or the menu that `label` names, in the panel of controls.
+  [[nodiscard]] Point beside(const std::string& label) const;
+  /// Where the rows of that panel end, in pixels from the left.
+  [[nodiscard]] int controls_right() const;
+  /// The middle of the window, from there rightwards.
+  [[nodiscard]] Point on_scene() const;
   /// Whether `label` is on show, waiting for it. The mouse stays where it is.
   [[nodiscard]] bool shows(const std::string& label) const;
   /// Whether a frame's record notes `change`, waiting for one.
@@ -50,7 +59,10 @@ class Desktop {
   nlohmann::json quit();
 
  private:
-  Process server_;
+  [[nodiscard]] Point find_from(int top, const std::string& label) const;
+
+  XServer server_;
+  Folder own_config_;
   Environment environment_;
   Process window_manager_;
   Process program_;

@@ -19,8 +19,8 @@ render::Image Desktop::picture() const {
   if (image == nullptr) throw std::runtime_error("cannot read the window");
   render::Image picture{.size = {window.width, window.height}};
   picture.rgb.resize(3 * picture.size.pixels());
-  for (std::size_t index = 0; index < picture.rgb.size();
-       ++index) {  // The server's pixels are blue, green, red, spare.
+  // The server's pixels are blue, green, red, spare.
+  for (std::size_t index = 0; index < picture.rgb.size(); ++index) {
     picture.rgb[index] = static_cast<std::uint8_t>(image->data[index / 3 * 4 + 2 - index % 3]);
   }
   XDestroyImage(image);

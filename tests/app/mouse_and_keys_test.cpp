@@ -3,7 +3,7 @@
 #include "io/particle_file.hpp"
 #include "scene/scene.hpp"
 #include "support/desktop.hpp"
-#include "support/easel.hpp"
+#include "support/pixels.hpp"
 
 #include <gmock/gmock.h>
 #include <glm/geometric.hpp>
@@ -12,7 +12,7 @@ namespace substep::test {
 namespace {
 
 const Words bare_window{"--size", "640x400", "--fps", "15", "--no-overlay"};
-constexpr Point window_middle{320, 200};
+constexpr Point window_middle{640 / 2, 400 / 2};
 
 // Presses a key that writes a file, and returns the file's path.
 std::string saved_by(Desktop& desktop, const char* key, const std::string& name) {
@@ -21,8 +21,19 @@ std::string saved_by(Desktop& desktop, const char* key, const std::string& name)
   return desktop.program().folder() / name;
 }
 
+// From `left` rightwards, in that order. The top quarter is left out, since notices there have the scene's colours.
+std::vector<Point> pixels_where(const std::function<bool(glm::dvec3)>& test, const render::Image& image, int left) {
+  std::vector<Point> found;
+  for (int x = left; x < image.size.width; ++x) {
+    for (int y = image.size.height / 4; y < image.size.height; ++y) {
+      if (test(colour_at(image, {x, y}))) found.push_back({x, y});
+    }
+  }
+  return found;
+}
+
 // The scene plays so slowly that the stars barely move, however long the drag takes.
-TEST(HandsOn, TheRightButtonPushesAndStirsWhatIsUnderIt) {
+TEST(MouseAndKeys, TheRightButtonPushesAndStirsWhatIsUnderIt) {
   for (const bool stirring : {false, true}) {
     Desktop desktop(bare_window + Words{"plummer", "--particles", "500", "--pacing", "realtime", "--save", "end.txt",
                                         "--set", "speed=0.002", "camera.azimuth=-90", "camera.elevation=0",
@@ -41,7 +52,7 @@ TEST(HandsOn, TheRightButtonPushesAndStirsWhatIsUnderIt) {
   }
 }
 
-TEST(HandsOn, AnObstacleIsDraggedAndTheCameraStaysPut) {
+TEST(MouseAndKeys, AnObstacleIsDraggedAndTheCameraStaysPut) {
   Desktop desktop(bare_window + Words{"dam-break", "--particles", "300", "--set", "camera.centre.x=0.744",
                                       "camera.centre.z=0.1", "camera.azimuth=-90", "camera.elevation=30",
                                       "camera.distance=2", "hand.strength=4"});
@@ -54,32 +65,25 @@ TEST(HandsOn, AnObstacleIsDraggedAndTheCameraStaysPut) {
 }
 
 // Beside a panel, the scene is smaller and off the window's middle.
-TEST(HandsOn, TheSceneKeepsClearOfThePanelsAndIsPickedWhereItIsSeen) {
+TEST(MouseAndKeys, TheSceneKeepsClearOfThePanelsAndIsPickedWhereItIsSeen) {
   const Folder config;
   config.write("substep/layout.json", R"({"version": 1})");
   Desktop desktop({"dam-break", "--size", "800x450", "--fps", "15", "--particles", "300", "--quality", "low", "--set",
                    "hand.strength=4"},
                   config.path());
   desktop.key("space");
-  // The water is blue, the obstacle is wood, and the tank's floor is light grey.
+  const int panel_end = desktop.controls_right();
   const auto pixels_of = [&](const std::function<bool(glm::dvec3)>& test) {
-    const render::Image image = desktop.picture();
-    std::vector<Point> found;
-    for (int y = 100; y < 450; ++y) {
-      for (int x = 290; x < 800; ++x) {
-        if (test(colour_at(image, {x, y}))) found.push_back({x, y});
-      }
-    }
-    std::stable_sort(found.begin(), found.end(), [](Point a, Point b) { return a.x < b.x; });
-    return found;
+    return pixels_where(test, desktop.picture(), panel_end);
   };
+  // The water is blue, the obstacle is wood, and the tank's floor is light grey.
   const auto is_floor = [](glm::dvec3 colour) { return colour.r > 140 && colour.b > colour.r; };
   const auto is_wood = [](glm::dvec3 colour) { return colour.r > colour.b + 40; };
   desktop.await_frames(2);
   const std::vector<Point> floor = pixels_of(is_floor);
   const std::vector<Point> wood = pixels_of(is_wood);
   ASSERT_FALSE(floor.empty() || wood.empty());
-  EXPECT_GT(floor.front().x, 300);
+  EXPECT_GT(floor.front().x, panel_end + 22);  // The panel's padding and its margin.
 
   desktop.key("space");
   const Point held = wood[wood.size() / 2];
@@ -89,13 +93,17 @@ TEST(HandsOn, TheSceneKeepsClearOfThePanelsAndIsPickedWhereItIsSeen) {
     return !moved.empty() && std::abs(moved[moved.size() / 2].x - held.x - 40) < 8;
   }));
   desktop.key("h");  // With no panel, the tank reaches into where it was.
-  EXPECT_TRUE(eventually([&] { return is_floor(colour_at(desktop.picture(), {230, 320})); }));
+  EXPECT_TRUE(eventually([&] {
+    const render::Image image = desktop.picture();
+    const std::vector<Point> uncovered = pixels_where(is_floor, image, 0);
+    return places_of("Stir", image).empty() && !uncovered.empty() && uncovered.front().x < panel_end - 48;
+  }));
   const sim::Parameters saved = sim::load_scene(saved_by(desktop, "s", "dam-break-1.toml")).parameters;
   for (const char* key : {"camera.azimuth", "camera.distance"})
     EXPECT_EQ(saved.number(key), sim::load_scene("dam-break").parameters.number(key));
 }
 
-TEST(HandsOn, TheCameraPansZoomsAndFramesEverything) {
+TEST(MouseAndKeys, TheCameraPansZoomsAndFramesEverything) {
   const Folder folder;
   Desktop desktop(bare_window + Words{"--load", folder.write("a.xyz", "2 1 3\n4 3 5\n"), "--set",
                                       "gravity.constant=1e-12", "camera.radius=1", "camera.centre.x=0",
@@ -114,7 +122,7 @@ TEST(HandsOn, TheCameraPansZoomsAndFramesEverything) {
   EXPECT_LT(glm::distance(framed.vector("camera.target"), {3.0, 2.0, 4.0}), 0.01);
 }
 
-TEST(HandsOn, KeysChangeTheLookAndTakePicturesAndAVideo) {
+TEST(MouseAndKeys, KeysChangeTheLookAndTakePicturesAndAVideo) {
   Desktop desktop(bare_window + Words{"dam-break", "--particles", "300", "--quality", "low"});
   for (const auto& [key, mark] :
        {std::pair("p", "look.style spheres"), {"p", "look.style water"}, {"l", "look.colour speed"}}) {
@@ -139,15 +147,21 @@ TEST(HandsOn, KeysChangeTheLookAndTakePicturesAndAVideo) {
   EXPECT_EQ(desktop.quit()["pacing"], "realtime");
 }
 
-TEST(HandsOn, TheLayoutIsRememberedAndADamagedOneLeftAlone) {
+TEST(MouseAndKeys, TheLayoutIsRememberedAndADamagedOneLeftAlone) {
   const Folder config;
   const Words window{"solar-system", "--size", "800x500", "--fps", "15", "--set", "look.trails=0"};
-  const auto panel_at = [](const render::Image& image, glm::dvec2 place) { return colour_at(image, place).b > 20; };
+  const auto has_hint = [](const render::Image& image) {
+    return !places_of("for every key", image, Match::any_text).empty();
+  };
+  Point moved;
   {
     Desktop first(window, config.path());
-    EXPECT_TRUE(panel_at(read_png(saved_by(first, "i", "solar-system-1.png")), {400, 484}));  // The hint.
+    EXPECT_TRUE(has_hint(read_png(saved_by(first, "i", "solar-system-1.png"))));
     first.key("Tab");
-    first.drag({60, 38}, {360, 188});
+    ASSERT_TRUE(first.shows("More"));
+    const Point label = first.find("Scene");
+    moved = {label.x + 300, label.y + 150};  // The fixture's 20 and 10 ems.
+    first.drag(label, moved);
     first.quit();
   }
   const std::string file = config / "substep/layout.json";
@@ -158,8 +172,9 @@ TEST(HandsOn, TheLayoutIsRememberedAndADamagedOneLeftAlone) {
   config.write("substep/layout.json", "\xEF\xBB\xBF" + read_file(fixture("layout-v1.json")));
   Desktop second(window, config.path());
   const render::Image image = read_png(saved_by(second, "i", "solar-system-1.png"));
-  EXPECT_TRUE(panel_at(image, {317, 200}));
-  for (const glm::dvec2 place : {glm::dvec2(17, 50), {783, 50}, {400, 484}}) EXPECT_FALSE(panel_at(image, place));
+  EXPECT_THAT(places_of("Scene", image), testing::ElementsAre(moved));
+  EXPECT_THAT(places_of("More", image), testing::SizeIs(1));  // The panel is compact.
+  EXPECT_FALSE(has_hint(image));
   second.quit();
 
   config.write("substep/layout.json", R"({"version": 2})");

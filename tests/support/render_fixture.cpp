@@ -1,10 +1,9 @@
-#include "support/easel.hpp"
+#include "support/render_fixture.hpp"
 
-#include <stb_image.h>
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 
-#include <numeric>
+#include <algorithm>
 #include <random>
 
 namespace substep::test {
@@ -19,7 +18,7 @@ std::array<std::uint32_t, 2> packed_dot(const Dot& dot) {
 
 }  // namespace
 
-GlBuffer Easel::snapshot_of(const std::vector<Dot>& dots) const {
+GlBuffer RenderFixture::snapshot_of(const std::vector<Dot>& dots) const {
   std::vector<std::array<std::uint32_t, 2>> words(dots.size());
   std::transform(dots.begin(), dots.end(), words.begin(), packed_dot);
   const Gl& gl = surface->gl();
@@ -29,7 +28,7 @@ GlBuffer Easel::snapshot_of(const std::vector<Dot>& dots) const {
   return buffer;
 }
 
-Dot Easel::first_dot_in(GLuint snapshot) const {
+Dot RenderFixture::first_dot_in(GLuint snapshot) const {
   std::array<std::uint32_t, 2> words{};
   surface->gl().BindBuffer(GL_ARRAY_BUFFER, snapshot);
   surface->gl().GetBufferSubData(GL_ARRAY_BUFFER, 0, sizeof words, words.data());
@@ -42,7 +41,7 @@ Dot Easel::first_dot_in(GLuint snapshot) const {
           words[1] >> 28U};
 }
 
-render::Image Easel::draw(const std::vector<Dot>& dots, render::Method method) {
+render::Image RenderFixture::draw(const std::vector<Dot>& dots, render::Method method) {
   const Gl& gl = surface->gl();
   const GlBuffer buffer = snapshot_of(dots);
   picture.snapshot.buffer = buffer.name();
@@ -53,7 +52,7 @@ render::Image Easel::draw(const std::vector<Dot>& dots, render::Method method) {
   return render::read_pixels(*surface);
 }
 
-glm::dvec2 Easel::place_of(glm::dvec3 point) const {
+glm::dvec2 RenderFixture::place_of(glm::dvec3 point) const {
   const glm::dvec3 seen = glm::dmat3(picture.view.to_view) * (point - glm::dvec3(picture.view.eye));
   const double focal_length = size.height / 2.0 / std::tan(glm::radians(21.0));
   return {size.width / 2.0 + focal_length * seen.x / seen.z, size.height / 2.0 - focal_length * seen.y / seen.z};
@@ -65,41 +64,6 @@ std::vector<Dot> cloud(std::size_t count, double width) {
   std::vector<Dot> dots(count);
   for (Dot& dot : dots) dot = {{normal(random), normal(random), normal(random)}, static_cast<unsigned>(random() % 64)};
   return dots;
-}
-
-render::Image read_png(const std::string& path) {
-  render::Image image;
-  const std::unique_ptr<stbi_uc, void (*)(void*)> bytes(
-      stbi_load(path.c_str(), &image.size.width, &image.size.height, nullptr, 3), stbi_image_free);
-  if (!bytes) throw std::runtime_error("cannot read " + path);
-  image.rgb.assign(bytes.get(), bytes.get() + 3 * image.size.pixels());
-  return image;
-}
-
-glm::dvec3 colour_at(const render::Image& image, glm::dvec2 place, int reach) {
-  const glm::ivec2 middle(place);
-  glm::dvec3 sum{};
-  for (int y = middle.y - reach; y <= middle.y + reach; ++y) {
-    for (int x = middle.x - reach; x <= middle.x + reach; ++x) {
-      const std::size_t at = 3 * static_cast<std::size_t>(y * image.size.width + x);
-      sum += glm::dvec3(image.rgb.at(at), image.rgb.at(at + 1), image.rgb.at(at + 2));
-    }
-  }
-  return sum / std::pow(2 * reach + 1, 2);
-}
-
-double grey_at(const render::Image& image, glm::dvec2 place, int reach) {
-  return glm::dot(colour_at(image, place, reach), glm::dvec3(1.0 / 3));
-}
-
-double brightness(const render::Image& image) {
-  return std::accumulate(image.rgb.begin(), image.rgb.end(), 0.0) / static_cast<double>(image.rgb.size());
-}
-
-double difference(const render::Image& one, const render::Image& other) {
-  double sum = 0.0;
-  for (std::size_t at = 0; at < one.rgb.size(); ++at) sum += std::abs(one.rgb[at] - other.rgb.at(at));
-  return sum / static_cast<double>(one.rgb.size());
 }
 
 }  // namespace substep::test

@@ -1,9 +1,10 @@
 #pragma once
 
-// Pictures of made-up snapshots, and ways to look at their pixels.
+// Pictures of made-up snapshots, for the tests of the renderer.
 
 #include "renderer.hpp"
 #include "screenshot.hpp"
+#include "support/pixels.hpp"
 
 #include <gtest/gtest.h>
 
@@ -20,7 +21,7 @@ inline constexpr render::Method specialised{.specialised = true};
 inline constexpr render::Method computed{.compute = true, .splat_from = 0};
 
 /// The camera starts on the positive x axis, so that y is to the right and z is up.
-class Easel : public testing::Test {
+class RenderFixture : public testing::Test {
  protected:
   static constexpr render::Size size{320, 180};
 
@@ -40,13 +41,5 @@ class Easel : public testing::Test {
 
 /// A ball of stars with Gaussian offsets.
 [[nodiscard]] std::vector<Dot> cloud(std::size_t count, double width = 0.3);
-
-[[nodiscard]] render::Image read_png(const std::string& path);
-/// The mean over a square that reaches `reach` pixels each way, from 0 to 255.
-[[nodiscard]] glm::dvec3 colour_at(const render::Image& image, glm::dvec2 place, int reach = 0);
-[[nodiscard]] double grey_at(const render::Image& image, glm::dvec2 place, int reach = 0);
-[[nodiscard]] double brightness(const render::Image& image);
-/// The mean over all channels of all pixels.
-[[nodiscard]] double difference(const render::Image& one, const render::Image& other);
 
 }  // namespace substep::test
