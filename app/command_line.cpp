@@ -18,7 +18,7 @@ namespace {
 
 using sim::ParameterSpec;
 
-constexpr double largest_count = 0x1p53 - 1;
+constexpr double largest_count = 0x1p53 - 1;  // Options are parsed as doubles, which are exact up to here.
 
 /// Adds options to a command. Values are checked as a scene's parameters are, so that all messages read alike.
 class Options {
@@ -74,6 +74,7 @@ class Options {
 };
 
 render::Size parse_size(const std::string& text) {
+  // The largest texture on most GPUs.
   constexpr double longest_side = 16'384;
   const auto side = [&](std::string_view digits) {
     const double pixels = parse_number(digits).value_or(0.0);
@@ -183,7 +184,7 @@ void add_run(CLI::App& command, RunCommand& run) {
       {.key = "--capture-seconds", .help = "End each recording after this long", .unit = "S", .min = 0.001, .max = 1e9},
       [&run](double seconds) { run.capture_seconds = Seconds{seconds}; });
   output.text("--screenshot", "FILE.png", "Save the last frame", run.screenshot);
-  output.text("--video", "FILE.mp4", "Film the scene, through ffmpeg; --seconds and --fps are the film's", run.video);
+  output.text("--video", "FILE.mp4", "Make a video, through ffmpeg; --seconds and --fps are the video's", run.video);
   add_json(output, run.json);
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 using Packed = std::array<std::uint32_t, 2>;
 
-// In runs, from all over the buffer.
+// About 8,000 particles, in 64 runs from all over the buffer. Each run is one blocking read.
 std::vector<Packed> sample_of(const Gl& gl, const Snapshot& snapshot) {
   constexpr std::size_t run = 128;
   std::vector<Packed> sample;
@@ -30,6 +30,7 @@ Bounds bounds_of(const Gl& gl, const Snapshot& snapshot) {
   for (const auto& [low, high] : sample_of(gl, snapshot)) {
     const auto population = static_cast<snapshot::Population>(high >> 28U);
     if (snapshot.trait == snapshot::Trait::population && population == snapshot::Population::halo) continue;
+    // As snapshot/layout.hpp describes.
     const glm::vec3 fixed(low & 0x3FFFFU, high & 0x3FFFFU, low >> 18U | (high >> 18U & 0xFU) << 14U);
     const glm::vec3 squeezed = (fixed + 0.5F) / 131'072.0F - 1.0F;
     points.push_back(squeezed / (1.0F - glm::abs(squeezed)));

@@ -11,8 +11,13 @@
 namespace substep::render {
 namespace {
 
+// From top to bottom. A wider lens stretches spheres near the edges, and a narrower one flattens the scene.
 constexpr float field_of_view = glm::radians(42.0F);
+constexpr float steepest_elevation = 89.0F;  // In degrees. Straight down, "up" in the picture would be undefined.
+constexpr float distance_per_notch = 0.88F;  // About five notches of the wheel halve the distance.
+constexpr float arrival_gap = 1e-4F;         // Easing never quite arrives, so it ends here: well under a pixel.
 
+// Well within the depths that common/view.glsl can encode, which are 1/512 to 512.
 float allowed_distance(float distance) {
   return std::clamp(distance, 0.01F, 100.0F);
 }
@@ -29,19 +34,19 @@ View View::towards(glm::vec3 target, glm::vec3 eye, float focal_length) {
   return {eye, glm::transpose(glm::mat3(right, glm::cross(right, ahead), ahead)), focal_length};
 }
 
-Fit Fit::into(const Room& room, glm::vec2 reach) {
-  const glm::vec2 scales = room.size / glm::max(2.0F * reach, room.size);
-  return {room.centre, std::min(scales.x, scales.y)};
+Fit Fit::into(const FreeArea& area, glm::vec2 reach) {
+  const glm::vec2 scales = area.size / glm::max(2.0F * reach, area.size);
+  return {area.centre, std::min(scales.x, scales.y)};
 }
 
 void Fit::approach(const Fit& goal, float share) {
-  const bool there = std::abs(goal.scale - scale) + glm::distance(goal.centre, centre) < 1e-4F;
+  const bool there = std::abs(goal.scale - scale) + glm::distance(goal.centre, centre) < arrival_gap;
   *this = there ? goal : Fit{glm::mix(centre, goal.centre, share), glm::mix(scale, goal.scale, share)};
 }
 
 void OrbitCamera::orbit(Degrees around, Degrees up) {
   azimuth.value = std::fmod(azimuth.value + around.value, 360.0F);
-  elevation.value = std::clamp(elevation.value + up.value, -89.0F, 89.0F);
+  elevation.value = std::clamp(elevation.value + up.value, -steepest_elevation, steepest_elevation);
 }
 
 void OrbitCamera::pan(glm::vec2 shift) {
@@ -49,7 +54,7 @@ void OrbitCamera::pan(glm::vec2 shift) {
 }
 
 void OrbitCamera::zoom(float notches, glm::vec2 place) {
-  const float nearer = allowed_distance(distance * std::pow(0.88F, notches));
+  const float nearer = allowed_distance(distance * std::pow(distance_per_notch, notches));
   pan(place * (nearer / distance - 1.0F));
   distance = nearer;
 }
@@ -67,7 +72,7 @@ void OrbitCamera::frame(glm::vec3 low, glm::vec3 high, glm::vec2 room) {
 }
 
 void OrbitCamera::approach(const OrbitCamera& goal, float share) {
-  const bool there = std::abs(goal.distance - distance) + glm::distance(goal.target, target) < 1e-4F * distance;
+  const bool there = std::abs(goal.distance - distance) + glm::distance(goal.target, target) < arrival_gap * distance;
   *this = there ? goal
                 : OrbitCamera{goal.azimuth, goal.elevation, glm::mix(distance, goal.distance, share),
                               glm::mix(target, goal.target, share)};

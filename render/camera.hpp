@@ -20,27 +20,28 @@ struct View {
 
   /// With z up.
   [[nodiscard]] static View towards(glm::vec3 target, glm::vec3 eye, float focal_length);
-  /// Of depth 1, through a place that is right of and above the picture's middle, in its heights.
+  /// The ray through `place`, scaled to a depth of 1. `place` is measured right and up from the picture's middle, in
+  /// heights of the picture.
   [[nodiscard]] glm::vec3 ray(glm::vec2 place) const { return glm::vec3(place / focal_length, 1.0F) * to_view; }
 
   friend bool operator==(const View&, const View&) = default;
 };
 
-/// A rectangle of the picture. Its centre is right of and above the picture's middle. Both are in the picture's
-/// heights.
-struct Room {
+/// The rectangle of the picture that no panel covers. Its centre is right of and above the picture's middle. Both are
+/// in the picture's heights.
+struct FreeArea {
   glm::vec2 centre{};
   glm::vec2 size{1.0F};
 };
 
-/// Shrinks a camera's picture by `scale`, and moves its middle to `centre`, so that it keeps within a Room.
+/// Shrinks a camera's picture by `scale`, and moves its middle to `centre`, so that it keeps within a FreeArea.
 struct Fit {
   glm::vec2 centre{};
   float scale = 1.0F;
 
   /// For a subject that reaches `reach` each way from the picture's middle. It is never enlarged.
-  [[nodiscard]] static Fit into(const Room& room, glm::vec2 reach);
-  /// Where the camera's own picture has what the fitted one has at `place`, as deep as the target.
+  [[nodiscard]] static Fit into(const FreeArea& area, glm::vec2 reach);
+  /// Maps a place in the fitted picture back to the unfitted one. Exact for points at the target's depth.
   [[nodiscard]] glm::vec2 undo(glm::vec2 place) const { return (place - centre) / scale; }
   /// Goes that `share` of the way to `goal`.
   void approach(const Fit& goal, float share);
@@ -56,7 +57,7 @@ struct OrbitCamera {
   glm::vec3 target{};
 
   void orbit(Degrees around, Degrees up);
-  /// What is as deep as the target follows the `shift`.
+  /// Slides sideways, so that points at the target's depth move by `shift` in the picture.
   void pan(glm::vec2 shift);
   /// Each notch of a wheel moves in by the same ratio. What is at `place`, as deep as the target, stays there.
   void zoom(float notches, glm::vec2 place);
@@ -65,7 +66,7 @@ struct OrbitCamera {
   /// Goes that `share` of the way to the distance and the target of `goal`, and takes its angles.
   void approach(const OrbitCamera& goal, float share);
 
-  /// A fit steps back and aside. A wider lens would stretch what is off its axis.
+  /// It meets `fit` by moving the eye back and sideways. Widening the lens instead would stretch the scene.
   [[nodiscard]] View view(const Fit& fit = {}) const;
   /// How far a box's corners are seen from the picture's middle. Without limit if any is behind the eye.
   [[nodiscard]] glm::vec2 reach_of(glm::vec3 low, glm::vec3 high) const;

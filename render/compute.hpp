@@ -11,7 +11,8 @@ struct Method {
   /// Compute shaders do the passes over pixels, and the sprites. On some large GPUs only a few of the cores can run
   /// fragment shaders.
   bool compute = false;
-  /// With `compute`, they draw the balls too when there are this many. Fewer may each cover much of the screen.
+  /// With `compute`, they draw the balls too when there are this many. With fewer, one ball may cover much of the
+  /// screen, which suits the rasteriser.
   std::size_t splat_from = 8192;
   /// Passes are built anew for each set of constants. Software runs both sides of every branch, so this halves its
   /// cost.

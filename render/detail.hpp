@@ -42,7 +42,9 @@ class DetailGovernor {
   Detail detail_;
   Milliseconds slow_for_{};
   Milliseconds fast_for_{};
-  double patience_ = 1.0;  ///< Doubles whenever the quality falls, so that it cannot go to and fro for long.
+  /// Scales the wait before the quality rises. It doubles whenever the quality falls, so that it cannot oscillate for
+  /// long.
+  double rise_delay_ = 1.0;
 };
 
 }  // namespace substep::render

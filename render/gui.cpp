@@ -14,6 +14,7 @@ namespace substep::render {
 namespace {
 
 constexpr const char* glsl_version = "#version 330 core";
+// In pixels at 96 dots an inch. At this size the timings panel just fits a window 720 pixels high.
 constexpr float text_size = 15.0F;
 constexpr float headline_size = 28.0F;
 
@@ -28,7 +29,7 @@ void add_font(const char* file, int index_in_file, float size) {
   config.FontDataSize = static_cast<int>(data.size());
   config.FontNo = static_cast<decltype(config.FontNo)>(index_in_file);
   config.SizePixels = std::round(size);
-  config.RasterizerMultiply = 1.15F;
+  config.RasterizerMultiply = 1.15F;  // Light text on a dark panel would look thin.
 
   // Digits of one width keep changing figures from jiggling.
   config.GlyphRanges = digits.data();

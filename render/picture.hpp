@@ -26,8 +26,8 @@ enum class Style { stars, spheres, water };
 
 struct Look {
   Style style = Style::stars;
-  std::string ramp = "stars";  ///< As colour_ramp takes it.
-  bool gauged = false;         ///< Tones stand for a quantity, so nothing else may colour a particle.
+  std::string ramp = "stars";   ///< As colour_ramp takes it.
+  bool shows_quantity = false;  ///< Such as speed. Nothing else may then colour a particle.
   float size = 1.0F;
   float exposure = 1.0F;
   float glow = 1.0F;
@@ -35,7 +35,7 @@ struct Look {
   Seconds trails{};
 };
 
-struct Prop {
+struct Obstacle {
   enum class Shape { box, sphere, cylinder, funnel };
 
   Shape shape = Shape::box;
@@ -44,14 +44,14 @@ struct Prop {
   glm::vec3 size{};  ///< Half of a box's sides, or the radius, the neck and half of the height.
 };
 
-/// What stands around spheres and water. With a box, there is a floor under it.
-struct Stage {
+/// The box and the obstacles around spheres and water. With a box, there is a floor under it.
+struct Scenery {
   enum class Box { none, periodic, tank };
 
   Box box = Box::none;
   glm::vec3 low{-1.0F};
   glm::vec3 high{1.0F};
-  std::vector<Prop> props;  ///< At most 8.
+  std::vector<Obstacle> obstacles;  ///< At most 8.
   std::optional<std::size_t> highlighted;
 };
 
@@ -59,7 +59,7 @@ struct Picture {
   Snapshot snapshot;
   View view;
   Look look;
-  Stage stage;
+  Scenery scenery;
   Detail detail;
   Seconds played{};        ///< Since the last picture, which trails fade by. 0 while paused.
   bool continues = false;  ///< Its particles have moved on from the last picture's, and have not been reset.

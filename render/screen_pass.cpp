@@ -15,6 +15,7 @@ GLuint ScreenPass::run(const RenderTarget& target, const Uniforms& uniforms, con
   uniforms(shader);
   if (method_.compute) {
     bind_for_writing(gl_, target);
+    // The work-group of pass.comp is 16 by 8.
     dispatch(gl_, groups_for(static_cast<std::size_t>(size.width), 16),
              groups_for(static_cast<std::size_t>(size.height), 8));
   } else {

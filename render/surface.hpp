@@ -63,8 +63,8 @@ class Surface {
   [[nodiscard]] virtual std::optional<Refresh> last_refresh() const { return std::nullopt; }
   virtual void toggle_full_screen() {}
 
-  /// Handles waiting events, first sleeping up to `patience` for one. Returns the keys pressed since the last call.
-  virtual std::vector<Key> poll(Seconds /*patience*/) { return {}; }
+  /// Handles waiting events, first sleeping up to `timeout` for one. Returns the keys pressed since the last call.
+  virtual std::vector<Key> poll(Seconds /*timeout*/) { return {}; }
   /// The file that has been dropped on the window since the last call; of several, the first.
   virtual std::optional<std::string> take_dropped() { return std::nullopt; }
   [[nodiscard]] virtual bool closing() const { return false; }

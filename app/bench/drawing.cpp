@@ -1,4 +1,4 @@
-// Whole frames of a developed state, overlay included, from their start until the device has drawn them.
+// Whole frames of a tone_mapped state, overlay included, from their start until the device has drawn them.
 
 #include "base/statistics.hpp"
 #include "bench/bench.hpp"
@@ -11,7 +11,7 @@
 namespace substep::app {
 namespace {
 
-sim::Scene developed(const Compute& compute, const char* name, std::optional<std::uint64_t> count, double time) {
+sim::Scene display_colour(const Compute& compute, const char* name, std::optional<std::uint64_t> count, double time) {
   sim::Scene scene = set_up_scene({.scene = name, .particles = count, .assignments = {"camera.spin=20"}});
   validation::Trial trial(compute, scene);
   trial.run_until(time);
@@ -41,7 +41,7 @@ void bench_drawing(Bench& bench, const Report& report) {
   for (const auto& [name, time] :
        {std::pair("galaxy", 0.0), {"hourglass", 0.5}, {"ball-pit", 1.0}, {"dam-break", 0.6}}) {
     const sim::Scene scene =
-        developed(graphics.interop.compute(), name, gpu ? std::optional(1'048'576) : std::nullopt, time);
+        display_colour(graphics.interop.compute(), name, gpu ? std::optional(1'048'576) : std::nullopt, time);
     for (const render::Quality quality : {render::Quality::low, render::Quality::medium, render::Quality::high}) {
       const std::vector<double> times = draw_times(bench, scene, quality, usual);
       const double median = percentile(times, 0.5);

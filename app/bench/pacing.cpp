@@ -91,9 +91,9 @@ bool on_gpu(Bench& bench) {
 }
 
 /// Runs each slice of a workload several times, so that its cost can be changed behind the Pacer's back.
-class Ballast final : public Workload {
+class RepeatedWorkload final : public Workload {
  public:
-  void carry(Workload& inner) { inner_ = &inner; }
+  void wrap(Workload& inner) { inner_ = &inner; }
   void set_repeats(int repeats) { repeats_ = repeats; }
 
   [[nodiscard]] std::vector<Phase> phases() const override { return inner_->phases(); }
@@ -237,17 +237,17 @@ void bench_cost_jump(Bench& bench, const Report& report) {
   command.seconds.reset();
   command.frames = (jumps + 1) * interval;
 
-  Ballast ballast;
+  RepeatedWorkload repeated;
   std::vector<FrameRecord> frames;
   FrameLoop frame_loop(bench.graphics(), scene_of({.particles = on_gpu(bench) ? 65'536 : 4096}), command,
                        {.wrapper = [&](Workload& solver) -> Workload& {
-                          ballast.carry(solver);
-                          return ballast;
+                          repeated.wrap(solver);
+                          return repeated;
                         },
                         .on_frame =
                             [&](const FrameRecord& record) {
                               frames.push_back(record);
-                              ballast.set_repeats(frames.size() / interval % 2 == 1 ? 4 : 1);
+                              repeated.set_repeats(frames.size() / interval % 2 == 1 ? 4 : 1);
                             }});
   frame_loop.run();
   if (frames.size() < *command.frames) return;

@@ -1,6 +1,6 @@
 // A loop that enqueues for one frame's time and then reads, beside the Pacer on the same kernel.
 
-#include "doctor/clinic.hpp"
+#include "doctor/experiment.hpp"
 #include "telemetry/verdict.hpp"
 
 #include <substep/pacer.hpp>
@@ -10,25 +10,25 @@
 
 namespace substep::app {
 
-Finding examine_backlog(const Clinic& clinic) {
+Finding examine_backlog(const ExperimentContext& context) {
   const Milliseconds period = Hertz{}.period();
-  Load load = clinic.load(Milliseconds{2.5});
-  std::vector<std::byte> bytes(clinic.bytes().value_or(4));
-  const cl::Buffer source = clinic.buffer(bytes.size());
+  SyntheticLoad load = context.load(Milliseconds{2.5});
+  std::vector<std::byte> bytes(context.bytes().value_or(4));
+  const cl::Buffer source = context.buffer(bytes.size());
 
-  const int most_steps = std::max(static_cast<int>(clinic.time() / load.length()), 1);
+  const int most_steps = std::max(static_cast<int>(context.duration() / load.length()), 1);
   int steps = 0;
   const Instant begun = host_now();
   for (; host_now() - begun < period && steps < most_steps; ++steps) load.run();
   const Milliseconds enqueueing = host_now() - begun;
   const Milliseconds read =
-      time_of([&] { clinic.queue().enqueueReadBuffer(source, CL_TRUE, 0, bytes.size(), bytes.data()); });
+      time_of([&] { context.queue().enqueueReadBuffer(source, CL_TRUE, 0, bytes.size(), bytes.data()); });
 
-  Readback readback(clinic.queue()(), source(), bytes.size());
+  Readback readback(context.queue()(), source(), bytes.size());
   load.read_with_each_snapshot(readback);
-  Pacer pacer(clinic.queue()(), load, nullptr, {});
+  Pacer pacer(context.queue()(), load, nullptr, {});
   Milliseconds longest_read{};
-  for (int frame = 0; frame < std::max(clinic.time() / 2 / period, 5.0); ++frame) {
+  for (int frame = 0; frame < std::max(context.duration() / 2 / period, 5.0); ++frame) {
     pacer.begin_frame();
     longest_read = std::max(longest_read, time_of([&] { return readback.latest(); }));
     pacer.end_frame();

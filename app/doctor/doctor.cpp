@@ -1,7 +1,7 @@
 #include "base/text.hpp"
 #include "common/interrupt.hpp"
 #include "common/summary.hpp"
-#include "doctor/clinic.hpp"
+#include "doctor/experiment.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -14,7 +14,7 @@ namespace {
 struct Problem {
   const char* name;
   const char* question;
-  Finding (*examine)(const Clinic&);
+  Finding (*examine)(const ExperimentContext&);
   bool uses_gl = false;
 };
 
@@ -67,11 +67,11 @@ void execute(const DoctorCommand& command) {
   const std::vector<Problem> chosen = chosen_problems(command.problem);
   const bool wants_gl =
       std::any_of(chosen.begin(), chosen.end(), [](const Problem& problem) { return problem.uses_gl; });
-  const Clinic clinic = with_cl_errors([&] { return Clinic(command, wants_gl); });
-  const std::string renderer = clinic.graphics() != nullptr ? clinic.graphics()->interop.gl_renderer() : "";
-  Json json{{"device", clinic.device().name}, {"driver", clinic.device().driver}, {"renderer", renderer}};
+  const ExperimentContext context = with_cl_errors([&] { return ExperimentContext(command, wants_gl); });
+  const std::string renderer = context.graphics() != nullptr ? context.graphics()->interop.gl_renderer() : "";
+  Json json{{"device", context.device().name}, {"driver", context.device().driver}, {"renderer", renderer}};
   if (!command.json) {
-    fmt::print("{}, driver {}{}{}\n", clinic.device().name, clinic.device().driver,
+    fmt::print("{}, driver {}{}{}\n", context.device().name, context.device().driver,
                renderer.empty() ? "" : "; OpenGL on ", renderer);
   }
 
@@ -79,7 +79,7 @@ void execute(const DoctorCommand& command) {
   for (const Problem& problem : chosen) {
     if (interrupted()) throw Error("interrupted");
     if (!command.json) fmt::print("\n{}: {}\n", problem.name, problem.question);
-    const Finding& finding = findings.emplace_back(with_cl_errors([&] { return problem.examine(clinic); }));
+    const Finding& finding = findings.emplace_back(with_cl_errors([&] { return problem.examine(context); }));
     json["problems"][problem.name] = json_of(finding);
     for (std::size_t index = 0; index < finding.tables.size() && !command.json; ++index) {
       if (index > 0) fmt::print("\n");

@@ -1,7 +1,8 @@
-// A batch of small kernels, then as much work on the host, then a wait. Whatever the device does meanwhile is won.
+// A batch of small kernels, then as much work on the host, then a wait. The more that the device has done meanwhile,
+// the shorter the wait.
 
 #include "base/statistics.hpp"
-#include "doctor/clinic.hpp"
+#include "doctor/experiment.hpp"
 #include "telemetry/verdict.hpp"
 
 #include <fmt/format.h>
@@ -11,7 +12,7 @@
 namespace substep::app {
 namespace {
 
-constexpr int batch_launches = 100;
+constexpr int batch_launches = 100;  // Of 0.1 ms each: 10 ms, which is like a frame's steps.
 
 enum class Flushing { never, once, each };
 
@@ -23,24 +24,24 @@ struct FlushTrial {
   [[nodiscard]] Milliseconds lost() const { return enqueue + wait; }
 };
 
-FlushTrial try_flushing(const Clinic& clinic, const Load& load, Flushing flushing) {
+FlushTrial try_flushing(const ExperimentContext& context, const SyntheticLoad& load, Flushing flushing) {
   FlushTrial trial;
   trial.enqueue = time_of([&] {
     for (int count = 1; count <= batch_launches; ++count) {
       load.run();
       if (flushing == Flushing::never || (flushing == Flushing::once && count < batch_launches)) continue;
-      trial.longest_flush = std::max(trial.longest_flush, time_of([&] { clinic.queue().flush(); }));
+      trial.longest_flush = std::max(trial.longest_flush, time_of([&] { context.queue().flush(); }));
     }
   });
   std::this_thread::sleep_for(batch_launches * load.length());
-  trial.wait = time_of([&] { clinic.queue().finish(); });
+  trial.wait = time_of([&] { context.queue().finish(); });
   return trial;
 }
 
-FlushTrial median_flushing(const Clinic& clinic, const Load& load, Flushing flushing) {
+FlushTrial median_flushing(const ExperimentContext& context, const SyntheticLoad& load, Flushing flushing) {
   std::vector<FlushTrial> trials;
-  for (const Instant begun = host_now(); trials.size() < 3 || host_now() - begun < clinic.time() / 4;) {
-    trials.push_back(try_flushing(clinic, load, flushing));
+  for (const Instant begun = host_now(); trials.size() < 3 || host_now() - begun < context.duration() / 4;) {
+    trials.push_back(try_flushing(context, load, flushing));
   }
   std::sort(trials.begin(), trials.end(), [](const FlushTrial& a, const FlushTrial& b) { return a.lost() < b.lost(); });
   return trials[trials.size() / 2];
@@ -48,12 +49,12 @@ FlushTrial median_flushing(const Clinic& clinic, const Load& load, Flushing flus
 
 }  // namespace
 
-Finding examine_flush(const Clinic& clinic) {
-  const Load load = clinic.load(Milliseconds{0.1});
+Finding examine_flush(const ExperimentContext& context) {
+  const SyntheticLoad load = context.load(Milliseconds{0.1});
   const Milliseconds work = batch_launches * load.length();
-  const FlushTrial unflushed = median_flushing(clinic, load, Flushing::never);
-  const FlushTrial once = median_flushing(clinic, load, Flushing::once);
-  const FlushTrial each = median_flushing(clinic, load, Flushing::each);
+  const FlushTrial unflushed = median_flushing(context, load, Flushing::never);
+  const FlushTrial once = median_flushing(context, load, Flushing::once);
+  const FlushTrial each = median_flushing(context, load, Flushing::each);
 
   const auto overlap = [&](const FlushTrial& trial) { return 100.0 * std::max(1.0 - trial.wait / work, 0.0); };
   const auto row = [&](const char* way, const FlushTrial& trial) -> Row {
@@ -64,6 +65,7 @@ Finding examine_flush(const Clinic& clinic) {
             {"wait_ms", trial.wait.count()},
             {"overlap_percent", overlap(trial)}};
   };
+  // Each difference must be a clear share of the batch's work, so that noise cannot make it.
   const bool needed = unflushed.wait > once.wait + work / 4;
   const bool costly = each.lost() > once.lost() + work / 10 || each.enqueue > 1.25 * once.enqueue + work / 50;
   const bool blocks = once.longest_flush > work / 2;

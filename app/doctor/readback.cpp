@@ -2,7 +2,7 @@
 
 #include "base/statistics.hpp"
 #include "compute/events.hpp"
-#include "doctor/clinic.hpp"
+#include "doctor/experiment.hpp"
 #include "telemetry/verdict.hpp"
 
 #include <substep/readback.hpp>
@@ -22,13 +22,13 @@ struct ReadTrial {
 
 /// The trial with the median host time. `read` returns the read's event.
 template <typename Prepare, typename Read>
-ReadTrial median_read(const Clinic& clinic, std::size_t count, Prepare prepare, Read read) {
+ReadTrial median_read(const ExperimentContext& context, std::size_t count, Prepare prepare, Read read) {
   std::vector<ReadTrial> trials(count);
   for (ReadTrial& trial : trials) {
     prepare();
     cl::Event event;
     trial.host_ms = time_of([&] { event = read(); }).count();
-    clinic.queue().finish();
+    context.queue().finish();
     if (const std::optional<ReadTimes> times = read_times(event)) {
       trial.wait_ms = times->wait.count();
       trial.transfer_ms = times->transfer.count();
@@ -40,28 +40,28 @@ ReadTrial median_read(const Clinic& clinic, std::size_t count, Prepare prepare, 
 
 }  // namespace
 
-Finding examine_readback(const Clinic& clinic) {
-  const Load load = clinic.load(Milliseconds{2.5});
-  std::vector<std::byte> bytes(clinic.bytes().value_or(sizeof(cl_int)));
-  const cl::Buffer source = clinic.buffer(bytes.size());
-  Readback readback(clinic.queue()(), source(), bytes.size());
+Finding examine_readback(const ExperimentContext& context) {
+  const SyntheticLoad load = context.load(Milliseconds{2.5});
+  std::vector<std::byte> bytes(context.bytes().value_or(sizeof(cl_int)));
+  const cl::Buffer source = context.buffer(bytes.size());
+  Readback readback(context.queue()(), source(), bytes.size());
 
   const auto fill_queue = [&] {
-    for (int step = 0; step < std::max(clinic.time() / 10 / load.length(), 2.0); ++step) load.run();
-    clinic.queue().flush();
+    for (int step = 0; step < std::max(context.duration() / 10 / load.length(), 2.0); ++step) load.run();
+    context.queue().flush();
     static_cast<void>(readback.latest());
   };
   const auto read_blocking = [&] {
     cl::Event event;
-    clinic.queue().enqueueReadBuffer(source, CL_TRUE, 0, bytes.size(), bytes.data(), nullptr, &event);
+    context.queue().enqueueReadBuffer(source, CL_TRUE, 0, bytes.size(), bytes.data(), nullptr, &event);
     return event;
   };
   const ReadTrial idle = median_read(
-      clinic, bytes.size() > 1U << 20U ? 5 : 51, [] {}, read_blocking);
-  const ReadTrial busy = median_read(clinic, 3, fill_queue, read_blocking);
-  const ReadTrial ours = median_read(clinic, 3, fill_queue, [&] {
+      context, bytes.size() > 1U << 20U ? 5 : 51, [] {}, read_blocking);
+  const ReadTrial busy = median_read(context, 3, fill_queue, read_blocking);
+  const ReadTrial ours = median_read(context, 3, fill_queue, [&] {
     cl::Event event(readback.request(0));
-    clinic.queue().flush();
+    context.queue().flush();
     return event;
   });
 

@@ -4,7 +4,7 @@
 #include "base/statistics.hpp"
 #include "base/text.hpp"
 #include "compute/events.hpp"
-#include "doctor/clinic.hpp"
+#include "doctor/experiment.hpp"
 #include "render_target.hpp"
 #include "telemetry/verdict.hpp"
 
@@ -18,11 +18,7 @@
 namespace substep::app {
 namespace {
 
-constexpr std::size_t most_turns = 100;
-
-std::size_t pixels_in(render::Size size) {
-  return static_cast<std::size_t>(size.width) * static_cast<std::size_t>(size.height);
-}
+constexpr std::size_t most_turns = 100;  // For each size: ample for a median.
 
 double median_or_nan(const std::vector<double>& values) {
   return values.empty() ? std::nan("") : percentile(values, 0.5);
@@ -51,14 +47,14 @@ struct TimedCommand {
 /// The usual way: the host waits for each side in turn. Where the texture cannot be shared, it is copied.
 class NaiveFrame {
  public:
-  NaiveFrame(const Clinic& clinic, render::Size size)
-      : queue_(clinic.queue()),
-        gl_(clinic.graphics()->surface->gl()),
+  NaiveFrame(const ExperimentContext& context, render::Size size)
+      : queue_(context.queue()),
+        gl_(context.graphics()->surface->gl()),
         texture_(gl_, size, GL_RGBA8, GL_NEAREST),
-        pixels_(pixels_in(size)),
-        shared_(try_to_share(clinic)),
-        mapped_(clinic.buffer(shared_ ? sizeof(cl_uint) : pixels_ * sizeof(cl_uint))),
-        paint_(clinic.program(), shared_ ? "paint_image" : "paint_bytes") {
+        pixels_(size.pixels()),
+        shared_(try_to_share(context)),
+        mapped_(context.buffer(shared_ ? sizeof(cl_uint) : pixels_ * sizeof(cl_uint))),
+        paint_(context.program(), shared_ ? "paint_image" : "paint_bytes") {
     paint_.setArg(0, sizeof(cl_mem), shared_ ? &(*shared_)() : &mapped_());
     paint_.setArg(1, static_cast<cl_uint>(pixels_));
   }
@@ -115,8 +111,8 @@ class NaiveFrame {
     command.calls.push_back(time_of([&] { check(call(&command.event()), fmt::format("the {}", name)); }).count());
   }
 
-  [[nodiscard]] std::optional<cl::ImageGL> try_to_share(const Clinic& clinic) const {
-    const auto verdicts = clinic.graphics()->interop.verdicts();
+  [[nodiscard]] std::optional<cl::ImageGL> try_to_share(const ExperimentContext& context) const {
+    const auto verdicts = context.graphics()->interop.verdicts();
     if (verdicts[static_cast<std::size_t>(HandoffPath::gl_sharing)].obstacle) return std::nullopt;
     try {
       gl_.Finish();
@@ -150,15 +146,15 @@ double median_of(const std::deque<FrameRecord>& frames, Value value) {
 }
 
 // The time that the frame thread spends on a snapshot of the same size, and the hand-off's cost on the device.
-Row paced_cells(const Clinic& clinic, std::size_t bytes, Milliseconds time) {
-  const Interop& interop = clinic.graphics()->interop;
-  Load load = clinic.load(Milliseconds{0.1}, bytes);
+Row paced_cells(const ExperimentContext& context, std::size_t bytes, Milliseconds time) {
+  const Interop& interop = context.graphics()->interop;
+  SyntheticLoad load = context.load(Milliseconds{0.1}, bytes);
   const std::unique_ptr<Handoff> handoff = interop.make_handoff(interop.choose(std::nullopt), bytes);
-  Pacer pacer(clinic.queue()(), load, handoff.get(), {.settings = {.steps_per_frame = 1}});
+  Pacer pacer(context.queue()(), load, handoff.get(), {.settings = {.steps_per_frame = 1}});
   for (int frame = 0; frame < std::max(time / Hertz{}.period(), 8.0); ++frame) {
     pacer.begin_frame();
     static_cast<void>(handoff->acquire());
-    clinic.graphics()->surface->gl().Finish();
+    context.graphics()->surface->gl().Finish();
     pacer.end_frame();
   }
   pacer.rest();
@@ -181,20 +177,20 @@ std::string frame_verdict(const std::string& size, std::optional<double> kernel_
 
 }  // namespace
 
-Finding examine_start_lag(const Clinic& clinic) {
-  if (clinic.graphics() == nullptr) {
-    return {.status = Finding::Status::skipped, .verdict = fmt::format("it needs OpenGL ({}).", clinic.no_graphics())};
+Finding examine_start_lag(const ExperimentContext& context) {
+  if (context.graphics() == nullptr) {
+    return {.status = Finding::Status::skipped, .verdict = fmt::format("it needs OpenGL ({}).", context.no_graphics())};
   }
   std::vector<Row> commands;
   std::vector<Row> frames;
   std::set<std::string> untimed;
   Finding finding;
-  for (const render::Size size : sizes_for(clinic.bytes())) {
+  for (const render::Size size : sizes_for(context.bytes())) {
     const std::string label = fmt::format("{}x{}", size.width, size.height);
-    NaiveFrame naive(clinic, size);
+    NaiveFrame naive(context, size);
     std::vector<double> turns;
     for (const Instant begun = host_now();
-         turns.size() < 5 || (turns.size() < most_turns && host_now() - begun < clinic.time() / 4);) {
+         turns.size() < 5 || (turns.size() < most_turns && host_now() - begun < context.duration() / 4);) {
       turns.push_back(time_of([&] { naive.run(); }).count());
     }
     const double frame_ms = median_or_nan(turns);
@@ -212,9 +208,10 @@ Finding examine_start_lag(const Clinic& clinic) {
     }
     Row& row = frames.emplace_back(
         Row{{"size", label}, {"naive_way", naive.shared() ? "shared" : "copied"}, {"naive_frame_ms", frame_ms}});
-    for (Cell& cell : paced_cells(clinic, 4 * pixels_in(size), clinic.time() / 4)) row.push_back(std::move(cell));
+    for (Cell& cell : paced_cells(context, 4 * size.pixels(), context.duration() / 4)) row.push_back(std::move(cell));
 
     // The last size is the largest, and decides.
+    // Over 2 ms beyond the kernel is an eighth of a frame at 60 Hz.
     const bool seen = frame_ms - kernel_ms.value_or(0.0) > 2.0;
     finding.status = Finding::reproduced_if(seen);
     finding.verdict = frame_verdict(label, kernel_ms, frame_ms, naive.shared());

@@ -2,7 +2,7 @@
 
 #include "base/statistics.hpp"
 #include "compute/events.hpp"
-#include "doctor/clinic.hpp"
+#include "doctor/experiment.hpp"
 #include "pacing/cost_model.hpp"
 #include "telemetry/verdict.hpp"
 
@@ -13,7 +13,7 @@
 namespace substep::app {
 namespace {
 
-constexpr std::size_t most_copies = 20'000;
+constexpr std::size_t most_copies = 20'000;  // Leaves 20 samples beyond the 99.9th percentile.
 
 // Far beyond the usual, and long enough to matter in a frame.
 double count_outliers(const std::vector<double>& times) {
@@ -46,20 +46,20 @@ std::vector<double> estimates_after(const std::vector<double>& times) {
 
 }  // namespace
 
-Finding examine_tiny_copy(const Clinic& clinic) {
-  const std::size_t bytes = clinic.bytes().value_or(4);
-  const cl::Buffer from = clinic.buffer(bytes);
-  const cl::Buffer to = clinic.buffer(bytes);
+Finding examine_tiny_copy(const ExperimentContext& context) {
+  const std::size_t bytes = context.bytes().value_or(4);
+  const cl::Buffer from = context.buffer(bytes);
+  const cl::Buffer to = context.buffer(bytes);
   std::vector<double> on_host;
   std::vector<double> on_device;
   std::size_t contradictions = 0;
-  clinic.queue().enqueueCopyBuffer(from, to, 0, 0, bytes);  // The first may have things to set up.
-  clinic.queue().finish();
-  for (const Instant begun = host_now(); on_host.size() < most_copies && host_now() - begun < clinic.time();) {
+  context.queue().enqueueCopyBuffer(from, to, 0, 0, bytes);  // The first may have things to set up.
+  context.queue().finish();
+  for (const Instant begun = host_now(); on_host.size() < most_copies && host_now() - begun < context.duration();) {
     cl::Event event;
     const Milliseconds host = time_of([&] {
-      clinic.queue().enqueueCopyBuffer(from, to, 0, 0, bytes, nullptr, &event);
-      clinic.queue().finish();
+      context.queue().enqueueCopyBuffer(from, to, 0, 0, bytes, nullptr, &event);
+      context.queue().finish();
     });
     on_host.push_back(host.count());
     const std::optional<ReadTimes> device = read_times(event);

@@ -14,14 +14,14 @@ namespace {
 
 using namespace panels;
 
-constexpr Seconds longest_span{2.0};
+constexpr Seconds longest_span{2.0};           // Steadies the figures, and still follows a change soon.
 constexpr Seconds shortest_span{0.5};          // While a slider moves, every frame has a change.
 constexpr Seconds figures_interval{0.25};      // Any faster and they cannot be read.
 constexpr double fewest_counted_steps = 20.0;  // With fewer, one more or less is over 5%, so their cost gives the rate.
 constexpr double noise_share = 0.03;           // A smaller difference is called neither better nor worse.
 constexpr double late_noise = 0.005;           // The same for late frames, as a share of all frames.
 
-// Back to the last change, within the two spans.
+// Over the frames since the last change of a setting, but from shortest_span to longest_span of them.
 std::optional<Baseline::Figures> latest_figures(const OverlayView& view) {
   const Pacer& pacer = view.simulation.pacer();
   Seconds span{};

@@ -30,10 +30,12 @@ void scene_menus(const OverlayView& view, Requests& requests) {
   const std::string title = scene.checkpoint.empty() ? scene.name : scene.checkpoint;
   if (const auto chosen = menu({"Scene", help}, title, scenes)) requests.add(request::Open{scenes[*chosen].label});
 
+  // The menu lists the powers of two that are of use in real time. --particles takes any count.
   constexpr std::size_t fewest = 256;
+  constexpr std::size_t most = 1U << 21U;
   const std::size_t limit = sim::particle_limit(simulation.scene(), view.interop.compute().device());
   std::vector<Option> counts;
-  for (std::size_t count = fewest; count <= std::min<std::size_t>(limit, 1U << 21U); count *= 2) {
+  for (std::size_t count = fewest; count <= std::min(limit, most); count *= 2) {
     counts.push_back({with_commas(count)});
   }
   ImGui::BeginDisabled(simulation.scene().given_count().has_value());
@@ -44,7 +46,7 @@ void scene_menus(const OverlayView& view, Requests& requests) {
   ImGui::EndDisabled();
 }
 
-void transport(const OverlayView& view, Requests& requests) {
+void run_buttons(const OverlayView& view, Requests& requests) {
   const bool paused = view.simulation.pacer().settings().paused;
   const std::array<Option, 3> buttons{
       {{paused ? "Resume###pause" : "Pause###pause", "Stop or resume stepping. Key: space."},
@@ -98,10 +100,10 @@ void handoff_menu(const OverlayView& view, Requests& requests) {
   std::vector<Option> paths;
   std::string help = "How snapshots get from OpenCL to OpenGL. Each path was tried with real bytes.";
   for (const Interop::Verdict& verdict : view.interop.verdicts()) {
-    const std::string excuse =
+    const std::string reason =
         verdict.obstacle ? fmt::format("\n\nNo {}: {}.", name(verdict.path), *verdict.obstacle) : "";
-    paths.push_back({std::string(name(verdict.path)), meanings.at(paths.size()) + excuse, !verdict.obstacle});
-    help += excuse;
+    paths.push_back({std::string(name(verdict.path)), meanings.at(paths.size()) + reason, !verdict.obstacle});
+    help += reason;
   }
   if (const auto chosen = menu({"Hand-off", help}, name(view.simulation.handoff().path()), paths)) {
     requests.add(request::SetHandoff{static_cast<HandoffPath>(*chosen)});
@@ -121,10 +123,12 @@ void pacing(const OverlayView& view, Requests& requests) {
     requests.add(request::SetSmooth{*chosen == 1});
   }
   if (!view.vsync) return;
-  const std::array<Option, 2> modes{
-      {{"Off", "Frames are paced by a timer, and may tear."}, {"On", "Swaps wait for the display."}}};
-  if (const auto chosen =
-          switcher({"Vsync", "Whether swaps wait for the display."}, modes, *view.vsync == Vsync::off ? 0 : 1)) {
+  const std::array<Option, 3> modes{
+      {{"off", "Frames are paced by a timer, and may tear."},
+       {"on", "Swaps wait for the display, and the target rate snaps to a divisor of its rate."},
+       {"variable", "For G-Sync and FreeSync. Swaps wait for the display, and the target rate is not snapped."}}};
+  const std::string& mode = modes.at(static_cast<std::size_t>(*view.vsync)).label;
+  if (const auto chosen = menu({"Vsync", "Whether swaps wait for the display."}, mode, modes)) {
     requests.add(request::SetVsync{static_cast<Vsync>(*chosen)});
   }
 }
@@ -174,7 +178,8 @@ void tools(sim::Tool& tool) {
   if (const auto chosen = segments(options, static_cast<std::size_t>(tool))) tool = static_cast<sim::Tool>(*chosen);
 }
 
-// Words, with a line under the open one, which it returns.
+// Draws the row of tabs, and returns the open one. That is Pacing if the chosen one is Timings and there is no such
+// tab.
 Tab tabs(Tab& chosen, bool with_timings) {
   const std::size_t count = tab_names.size() - (with_timings ? 0 : 1);
   const Tab open = static_cast<std::size_t>(chosen) < count ? chosen : Tab::pacing;
@@ -217,7 +222,7 @@ void draw_brief_controls(const OverlayView& view, OverlayState& state, Requests&
 void draw_controls(const OverlayView& view, OverlayState& state, Requests& requests,
                    const std::function<void()>& timings) {
   draw_brief_controls(view, state, requests);
-  transport(view, requests);
+  run_buttons(view, requests);
   measuring_buttons(view, state, requests);
   const Tab open = tabs(state.layout.tab, timings != nullptr);
   ImGui::PushID("page");

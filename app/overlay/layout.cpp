@@ -15,7 +15,7 @@ namespace substep::app {
 namespace {
 
 constexpr int layout_version = 1;
-constexpr std::size_t largest_layout = 65'536;
+constexpr std::size_t largest_layout = 65'536;  // In bytes. A real one has under 200.
 
 glm::vec2 offset_in(const nlohmann::json& json, const char* key) {
   const auto [x, y] = json.value(key, std::array<double, 2>{});
@@ -33,7 +33,7 @@ std::optional<std::filesystem::path> layout_path() {
 }
 
 Layout read_layout(const std::filesystem::path& path) {
-  if (std::error_code ignored; !std::filesystem::exists(path, ignored)) return {.greeted = false};
+  if (std::error_code ignored; !std::filesystem::exists(path, ignored)) return {.hint_shown = false};
   const MappedFile file(path);
   if (file.bytes().size() > largest_layout)
     throw Error(path.string() + " is larger than the 64 KiB that a layout may be");

@@ -18,7 +18,7 @@ struct Layout {
   bool compact = false;
   Tab tab = Tab::pacing;
   bool timeline = false;
-  bool greeted = true;  ///< The hint for a first start has been shown.
+  bool hint_shown = true;  ///< The hint for a first start has been shown.
   /// How far the panels have been dragged from their corners, in ems.
   glm::vec2 controls{};
   glm::vec2 timings{};

@@ -14,18 +14,19 @@ namespace {
 
 using panels::em;
 
-// In ems.
-constexpr float panel_width = 18.5F;
+// In ems: multiples of the font's size.
+constexpr float panel_width = 18.5F;  // A label and its control, or three buttons.
 constexpr float margin = 0.7F;
-constexpr float baseline_width = 31.0F;
-constexpr float least_timeline_width = 32.0F;
-constexpr float least_scene_width = 31.0F;  // Between two panels. With less, the timings become a tab.
-constexpr float top_kept_free = 12.0F;      // For notices. The legend gives way to them.
+constexpr float baseline_width = 31.0F;        // Three figures and a column of buttons.
+constexpr float least_timeline_width = 32.0F;  // Its row of buttons.
+constexpr float least_scene_width = 31.0F;     // Between two panels. With less, the timings become a tab.
+constexpr float top_kept_free = 12.0F;         // For notices. The legend gives way to them.
 constexpr float docking_reach = 4.0F;  // A panel that is dragged further from the side is meant to be over the scene.
 
-// Off the middle, the near side of a scene leans outwards by about this share of the way, and needs room for it.
-constexpr float lean = 0.15F;
-constexpr Seconds greeting_time{15.0};
+// When a scene is moved off the middle of the window, perspective moves its near side further, by about this share of
+// the move. The free area is made smaller by as much.
+constexpr float perspective_allowance = 0.15F;
+constexpr Seconds hint_time{15.0};  // Long enough to be noticed after a first look at the scene.
 constexpr ImGuiWindowFlags fixed_window = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
                                           ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoSavedSettings |
                                           ImGuiWindowFlags_NoNav;
@@ -36,7 +37,7 @@ float side_width() {
   return em(panel_width) + 2 * em(margin);
 }
 
-// Of a side panel's top left corner, when it is dragged by `offset` ems. It stays on the screen.
+// Where a side panel's top left corner is, when it is dragged by `offset` ems. It stays on the screen.
 glm::vec2 panel_place(float corner, glm::vec2 offset) {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const glm::vec2 first(em(margin));
@@ -44,7 +45,8 @@ glm::vec2 panel_place(float corner, glm::vec2 offset) {
   return glm::clamp(glm::vec2(std::lerp(first.x, last.x, corner), first.y) + em(1) * offset, first, last);
 }
 
-// With the point that is midway across it, and a share `pivot` of the way down, at `place`. Returns its height.
+// Draws a window centred on `place.x`. `pivot` is the point of it that is at `place.y`: 0 for its top, 1 for its
+// bottom. Returns its height.
 float centred(const char* title, ImGuiWindowFlags flags, ImVec2 place, float pivot,
               const std::function<void()>& contents) {
   ImGui::SetNextWindowPos(place, ImGuiCond_Always, {0.5F, pivot});
@@ -78,7 +80,7 @@ void notices_along_top(const Notices& notices, float middle, float width) {
   });
 }
 
-void greeting() {
+void first_start_hint() {
   const char* gap = nullptr;
   for (const auto& [input, meaning] :
        {std::pair("Drag", "to orbit"), {"Right-drag", "to push"}, {"Scroll", "to zoom"}, {"F1", "for every key"}}) {
@@ -116,14 +118,15 @@ Overlay::Gap Overlay::gap(float least) const {
   return {left, left + least};
 }
 
-std::optional<render::Room> Overlay::room() const {
+std::optional<render::FreeArea> Overlay::free_area() const {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   if (!state_.visible || screen.x <= 2 * em(margin) || screen.y <= 0) return std::nullopt;
   // In a tiny window, a scene that is partly covered is better than a speck.
   const Gap free = gap(screen.x / 3);
   const float height = std::max(screen.y - bottom_height_, screen.y / 3);
   const glm::vec2 centre = glm::vec2(free.middle() - screen.x / 2, (screen.y - height) / 2) / screen.y;
-  return render::Room{centre, glm::vec2(free.width(), height) / screen.y - lean * glm::abs(centre)};
+  return render::FreeArea{centre,
+                          glm::vec2(free.width(), height) / screen.y - perspective_allowance * glm::abs(centre)};
 }
 
 // As tall as its contents, and scrolling where the screen is shorter. It is dragged by any part that is no control.
@@ -191,15 +194,15 @@ void Overlay::draw_bottom_panels(const OverlayView& view, Requests& requests) {
       if (state_.baseline.draw(view)) requests.add(request::ShowNotice{state_.baseline.pin(view)});
     });
   }
-  bottom_height_ = taken;  // The rest is slim and comes and goes, so the scene does not move for it.
+  bottom_height_ = taken;  // The legend and the hint are slim and come and go, so the scene does not move for them.
   if (taken > screen.y - em(top_kept_free)) return;
 
   if (const auto& gauge = view.shown.gauge)
     stack("Legend", passive_window, across, [&] { draw_legend(*gauge, ramp_of(view.shown)); });
-  if (!std::exchange(state_.layout.greeted, true)) greeting_since_ = host_now();
-  if (greeting_since_ && (state_.help || bottom_height_ > 0.0F || host_now() - *greeting_since_ > greeting_time))
-    greeting_since_.reset();
-  if (greeting_since_) stack("Greeting", passive_window, across, greeting);
+  if (!std::exchange(state_.layout.hint_shown, true)) hint_since_ = host_now();
+  if (hint_since_ && (state_.help || bottom_height_ > 0.0F || host_now() - *hint_since_ > hint_time))
+    hint_since_.reset();
+  if (hint_since_) stack("Hint", passive_window, across, first_start_hint);
 }
 
 Requests Overlay::draw(const OverlayView& view, const Notices* notices, const std::vector<render::Key>& keys) {

@@ -17,8 +17,8 @@ class Overlay {
   [[nodiscard]] Requests draw(const OverlayView& view, const Notices* notices, const std::vector<render::Key>& keys);
 
   [[nodiscard]] const OverlayState& state() const { return state_; }
-  /// What the panels leave free for the scene. Empty if that is the whole screen.
-  [[nodiscard]] std::optional<render::Room> room() const;
+  /// The part of the window that the panels leave free for the scene. Empty if that is the whole screen.
+  [[nodiscard]] std::optional<render::FreeArea> free_area() const;
 
  private:
   /// A stretch across the screen, in pixels.
@@ -41,7 +41,7 @@ class Overlay {
   OverlayState state_;
   panels::Timeline timeline_;
   const glm::vec2* dragged_ = nullptr;  ///< The offset of the panel that the mouse holds.
-  std::optional<Instant> greeting_since_;
+  std::optional<Instant> hint_since_;
   float bottom_height_ = 0.0F;  ///< That the timeline and the baseline took in the last frame.
   std::string scene_;           ///< The name of the last frame's.
 };

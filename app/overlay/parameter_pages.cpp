@@ -21,7 +21,7 @@ std::string label_of(const sim::ParameterSpec& spec) {
   return capitalised(label);
 }
 
-// With the signs that a command line has to spell out.
+// A unit with its proper signs: "x" becomes the multiplication sign, and "^2" a superscript.
 std::string typeset(std::string unit) {
   if (unit == "x") return "\xC3\x97";
   for (const auto& [plain, raised] : {std::pair("^2", "\xC2\xB2"), {"^3", "\xC2\xB3"}}) {
@@ -35,7 +35,7 @@ std::string help_of(const sim::ParameterSpec& spec) {
   return fmt::format("{}{}. On the command line:\n--set {}={}", spec.help, unit, spec.key, spec.text());
 }
 
-// Those of "look." or of "hand.", or with no `group` all the rest.
+// `group` is the prefix "look." or "hand.". An empty one takes the parameters that have neither.
 bool has_slider_in(std::string_view group, const sim::ParameterSpec& spec) {
   const bool grouped = spec.key.starts_with("look.") || spec.key.starts_with("hand.");
   return spec.live() && spec.key.starts_with(group) && grouped != group.empty();
@@ -119,7 +119,7 @@ void draw_look(const OverlayView& view, const SceneDefaults& defaults, Requests&
   choice(shown, shown.gauge && shown.gauge->word != "species" ? "look.map" : "look.palette", requests);
   sliders(shown.parameters, "look.", defaults, requests);
   quality_menu(view.governor, requests);
-  heading("Hand");
+  heading("Mouse force");
   sliders(shown.parameters, "hand.", defaults, requests);
 }
 

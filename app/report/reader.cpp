@@ -15,14 +15,16 @@
 namespace substep::app {
 namespace {
 
+// Limits that keep a damaged or wrong file from using up the memory. A day at 144 Hz is 12 million frames.
 constexpr std::uint64_t largest_file = std::uint64_t{8} << 30U;
 constexpr std::size_t most_frames = 20'000'000;
 constexpr std::size_t longest_line = 1U << 20U;
-constexpr std::size_t longest_preamble = 500;
-constexpr std::size_t most_streams = 1000;
+constexpr std::size_t longest_preamble = 500;  // Lines before the header.
+constexpr std::size_t most_streams = 1000;     // Swap chains in one PresentMon file.
+// A report lists no more of these, since nobody would read them.
 constexpr std::size_t most_commands = 200;
 constexpr std::size_t most_marks = 500;
-constexpr std::size_t longest_kept = 10;
+constexpr std::size_t longest_frames_kept = 10;
 
 using Cells = std::vector<std::string_view>;
 
@@ -253,12 +255,13 @@ class CaptureReader {
 
   void keep_if_long(const TableFrame& frame, std::string_view why) {
     std::vector<Remark>& longest = table_.longest;
-    if (std::isnan(frame.frame_ms) || (longest.size() == longest_kept && frame.frame_ms <= longest.back().frame_ms))
+    if (std::isnan(frame.frame_ms) ||
+        (longest.size() == longest_frames_kept && frame.frame_ms <= longest.back().frame_ms))
       return;
     const auto place =
         std::find_if(longest.begin(), longest.end(), [&](const Remark& r) { return r.frame_ms < frame.frame_ms; });
     longest.insert(place, {frame.time_s, frame.frame_ms, frame.cause, std::string(why)});
-    if (longest.size() > longest_kept) longest.pop_back();
+    if (longest.size() > longest_frames_kept) longest.pop_back();
   }
 
   void read_own_row() {
@@ -324,6 +327,7 @@ class CaptureReader {
                       streams_.size(), excerpt(stream.application), excerpt(key)));
     }
     table_.frames = std::move(stream.frames);
+    // A rate times its frame time is 1,000 in milliseconds and 1,000,000 in microseconds. This lies between.
     const double to_ms = percentile(units_, 0.5) > 30'000.0 ? 1e-3 : 1.0;
     double time = 0.0;
     for (TableFrame& frame : table_.frames) {

@@ -7,11 +7,12 @@
 namespace substep::app {
 namespace {
 
+// In a view box of 936 by 200, which leaves room for the labels of the axes.
 constexpr double plot_left = 52.0;
 constexpr double plot_width = 860.0;
 constexpr double plot_top = 8.0;
 constexpr double plot_height = 170.0;
-constexpr std::size_t plot_columns = 860;
+constexpr std::size_t plot_columns = 860;  // One for each unit of width.
 
 class Chart {
  public:
@@ -136,8 +137,8 @@ std::string time_plot(const FrameTable& table, std::string_view title, const std
 }
 
 std::string percentile_plot(const std::vector<const FrameTable*>& tables) {
-  constexpr int nines = 4;
-  constexpr int points = 215;
+  constexpr int nines = 4;     // The axis ends at 99.99%.
+  constexpr int points = 215;  // One for every four units of width.
   std::vector<std::vector<double>> sorted;
   double highest = -1.0;
   for (const FrameTable* table : tables) {

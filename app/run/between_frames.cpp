@@ -94,8 +94,8 @@ void update_between_frames(RunState& run, FrameDrawer& drawer, Requests requests
   for (const request::Any& request : requests) std::visit(RequestHandler{run, drawer, settings}, request);
 
   run.display.apply_vsync(settings);
-  run.recording.follow();
-  run.saves.follow();
+  run.recording.poll();
+  run.saves.poll();
   follow_loader(run, settings);
   run.video.hold_pacing(settings);
   pause_at_a_fault(run, settings);

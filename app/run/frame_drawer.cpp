@@ -71,7 +71,7 @@ Seconds FrameDrawer::follow_mouse(const Shown& shown) {
   // During a video the window shows that, which fills the whole picture whatever room the panels leave.
   MouseControl& mouse = run_.viewer.mouse();
   const Gesture gesture =
-      mouse.follow(shown, overlay_.state().tool, in_video ? std::nullopt : overlay_.room(), elapsed);
+      mouse.follow(shown, overlay_.state().tool, in_video ? std::nullopt : overlay_.free_area(), elapsed);
   if (!run_.simulation.pacer().settings().paused) run_.simulation.apply(gesture);
 
   const ImGuiIO& io = ImGui::GetIO();

@@ -61,7 +61,7 @@ void FrameLoop::run() {
   }
 
   presenter_.rest();
-  run_.saves.follow();
+  run_.saves.poll();
   host_cpu_share_ = (process_cpu_time() - cpu_before) / (host_now() - started);
 }
 

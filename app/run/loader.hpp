@@ -14,7 +14,7 @@ class Loader {
   struct Result {
     std::unique_ptr<sim::Simulation> simulation;  ///< Null if it failed.
     std::string error;
-    bool edit = false;  ///< It comes of an edit to the running scene's files.
+    bool edit = false;  ///< It is a reload, after an edit to the running scene's files.
     bool keeps_state = false;
     std::string change;  ///< What `rebuild` was for, such as "gravity.method tree".
   };
@@ -32,8 +32,8 @@ class Loader {
   void follow_edits(const sim::Scene& running);
 
   [[nodiscard]] bool busy() const { return job_.valid(); }
-  /// Whether the running scene should be paused, given whether it is. It is held while the next scene's count is
-  /// measured, which would come out too small on a shared device, and is let go afterwards.
+  /// Whether the running scene should be paused, given whether it is. It is paused while the next scene's count is
+  /// measured, which would come out too small on a shared device, and resumes afterwards.
   [[nodiscard]] bool should_pause(bool paused);
   /// Empty until a load has ended.
   [[nodiscard]] std::optional<Result> take();

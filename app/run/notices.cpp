@@ -7,7 +7,8 @@
 namespace substep::app {
 namespace {
 
-constexpr Seconds announcement_time{6.0};
+constexpr Seconds announcement_time{6.0};  // Enough to read two lines.
+// A condition whose figures keep changing must not flood standard error.
 constexpr std::size_t most_printed = 32;
 
 }  // namespace

@@ -10,9 +10,9 @@
 namespace substep::app {
 namespace {
 
-constexpr Seconds recent_length{30.0};
+constexpr Seconds recent_length{30.0};       // Time to notice a hitch and press V.
 constexpr std::size_t most_recent = 30'000;  // 30 seconds at 1,000 Hz.
-constexpr std::size_t most_closing = 4;
+constexpr std::size_t most_closing = 4;  // Each holds a thread and its frames, so a slow disk must not pile them up.
 
 }  // namespace
 
@@ -102,7 +102,7 @@ void Recording::report(std::future<Files> closing) {
   }
 }
 
-void Recording::follow() {
+void Recording::poll() {
   std::optional<std::string> problem;
   for (const FrameFile& file : files_) problem = problem ? problem : file.problem();
   notices_.set_condition("recording", problem ? *problem + "; the run goes on" : "");

@@ -30,7 +30,7 @@ class Recording {
 
   void add(const FrameRecord& record);
   /// Reports on the files that are open or being closed. Never waits.
-  void follow();
+  void poll();
   /// Closes everything. Returns whether every file is complete.
   bool finish();
 

@@ -10,13 +10,14 @@
 namespace substep::app {
 namespace {
 
+// With no window to close, a run needs an end. This leaves a few hundred frames for the summary.
 constexpr Seconds default_offscreen_length{5.0};
 
 /// A window's layout, from one run to the next. What an option sets is for that run alone, and a file that cannot be
 /// read is left as it is.
-class KeptLayout {
+class StoredLayout {
  public:
-  explicit KeptLayout(const RunCommand& command) : path_(command.offscreen ? std::nullopt : layout_path()) {
+  explicit StoredLayout(const RunCommand& command) : path_(command.offscreen ? std::nullopt : layout_path()) {
     try {
       if (path_) stored_ = read_layout(*path_);
     } catch (const Error& error) {
@@ -100,7 +101,7 @@ void execute(const RunCommand& command) {
   if (!command.scene.device && !graphics.interop.software_gl()) {
     if (const std::optional<std::string> advice = hidden_gpu_advice(list_devices())) say(*advice);
   }
-  const KeptLayout layout(command);
+  const StoredLayout layout(command);
   FrameLoop loop(graphics, scene, limited, {}, layout.first());
   if (const std::optional<std::string> caveat = loop.simulation().count_caveat()) say(*caveat);
   if (!command.handoff) explain_handoff(graphics.interop);

@@ -53,7 +53,7 @@ void Saves::save_state(std::string_view ending) {
   write(simulation_.stage_save(unused_name(simulation_.scene().name, ending)), true);
 }
 
-void Saves::follow() {
+void Saves::poll() {
   if (const auto stop = next_stop(); stop && simulation_.pacer().status().step >= *stop) {
     simulation_.pacer().drain();
     write(simulation_.stage_save(series_), false);

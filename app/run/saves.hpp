@@ -25,7 +25,7 @@ class Saves {
   void save_state(std::string_view ending);
 
   /// Makes the save of `--save-every` if stepping has stopped for it, and reports on what has been written.
-  void follow();
+  void poll();
   /// The step at which stepping must stop for the next save of `--save-every`.
   [[nodiscard]] std::optional<std::uint64_t> next_stop() const { return simulation_.next_save(series_); }
   /// For a simulation that has been reset or replaced.

@@ -75,7 +75,7 @@ void switch_to(RunState& run, Loader::Result next, PacingSettings& settings) {
 }  // namespace
 
 void reset_scene(RunState& run, PacingSettings& settings) {
-  run.saves.follow();  // A save that is due needs the state from before.
+  run.saves.poll();  // A save that is due needs the state from before.
   run.simulation.reset();
   note_fresh_start(run, settings);
 }

@@ -5,6 +5,8 @@
 namespace substep::app {
 namespace {
 
+// An edit is taken up one quiet interval after it is seen. Longer would delay a reload, and shorter could catch an
+// editor half-way through a save.
 constexpr Milliseconds watch_interval{100.0};
 
 }  // namespace

@@ -74,7 +74,7 @@ void VideoControl::add_frame(Viewer& viewer, const Shown& shown) {
   const bool exact_speed = settings.smooth && !steps_given_ && steps == video_->steps_for(settings.speed, time_step);
   const double stride = exact_speed ? video_->stride_for(settings.speed, time_step) : static_cast<double>(steps);
   try {
-    video_->take(viewer, shown, stride);
+    video_->add_frame(viewer, shown, stride);
     viewer.spin_camera(shown, video_->period());
   } catch (const Error& error) {
     notices_.set_error(error.what());

@@ -11,10 +11,10 @@
 namespace substep::app {
 namespace {
 
-constexpr float degrees_per_height = 200.0F;
-constexpr Seconds easing_time{0.07};
+constexpr float degrees_per_height = 200.0F;  // A drag over the window's height turns the scene a little over half-way.
+constexpr Seconds easing_time{0.07};          // Hides the wheel's notches over a few frames, without feeling slow.
 constexpr float lowest_for_level_drags = 12.0F;  // In degrees. From lower, a level plane is seen nearly edge on.
-constexpr float framed_share = 0.9F;             // Of the room, which leaves a border.
+constexpr float framed_share = 0.9F;             // Of the free area, which leaves a border.
 // In radii of a snapshot's frame. Nine particles in ten start within one, and the rest are still worth seeing.
 constexpr float reach_without_a_box = 1.4F;
 
@@ -40,7 +40,7 @@ void draw_ring(float radius, sim::Tool tool) {
 
 // Funnels are glass, so the mouse goes through them.
 std::optional<MouseControl::Grip> MouseControl::pick(const Shown& shown, glm::dvec3 eye, glm::dvec3 ray) {
-  constexpr int samples = 256;
+  constexpr int samples = 256;  // Along the ray, inside the tank. An obstacle thinner than their spacing may be missed.
   if (!shown.appearance.box || shown.parameters.word("look.style") == "stars") return std::nullopt;
   const glm::dvec3 one = (shown.appearance.box->low - eye) / ray;
   const glm::dvec3 other = (shown.appearance.box->high - eye) / ray;
@@ -61,17 +61,17 @@ std::optional<MouseControl::Grip> MouseControl::pick(const Shown& shown, glm::dv
   return std::nullopt;
 }
 
-// What the scene's camera leaves outside the whole picture may be outside the room too.
-void MouseControl::fit_into(const std::optional<render::Room>& room, const Shown& shown, float share) {
+// Only what the scene's own camera shows in the whole picture has to fit into the free area.
+void MouseControl::fit_into(const std::optional<render::FreeArea>& area, const Shown& shown, float share) {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
-  const render::Room whole{.size = {std::max(screen.x, 1.0F) / std::max(screen.y, 1.0F), 1.0F}};
-  fit_goal_ = render::Fit::into(room.value_or(whole), glm::min(reach_on_screen(shown), whole.size / 2.0F));
-  fit_.approach(fit_goal_, room_ ? share : 1.0F);
-  room_ = room.value_or(whole);
+  const render::FreeArea whole{.size = {std::max(screen.x, 1.0F) / std::max(screen.y, 1.0F), 1.0F}};
+  fit_goal_ = render::Fit::into(area.value_or(whole), glm::min(reach_on_screen(shown), whole.size / 2.0F));
+  fit_.approach(fit_goal_, free_area_ ? share : 1.0F);
+  free_area_ = area.value_or(whole);
 }
 
 void MouseControl::frame(glm::vec3 low, glm::vec3 high) {
-  if (room_) goal_.frame(low, high, framed_share * room_->size / fit_goal_.scale);
+  if (free_area_) goal_.frame(low, high, framed_share * free_area_->size / fit_goal_.scale);
 }
 
 // A drag keeps the meaning that it began with, wherever it goes.
@@ -91,11 +91,11 @@ void MouseControl::slide(Grip& grip, const sim::Box& tank, glm::dvec3 eye, glm::
   if (along > 0.0 && std::isfinite(along)) grip.point = glm::clamp(eye + along * ray, tank.low, tank.high);
 }
 
-Gesture MouseControl::follow(const Shown& shown, sim::Tool tool, const std::optional<render::Room>& room,
+Gesture MouseControl::follow(const Shown& shown, sim::Tool tool, const std::optional<render::FreeArea>& area,
                              Seconds elapsed) {
   const ImGuiIO& io = ImGui::GetIO();
   const auto eased = static_cast<float>(1.0 - std::exp(-elapsed / easing_time));
-  fit_into(room, shown, eased);
+  fit_into(area, shown, eased);
   const float height = std::max(io.DisplaySize.y, 1.0F);
   const bool over_scene = ImGui::IsMousePosValid() && !io.WantCaptureMouse;
   const glm::vec2 place = glm::vec2(io.MousePos.x - io.DisplaySize.x / 2, height / 2 - io.MousePos.y) / height;

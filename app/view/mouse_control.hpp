@@ -20,15 +20,15 @@ class MouseControl {
  public:
   explicit MouseControl(const render::OrbitCamera& camera) : camera_(camera), goal_(camera) {}
 
-  /// Once in each ImGui frame. It draws the hand's ring. The scene is fitted into `room`, or with none has the whole
-  /// picture.
-  [[nodiscard]] Gesture follow(const Shown& shown, sim::Tool tool, const std::optional<render::Room>& room,
+  /// Once in each ImGui frame. It draws the mouse force's ring. The scene is fitted into `area`, or with none has the
+  /// whole picture.
+  [[nodiscard]] Gesture follow(const Shown& shown, sim::Tool tool, const std::optional<render::FreeArea>& area,
                                Seconds elapsed);
-  /// Sends the camera to where a box fills the room.
+  /// Sends the camera to where a box fills the free area.
   void frame(glm::vec3 low, glm::vec3 high);
 
   [[nodiscard]] const render::OrbitCamera& camera() const { return camera_; }
-  /// The camera's, fitted into the room. The mouse points into this one.
+  /// The camera's, fitted into the free area. The mouse points into this one.
   [[nodiscard]] render::View view() const { return camera_.view(fit_); }
   /// Where the camera is easing to. Its angles apply at once.
   [[nodiscard]] render::OrbitCamera& goal() { return goal_; }
@@ -47,13 +47,13 @@ class MouseControl {
   };
 
   [[nodiscard]] static std::optional<Grip> pick(const Shown& shown, glm::dvec3 eye, glm::dvec3 ray);
-  void fit_into(const std::optional<render::Room>& room, const Shown& shown, float share);
+  void fit_into(const std::optional<render::FreeArea>& area, const Shown& shown, float share);
   void choose_mode();
   void slide(Grip& grip, const sim::Box& tank, glm::dvec3 eye, glm::dvec3 ray) const;
 
   render::OrbitCamera camera_;
   render::OrbitCamera goal_;
-  std::optional<render::Room> room_;  ///< Empty until the first frame.
+  std::optional<render::FreeArea> free_area_;  ///< Empty until the first frame.
   render::Fit fit_;
   render::Fit fit_goal_;
   Mode mode_ = Mode::none;

@@ -4,19 +4,19 @@
 
 namespace substep::app {
 
-render::Stage stage_of(const Shown& shown) {
+render::Scenery scenery_of(const Shown& shown) {
   const std::optional<sim::Box>& box = shown.appearance.box;
   if (!box) return {};
-  render::Stage stage{.box = shown.appearance.walled ? render::Stage::Box::tank : render::Stage::Box::periodic,
-                      .low = shown.in_frame(box->low),
-                      .high = shown.in_frame(box->high)};
+  render::Scenery scenery{.box = shown.appearance.walled ? render::Scenery::Box::tank : render::Scenery::Box::periodic,
+                          .low = shown.in_frame(box->low),
+                          .high = shown.in_frame(box->high)};
   for (const sim::Obstacle& obstacle : shown.obstacles) {
-    stage.props.push_back({.shape = static_cast<render::Prop::Shape>(obstacle.shape),
-                           .centre = shown.in_frame(obstacle.centre_at(shown.time)),
-                           .axes = obstacle.axes,
-                           .size = obstacle.size / shown.appearance.frame.radius});
+    scenery.obstacles.push_back({.shape = static_cast<render::Obstacle::Shape>(obstacle.shape),
+                                 .centre = shown.in_frame(obstacle.centre_at(shown.time)),
+                                 .axes = obstacle.axes,
+                                 .size = obstacle.size / shown.appearance.frame.radius});
   }
-  return stage;
+  return scenery;
 }
 
 Shown::Shown(const sim::Simulation& simulation, const std::optional<Handoff::View>& view, std::uint64_t generation)
@@ -57,10 +57,10 @@ std::string ramp_of(const Shown& shown) {
 
 render::Picture picture_of(const Shown& shown, const render::View& view) {
   const auto value = [&](const char* key) { return static_cast<float>(shown.parameters.number(key)); };
-  render::Picture picture{.snapshot = shown.snapshot, .view = view, .stage = stage_of(shown)};
+  render::Picture picture{.snapshot = shown.snapshot, .view = view, .scenery = scenery_of(shown)};
   picture.look.style = static_cast<render::Style>(shown.parameters.count("look.style"));
   picture.look.ramp = ramp_of(shown);
-  picture.look.gauged = shown.gauge.has_value();
+  picture.look.shows_quantity = shown.gauge.has_value();
   picture.look.size = value("look.size");
   picture.look.exposure = value("look.exposure");
   picture.look.glow = value("look.glow");

@@ -27,7 +27,7 @@ struct Shown {
   render::Snapshot snapshot;
   std::optional<SnapshotStamp> stamp;  ///< Of that snapshot, or of the later of the two.
   double position = 0.0;               ///< The moment, in steps.
-  bool continues = false;              ///< As in a Picture.
+  bool continues = false;              ///< It follows on from the last frame, with no reset between them.
 };
 
 [[nodiscard]] render::OrbitCamera camera_for(const sim::Parameters& parameters);
@@ -35,7 +35,7 @@ void set_camera(sim::Parameters& parameters, const render::OrbitCamera& camera);
 
 /// The name of the colours that the particles have.
 [[nodiscard]] std::string ramp_of(const Shown& shown);
-[[nodiscard]] render::Stage stage_of(const Shown& shown);
+[[nodiscard]] render::Scenery scenery_of(const Shown& shown);
 [[nodiscard]] render::Picture picture_of(const Shown& shown, const render::View& view);
 
 }  // namespace substep::app

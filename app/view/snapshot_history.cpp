@@ -8,7 +8,8 @@
 namespace substep::app {
 namespace {
 
-// The two around the playhead, one before them to tell a jump by, and those that the simulation is ahead by.
+// The two snapshots around the playhead, one before them to tell a jump from a fast move, and up to four that the
+// simulation has made ahead of the playhead.
 constexpr std::size_t most_entries = 7;
 
 }  // namespace
@@ -66,7 +67,8 @@ void SnapshotHistory::blend(Shown& shown) {
                           .from = buffer_of(later_ - 1),
                           .to = buffer_of(later_),
                           .time_ratio = first ? 0.0F : steps_to(later_) / steps_to(later_ - 1)};
-  shown.snapshot.buffer = blender_.blend(move, shown.snapshot.count, static_cast<float>(share_), stage_of(shown));
+  shown.snapshot.buffer =
+      interpolator_.blend(move, shown.snapshot.count, static_cast<float>(share_), scenery_of(shown));
 }
 
 }  // namespace substep::app

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "motion/blender.hpp"
+#include "motion/interpolator.hpp"
 #include "view/scene_picture.hpp"
 
 #include <deque>
@@ -10,10 +10,10 @@ namespace substep::app {
 /// The last few snapshots, so that a frame can show any moment among them.
 class SnapshotHistory {
  public:
-  SnapshotHistory(const Gl& gl, render::Method method) : gl_(gl), blender_(gl, method) {}
+  SnapshotHistory(const Gl& gl, render::Method method) : gl_(gl), interpolator_(gl, method) {}
 
-  /// `newest`, taken back to `position` steps, or as near to that as the snapshots go. It makes no OpenGL call, and its
-  /// particles are still the newest: blend() makes the rest.
+  /// Returns `newest` with the time and the obstacles of the moment `position`, in steps, or of the nearest moment that
+  /// the snapshots cover. It makes no OpenGL call, so the particles are still the newest until blend().
   [[nodiscard]] Shown at(Shown newest, double position);
   /// Gives what at() last returned the particles of its own moment.
   void blend(Shown& shown);
@@ -30,7 +30,7 @@ class SnapshotHistory {
   void drop_oldest();
 
   const Gl& gl_;
-  render::Blender blender_;
+  render::Interpolator interpolator_;
   std::deque<Entry> entries_;
   std::vector<render::SnapshotCopy> spare_;
   std::size_t later_ = 0;  ///< The entry that the last moment leads up to...

@@ -21,6 +21,7 @@ Video::Video(const Gl& gl, render::Method method, std::string path, const Format
       next_position_(static_cast<double>(next.step)) {}
 
 double Video::stride_for(double speed, double time_step) const {
+  // The limit keeps a tiny time step from overflowing the count of steps.
   return std::min(speed * period().count() / std::abs(time_step), 1e15);
 }
 
@@ -33,7 +34,7 @@ std::uint64_t Video::next_stop(std::uint64_t generation) const {
   return generation == generation_ ? static_cast<std::uint64_t>(std::ceil(next_position_ - rounding)) : 0;
 }
 
-void Video::take(Viewer& viewer, const Shown& newest, double stride) {
+void Video::add_frame(Viewer& viewer, const Shown& newest, double stride) {
   const bool continues = frames_ > 0 && newest.stamp.value().generation == generation_;
   generation_ = newest.stamp.value().generation;
   Shown shown = history_.at(newest, continues ? next_position_ : newest.position);

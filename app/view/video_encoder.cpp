@@ -16,22 +16,22 @@
 namespace substep::app {
 namespace {
 
-// No codec is named, so that ffmpeg takes the best that it has. x264 heeds -qmax, and its stand-ins heed -q.
-// The colour tags are set on the frames, since from 7.1 ffmpeg passes over those among the output's options.
+// No codec is named, so that ffmpeg takes the best that it has. x264 takes its quality from -qmax, and the others from
+// -q. The colour tags are set on the frames, since from 7.1 ffmpeg passes over those among the output's options.
 constexpr std::string_view ffmpeg_options =
     "ffmpeg -loglevel error -y -f rawvideo -pixel_format rgb24 -video_size {}x{} -framerate {} -i pipe:0 "
     "-vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
     "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 "
     "-qmax 22 -q:v 3 -movflags +faststart -f mp4";
 
-std::vector<std::string> pieces_of(const std::string& text, char separator) {
+std::vector<std::string> split_at(const std::string& text, char separator) {
   std::istringstream stream(text);
   std::vector<std::string> pieces;
   for (std::string piece; std::getline(stream, piece, separator);) pieces.push_back(piece);
   return pieces;
 }
 
-// In a group of its own, so that Ctrl-C leaves it to finish the file.
+// ffmpeg gets a process group of its own, so that Ctrl-C leaves it to finish the file.
 int spawn(const std::filesystem::path& program, std::vector<std::string> words, int input, int output) {
   std::vector<char*> arguments(words.size() + 1);
   std::transform(words.begin(), words.end(), arguments.begin(), [](std::string& word) { return word.data(); });
@@ -55,7 +55,7 @@ int spawn(const std::filesystem::path& program, std::vector<std::string> words, 
 
 std::filesystem::path find_ffmpeg() {
   const char* folders = std::getenv("PATH");
-  for (const std::string& folder : pieces_of(folders != nullptr ? folders : "", ':')) {
+  for (const std::string& folder : split_at(folders != nullptr ? folders : "", ':')) {
     std::filesystem::path program = std::filesystem::path(folder) / "ffmpeg";
     if (access(program.c_str(), X_OK) == 0) return program;
   }
@@ -66,13 +66,13 @@ VideoEncoder::VideoEncoder(std::string path, render::Size size, Hertz rate) : pa
   const std::filesystem::path program = find_ffmpeg();
   check_writable(path_);
   std::array<int, 2> ends{};
-  if (!complaints_ || pipe2(ends.data(), O_CLOEXEC) != 0) throw Error("cannot start ffmpeg: " + system_reason());
+  if (!ffmpeg_output_ || pipe2(ends.data(), O_CLOEXEC) != 0) throw Error("cannot start ffmpeg: " + system_reason());
   const File reading(fdopen(ends[0], "r"), std::fclose);
   frames_.reset(fdopen(ends[1], "w"));
-  std::vector<std::string> words = pieces_of(fmt::format(ffmpeg_options, size.width, size.height, rate.value), ' ');
+  std::vector<std::string> words = split_at(fmt::format(ffmpeg_options, size.width, size.height, rate.value), ' ');
   words.push_back(
       fmt::format("file:{}", draft_.path().string()));  // So that no name is taken for an option or an address.
-  process_ = spawn(program, std::move(words), ends[0], fileno(complaints_.get()));
+  process_ = spawn(program, std::move(words), ends[0], fileno(ffmpeg_output_.get()));
 }
 
 void VideoEncoder::add(const render::Image& image) {
@@ -97,7 +97,7 @@ void VideoEncoder::fail() {
   static_cast<void>(end());
   std::string said(1000, ' ');
   said.resize(
-      static_cast<std::size_t>(std::max<ssize_t>(pread(fileno(complaints_.get()), said.data(), said.size(), 0), 0)));
+      static_cast<std::size_t>(std::max<ssize_t>(pread(fileno(ffmpeg_output_.get()), said.data(), said.size(), 0), 0)));
   throw Error(fmt::format("ffmpeg could not write {}: {}", path_, said.empty() ? "it ended with no word" : trim(said)));
 }
 

@@ -34,7 +34,7 @@ class VideoEncoder {
 
   std::string path_;
   Draft draft_;
-  File complaints_{std::tmpfile(), std::fclose};
+  File ffmpeg_output_{std::tmpfile(), std::fclose};
   File frames_{nullptr, std::fclose};
   int process_ = 0;
 };

@@ -9,7 +9,7 @@ void Viewer::draw(const Shown& shown, const Frame& frame) {
   picture.detail = frame.saved_quality ? render::Detail{.quality = governor_.pinned().value_or(*frame.saved_quality)}
                                        : governor_.detail();
   picture.played = frame.played;
-  if (!frame.saved_quality) picture.stage.highlighted = mouse_.obstacle();
+  if (!frame.saved_quality) picture.scenery.highlighted = mouse_.obstacle();
   renderer_.draw(frame.framebuffer, frame.size, picture);
 }
 

@@ -14,7 +14,7 @@ class Viewer {
   struct Frame {
     GLuint framebuffer = 0;
     render::Size size;
-    Seconds played{};  ///< As in a Picture.
+    Seconds played{};  ///< Since the last frame, for trails to fade by. 0 while paused.
     /// For a screenshot or a video: every particle is drawn, and at this quality unless the user has chosen one.
     std::optional<render::Quality> saved_quality;
     bool fitted = false;  ///< Into the room that the panels leave. A video has the whole picture.

@@ -19,6 +19,7 @@ std::string describe_change(const PacingSettings& before, const PacingSettings& 
   if (before == after) return marks;
   add(&PacingSettings::rate, fmt::format("target {:g} Hz", after.rate.value));
   add(&PacingSettings::vsync, after.vsync ? fmt::format("vsync {:g} Hz", after.vsync->value) : "vsync off");
+  add(&PacingSettings::variable_refresh, after.variable_refresh ? "variable refresh on" : "variable refresh off");
   add(&PacingSettings::budget, after.budget ? fmt::format("budget {:.4g} ms", after.budget->count()) : "budget auto");
   add(&PacingSettings::pacing, fmt::format("pacing {}", name(after.pacing)));
   add(&PacingSettings::loop, fmt::format("loop {}", name(after.loop)));

@@ -12,8 +12,8 @@ struct LightLayer {
   int copies = 1;
   Uniforms uniforms;  ///< Those of the file that defines the sprites.
 
-  /// The stride that draws about `most` at most, as far as every driver's vertex arrays allow. It is odd, since
-  /// particles often start on a lattice.
+  /// The stride that draws no more than about `most` particles. It is at most 255, for the limit on a vertex array's
+  /// stride, and odd, since an even one would leave stripes in particles that start on a lattice.
   [[nodiscard]] static std::size_t stride_for(const Picture& picture, std::size_t most) {
     const std::size_t least = (picture.snapshot.count + most - 1) / most;
     return std::max(picture.detail.stride, std::min<std::size_t>(least | 1U, 255));

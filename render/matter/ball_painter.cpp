@@ -6,10 +6,12 @@
 namespace substep::render {
 namespace {
 
-// Balls of water overlap, to leave no holes. Spray shrinks to drops.
+// Times a particle's radius. Balls of water overlap, to leave no holes: on a cubic lattice they meet across a face's
+// diagonal at 1.41, and at a cell's centre at 1.73. Larger would fatten thin sheets. Spray shrinks to drops.
 constexpr float water_swelling = 1.65F;
 constexpr float drop_swelling = 0.55F;
 
+// The number of large balls is known only on the GPU, so this many work-groups share them out: enough to fill it.
 constexpr GLuint groups_for_large = 4096;
 
 }  // namespace

@@ -6,9 +6,9 @@ namespace substep::render {
 namespace {
 
 struct MatterEffort {
-  double scale;  ///< Of the picture that is drawn, which is then stretched or shrunk to fit.
-  int shadow_side;
-  int occlusion_taps;
+  double scale;        ///< Of the picture that is drawn, which is then stretched or shrunk to fit.
+  int shadow_side;     ///< Of the shadow map, in pixels.
+  int occlusion_taps;  ///< Samples of ambient occlusion for each pixel.
   WaterLayers::Effort water;
 };
 
@@ -17,8 +17,11 @@ constexpr std::array<MatterEffort, 4> matter_efforts{{{0.5, 160, 0, {4, 3, 8192}
                                                       {0.75, 512, 8, {5, 6, 32'768}},
                                                       {1.0, 1024, 20, {8, 10, 131'072}},
                                                       {2.0, 1024, 24, {12, 16, 524'288}}}};
+// `low` is for software OpenGL, whose cost is by the pixel, so a large window gets no more rows than these. Water takes
+// more passes than spheres.
 constexpr int low_sphere_rows = 360;
 constexpr int low_water_rows = 270;
+// `best` doubles each side for pictures up to 2,560 wide. Beyond that the targets would take gigabytes.
 constexpr int longest_supersampled_side = 5120;
 
 }  // namespace
@@ -29,7 +32,7 @@ MatterRenderer::MatterRenderer(const Gl& gl, Method method, GLuint ramp)
       ramp_(ramp),
       largest_side_(std::min(largest_target(gl), longest_supersampled_side)),
       painter_(gl, method),
-      studio_(gl, method),
+      lighting_(gl, method),
       spheres_(gl, method, "matter/spheres.glsl"),
       water_(gl, method, "matter/water.glsl"),
       softening_(gl, method, "matter/soften_edges.glsl"),
@@ -46,7 +49,7 @@ void MatterRenderer::draw(GLuint framebuffer, Size size, const Picture& picture)
   const Size in_scale = scaled(size, too_large ? std::min(effort.scale, 1.0) : effort.scale);
   const Size own = low ? at_most(in_scale, most_rows) : in_scale;
 
-  const Uniforms lighting = studio_.light(picture, painter_, effort.shadow_side);
+  const Uniforms lighting = lighting_.cast_shadows(picture, painter_, effort.shadow_side);
   RenderTarget& balls = balls_.at(own);
   painter_.paint(balls, picture, picture.view);
 
@@ -54,7 +57,7 @@ void MatterRenderer::draw(GLuint framebuffer, Size size, const Picture& picture)
   const Uniforms layers = liquid && water_layers_ ? water_layers_->paint(balls, picture, effort.water) : Uniforms();
 
   const RenderTarget& shaded = shaded_.at(own);
-  Constants constants = constants_of(picture.stage);
+  Constants constants = constants_of(picture.scenery);
   constants.emplace_back("occlusion_taps", effort.occlusion_taps);
   (liquid ? water_ : spheres_)
       .run(
@@ -65,7 +68,7 @@ void MatterRenderer::draw(GLuint framebuffer, Size size, const Picture& picture)
             shader.bind("ramp", ramp_);
             shader.bind("balls", balls.texture());
             shader.set("ball_radius", ball_radii(picture).x);
-            shader.set("dyed", picture.look.gauged);
+            shader.set("shows_quantity", picture.look.shows_quantity);
             shader.set("gloss", picture.look.ramp == "sand" ? 0.15F : 0.7F);
           },
           constants);

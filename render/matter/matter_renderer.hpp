@@ -1,11 +1,11 @@
 #pragma once
 
-#include "matter/studio.hpp"
+#include "matter/lighting.hpp"
 #include "matter/water_layers.hpp"
 
 namespace substep::render {
 
-/// Draws spheres or water on the stage. The nearest ball is found for each pixel first, and then lit once.
+/// Draws spheres or water on the scenery. The nearest ball is found for each pixel first, and then lit once.
 class MatterRenderer {
  public:
   /// `ramp` is a texture of the tones' colours.
@@ -19,7 +19,7 @@ class MatterRenderer {
   GLuint ramp_;
   int largest_side_;
   BallPainter painter_;
-  Studio studio_;
+  Lighting lighting_;
   std::optional<WaterLayers> water_layers_;
   ScreenPass spheres_;
   ScreenPass water_;

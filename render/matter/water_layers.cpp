@@ -1,6 +1,6 @@
 #include "matter/water_layers.hpp"
 
-#include "matter/studio.hpp"
+#include "matter/lighting.hpp"
 
 #include <cmath>
 
@@ -9,7 +9,8 @@ namespace {
 
 // In balls' radii. Each pass hides the streaks that the wider one before it leaves.
 constexpr std::array<float, 3> smoothing_reaches{4.5F, 3.0F, 1.2F};
-constexpr int thickness_height = 200;
+constexpr int thickness_height =
+    200;  // In pixels. Thickness is blurred anyway, and its wide sprites cost by the pixel.
 
 }  // namespace
 
@@ -69,7 +70,7 @@ GLuint WaterLayers::paint_spray(Size size, GLuint surface, const Picture& pictur
   if (picture.snapshot.trait != snapshot::Trait::spray) layer.snapshot.count = 0;
   layer.uniforms = [&](Shader& shader) {
     shader.set(picture.view);
-    set_stage(shader, picture.stage);
+    set_scenery(shader, picture.scenery);
     shader.bind("surface", surface);
     shader.set("ball_radius", ball_radii(picture).x);
     shader.set("copies", static_cast<float>(specks));

@@ -17,9 +17,9 @@ void SnapshotCopy::assign(GLuint source, std::size_t count) {
                          static_cast<GLsizeiptr>(count * snapshot::bytes_per_particle));
 }
 
-void Move::set_uniforms(Shader& shader, const Stage& stage) const {
-  shader.set("wrap_low", stage.low);
-  shader.set("wrap_size", stage.box == Stage::Box::periodic ? stage.high - stage.low : glm::vec3(0.0F));
+void Move::set_uniforms(Shader& shader, const Scenery& scenery) const {
+  shader.set("wrap_low", scenery.low);
+  shader.set("wrap_size", scenery.box == Scenery::Box::periodic ? scenery.high - scenery.low : glm::vec3(0.0F));
   shader.set("time_ratio", time_ratio);
 }
 

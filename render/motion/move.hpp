@@ -32,8 +32,8 @@ struct Move {
   GLuint to = 0;
   float time_ratio = 0.0F;  ///< From `from` to `to`, over from `before` to `from`. 0 if there is no `before`.
 
-  /// Of the current shader, whose particles are in `stage`.
-  void set_uniforms(Shader& shader, const Stage& stage) const;
+  /// Of the current shader, whose particles are in `scenery`.
+  void set_uniforms(Shader& shader, const Scenery& scenery) const;
   /// As attributes 0 to 2 of the bound vertex array, taking one particle in `stride`.
   void bind_attributes(const Gl& gl, std::size_t stride) const;
   /// As motion/move_buffers.glsl declares them.

@@ -3,8 +3,9 @@
 namespace substep::render {
 namespace {
 
-constexpr int coarsest_height = 8;
-constexpr float wider_share = 0.76F;  // Of each level's light, which goes on to the wider ones.
+constexpr int coarsest_height = 8;  // In pixels. Light then spreads over a good part of the picture.
+constexpr float wider_share =
+    0.76F;  // Of each level's light, which goes on to the wider ones. More makes a haze, and less a halo.
 
 }  // namespace
 

@@ -26,7 +26,7 @@ class StarRenderer {
   [[nodiscard]] LightLayer layer_of(const Picture& picture, const Sprites& sprites) const;
   [[nodiscard]] const RenderTarget& paint_glow(Size size, const Picture& picture);
   [[nodiscard]] GLuint paint_dust(Size size, const Picture& picture);
-  void develop(const RenderTarget& light, GLuint bloom, float bloom_share, GLuint framebuffer, Size size);
+  void tone_map(const RenderTarget& light, GLuint bloom, float bloom_share, GLuint framebuffer, Size size);
   void draw_plainly(GLuint framebuffer, Size size, const RenderTarget& glow, LightLayer stars);
 
   const Gl& gl_;
@@ -35,18 +35,18 @@ class StarRenderer {
   LightPainter star_painter_;
   LightPainter dust_painter_;
   std::optional<SpritePainter> plain_painter_;
-  ScreenPass sifting_;
+  ScreenPass lone_glow_dimming_;
   Blur glow_blur_;
   Trails trails_;
-  ScreenPass gather_;
+  ScreenPass composite_;
   Bloom bloom_;
-  ScreenPass develop_;
+  ScreenPass tone_map_;
   Canvas stars_;
   Canvas raw_glow_;
   Canvas glow_;
   Canvas dust_;
   Canvas light_;
-  Canvas developed_;
+  Canvas tone_mapped_;
 };
 
 }  // namespace substep::render

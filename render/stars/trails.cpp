@@ -8,9 +8,10 @@
 namespace substep::render {
 namespace {
 
-constexpr double fading = 3.0;  // A twentieth is left after `look.trails`.
-constexpr float kept_while_turning =
-    0.6F;  // A trail is a mark on the screen, so it is soon wrong when the camera moves.
+constexpr double fading = 3.0;  // exp(-3), a twentieth, is left after `look.trails`.
+// A trail is a mark on the screen, so it is wrong once the camera moves. Keeping this share of it in each such frame
+// clears it in about six.
+constexpr float kept_while_turning = 0.6F;
 
 }  // namespace
 
@@ -54,7 +55,7 @@ GLuint Trails::add(const RenderTarget& stars, const LightLayer& layer, const Pic
   swept.uniforms = [&](Shader& shader) {
     layer.uniforms(shader);
     fading_uniforms(shader);
-    painted.set_uniforms(shader, picture.stage);
+    painted.set_uniforms(shader, picture.scenery);
   };
   const RenderTarget& streaks = streaks_.at(stars.size());
   paint_streaks(streaks, swept, painted);

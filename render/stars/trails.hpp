@@ -25,7 +25,7 @@ class Trails {
     std::size_t side = 0;  ///< Of the canvases and the snapshots, which take turns.
     Size size;
     View view;
-    bool moved = false;  ///< Its particles came from the frame's before.
+    bool moved = false;  ///< Its particles followed on from those of the frame before it.
   };
 
   const Gl& gl_;

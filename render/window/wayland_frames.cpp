@@ -106,17 +106,17 @@ void WaylandFrames::receive() {
   receive_until([] { return false; }, Seconds{});
 }
 
-bool WaylandFrames::wait_for_callback(Seconds patience) {
-  receive_until([this] { return !callback_; }, patience);
+bool WaylandFrames::wait_for_callback(Seconds timeout) {
+  receive_until([this] { return !callback_; }, timeout);
   return !callback_;
 }
 
-void WaylandFrames::wait_for_feedback(Seconds patience) {
-  receive_until([this] { return feedbacks_.empty(); }, patience);
+void WaylandFrames::wait_for_feedback(Seconds timeout) {
+  receive_until([this] { return feedbacks_.empty(); }, timeout);
 }
 
-void WaylandFrames::receive_until(const std::function<bool()>& done, Seconds patience) {
-  const Instant deadline = host_now() + patience;
+void WaylandFrames::receive_until(const std::function<bool()>& done, Seconds timeout) {
+  const Instant deadline = host_now() + timeout;
   do {
     // It refuses when another reader, such as EGL, has already put events on the queue.
     while (wl_display_prepare_read_queue(display_, queue_.get()) != 0) {

@@ -30,8 +30,8 @@ class WaylandFrames {
   /// Takes in the answers that have arrived. Never waits.
   void receive();
   /// Returns whether the callback came in time.
-  bool wait_for_callback(Seconds patience);
-  void wait_for_feedback(Seconds patience);
+  bool wait_for_callback(Seconds timeout);
+  void wait_for_feedback(Seconds timeout);
 
   /// How long a callback has been overdue. Zero when none is.
   [[nodiscard]] Seconds unanswered_for() const { return callback_ ? Seconds{host_now() - callback_asked_} : Seconds{}; }
@@ -50,7 +50,7 @@ class WaylandFrames {
   void ask_for_feedback();
   void forget(const wp_presentation_feedback* feedback);
   /// Takes in answers until `done`, the time is up or the connection fails. Reads the connection at least once.
-  void receive_until(const std::function<bool()>& done, Seconds patience);
+  void receive_until(const std::function<bool()>& done, Seconds timeout);
 
   wl_display* display_;
   Owned<wl_event_queue> queue_;  ///< Outlives all that is on it.

@@ -99,8 +99,8 @@ class WaylandWindow final : public Window {
   }
 
   // GLFW's wait ends at any message, and every frame is answered by some. Those must not pass for the user's doing.
-  void handle_events(Seconds patience) override {
-    const Instant deadline = host_now() + patience;
+  void handle_events(Seconds timeout) override {
+    const Instant deadline = host_now() + timeout;
     const bool was_hidden = hidden_;
     if (!appeared_) try_to_appear();
     do {

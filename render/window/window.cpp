@@ -86,8 +86,8 @@ void Window::toggle_full_screen() {
   swap_interval_.reset();  // Some drivers forget it.
 }
 
-std::vector<Key> Window::poll(Seconds patience) {
-  handle_events(patience);
+std::vector<Key> Window::poll(Seconds timeout) {
+  handle_events(timeout);
   if (properties_stale_ || host_now() - properties_read_ > monitor_check_interval) read_properties();
   return keyboard_.take();
 }
@@ -96,9 +96,9 @@ GLFWmonitor* Window::monitor() const {
   return monitor_under(window_);
 }
 
-void Window::handle_events(Seconds patience) {
-  if (patience > Seconds{}) {
-    glfwWaitEventsTimeout(patience.count());
+void Window::handle_events(Seconds timeout) {
+  if (timeout > Seconds{}) {
+    glfwWaitEventsTimeout(timeout.count());
   } else {
     glfwPollEvents();
   }

@@ -25,14 +25,14 @@ class Window : public Surface {
   void set_swap_interval(int refreshes) override;
   void swap() override { glfwSwapBuffers(window_); }
   void toggle_full_screen() override;
-  std::vector<Key> poll(Seconds patience) override;
+  std::vector<Key> poll(Seconds timeout) override;
   std::optional<std::string> take_dropped() override { return std::exchange(dropped_, std::nullopt); }
 
  protected:
   /// The one that shows the window. May be null.
   [[nodiscard]] virtual GLFWmonitor* monitor() const;
-  /// Sleeps up to `patience` for an event, and handles all that are waiting.
-  virtual void handle_events(Seconds patience);
+  /// Sleeps up to `timeout` for an event, and handles all that are waiting.
+  virtual void handle_events(Seconds timeout);
   /// Whether there has been input, or a change to the window, since the last call.
   [[nodiscard]] bool take_activity() { return std::exchange(activity_, false); }
   /// Asks the window system for the size, the density and the refresh rate, which is too slow for every frame.

@@ -24,7 +24,7 @@ class Matter : public RenderFixture {
 
   void look_into_a_tank() {
     picture.view = render::OrbitCamera{{0}, {35}, 4.5F, {0, 0, -0.6F}}.view();
-    picture.stage.box = render::Stage::Box::tank;
+    picture.scenery.box = render::Scenery::Box::tank;
   }
 
   // A lattice, 0.05 apart, on the middle of the tank's floor.
@@ -63,13 +63,13 @@ TEST_F(Matter, SpheresCutIntoEachOtherInAnyOrder) {
 }
 
 TEST_F(Matter, AnObstacleHidesWhatIsBehindItUnlessItIsGlass) {
-  using Shape = render::Prop::Shape;
+  using Shape = render::Obstacle::Shape;
   set_radius(0.1F);
-  picture.stage.box = render::Stage::Box::tank;
+  picture.scenery.box = render::Scenery::Box::tank;
   const Dot behind{{-0.7, 0, 0}, blue};
   const Dot before{{0.7, 0.2, 0}, blue};
   for (const Shape shape : {Shape::box, Shape::sphere, Shape::cylinder, Shape::funnel}) {
-    picture.stage.props = {{.shape = shape, .size = {0.4F, 0.3F, 0.4F}}};
+    picture.scenery.obstacles = {{.shape = shape, .size = {0.4F, 0.3F, 0.4F}}};
     const render::Image image = draw({behind, before}, rasterised);
     EXPECT_EQ(is_blue(image, place_of(behind.position)), shape == Shape::funnel);
     EXPECT_TRUE(is_blue(image, place_of(before.position)));
@@ -92,8 +92,8 @@ TEST_F(Matter, ABallShadesTheFloorAwayFromTheLight) {
 // The side that the key light never reaches has no shadow to account for it.
 TEST_F(Matter, ACreviceIsDarker) {
   set_radius(0.25F);
-  picture.stage.low = glm::vec3(-2);
-  picture.stage.high = glm::vec3(2);
+  picture.scenery.low = glm::vec3(-2);
+  picture.scenery.high = glm::vec3(2);
   const glm::dvec2 place = place_of({0.17, 0, -0.18});
   const double alone = grey_at(draw({{}}), place, 1);
   EXPECT_LT(grey_at(draw({{}, {{0.15, 0, -0.48}}}), place, 1), 0.9 * alone);
@@ -139,11 +139,11 @@ TEST_F(Matter, WaterIsSmoothAndBluerWhereItIsDeeper) {
 TEST_F(Matter, WaterBendsTheLineOfSight) {
   look_into_a_tank();
   picture.look.style = render::Style::water;
-  picture.stage.highlighted = 0;
+  picture.scenery.highlighted = 0;
   const auto middle_row = [&](int layers) {
-    picture.stage.props.clear();
+    picture.scenery.obstacles.clear();
     const render::Image bare = draw(slab(layers), rasterised);
-    picture.stage.props = {{.centre = {-0.3F, 0, -1}, .size = {0.05F, 0.3F, 0.02F}}};
+    picture.scenery.obstacles = {{.centre = {-0.3F, 0, -1}, .size = {0.05F, 0.3F, 0.02F}}};
     const render::Image marked = draw(slab(layers), rasterised);
     glm::dvec2 sum{};
     for (int y = 0; y < size.height; ++y) {
@@ -158,8 +158,8 @@ TEST_F(Matter, WaterBendsTheLineOfSight) {
 
 TEST_F(Matter, ThePathsAgreeAtEveryQuality) {
   look_into_a_tank();
-  picture.stage.props = {
-      {.shape = render::Prop::Shape::sphere, .centre = {0.4F, 0.5F, -0.7F}, .size = glm::vec3(0.3F)}};
+  picture.scenery.obstacles = {
+      {.shape = render::Obstacle::Shape::sphere, .centre = {0.4F, 0.5F, -0.7F}, .size = glm::vec3(0.3F)}};
   picture.snapshot.trait = snapshot::Trait::spray;
   std::vector<Dot> dots = slab(5);
   for (const Dot& drop : cloud(300, 0.2)) dots.push_back({drop.position, drop.tone, drop.tone / 4});

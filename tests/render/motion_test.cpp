@@ -1,6 +1,6 @@
 // Particles between two snapshots, and the trails that they leave.
 
-#include "motion/blender.hpp"
+#include "motion/interpolator.hpp"
 #include "support/render_fixture.hpp"
 
 #include <glm/geometric.hpp>
@@ -23,8 +23,8 @@ class Blending : public RenderFixture {
                             .time_ratio = path.size() > 2 ? 1.0F : 0.0F};
     std::vector<Dot> results;
     for (const render::Method method : {rasterised, computed}) {
-      render::Blender blender(gl, method);
-      results.push_back(first_dot_in(blender.blend(move, 1, share, picture.stage)));
+      render::Interpolator interpolator(gl, method);
+      results.push_back(first_dot_in(interpolator.blend(move, 1, share, picture.scenery)));
     }
     EXPECT_EQ(gl.GetError(), GL_NO_ERROR);
     EXPECT_LT(glm::distance(results[0].position, results[1].position), 1e-4);
@@ -46,7 +46,7 @@ TEST_F(Blending, AParticleMovesEvenlyAndItsColourWithIt) {
 }
 
 TEST_F(Blending, APeriodicBoxIsCrossedTheShortWay) {
-  picture.stage = {.box = render::Stage::Box::periodic, .low = {-1.0, -0.2, 0.0}, .high = {1.0, 0.2, 1.0}};
+  picture.scenery = {.box = render::Scenery::Box::periodic, .low = {-1.0, -0.2, 0.0}, .high = {1.0, 0.2, 1.0}};
   const std::vector<Dot> path{{{0.5, 0.18, 0.5}}, {{0.54, -0.14, 0.5}}};
   expect_at(between(path, 0.125F), {0.505, 0.19, 0.5});
   expect_at(between(path, 0.75F), {0.53, -0.16, 0.5});
@@ -93,16 +93,16 @@ TEST_F(Trail, IsAnEvenLineHoweverFastTheStar) {
 
 TEST_F(Trail, AJumpAWrapOrAResetLeavesNoStreak) {
   for (const render::Method method : {rasterised, computed}) {
-    picture.stage = {};
+    picture.scenery = {};
     picture.continues = true;
     const double sky = after(method, {-0.9}, -0.1, 0.1).second;
     EXPECT_GT(after(method, {-0.6, -0.2, 0.2}, -0.1, 0.1).first, sky + 50);
     EXPECT_NEAR(after(method, {-0.22, -0.2, 0.2}, -0.1, 0.1).second, sky, 1.0);
 
-    picture.stage = {.box = render::Stage::Box::periodic, .low = {-1, -1, -0.24}, .high = {1, 1, 0.24}};
+    picture.scenery = {.box = render::Scenery::Box::periodic, .low = {-1, -1, -0.24}, .high = {1, 1, 0.24}};
     EXPECT_NEAR(after(method, {-0.1, -0.2, 0.2}, -0.02, 0.02).second, sky, 1.0);
 
-    picture.stage = {};
+    picture.scenery = {};
     picture.continues = false;
     EXPECT_NEAR(after(method, {-0.2, 0.2}, -0.1, 0.1).second, sky, 1.0);
   }

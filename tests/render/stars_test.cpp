@@ -69,7 +69,7 @@ TEST_F(Stars, TonesAndPopulationsGiveTheColour) {
   EXPECT_GT(nebula.r, nebula.g + 30);
   EXPECT_LT(colour(63, snapshot::Population::halo).b, young.b / 2);
   EXPECT_LT(colour(63, snapshot::Population::dust).b, young.b / 2);
-  picture.look.gauged = true;
+  picture.look.shows_quantity = true;
   EXPECT_GT(colour(63, snapshot::Population::nebula).b, colour(63, snapshot::Population::nebula).r + 30);
 }
 

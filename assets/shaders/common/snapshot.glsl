@@ -19,6 +19,7 @@ uvec2 pack(Particle particle) {
                fixed_point.y | (fixed_point.z >> 14) << 18 | particle.tone << 22 | particle.trait << 28);
 }
 
+// A hash of `seed`, from 0 to 1.
 float noise(uint seed) {
   seed = (seed ^ (seed >> 15)) * 0x2c1b3c6du;
   seed = (seed ^ (seed >> 12)) * 0x297a2d39u;

@@ -7,7 +7,7 @@ uniform mat3 to_view;
 uniform float focal_length;  // In pixels of the target.
 
 const float nearest = 1.0 / 512.0;
-const float octaves = 18.0;  // Of depth, from the nearest.
+const float octaves = 18.0;  // Doublings of depth from the nearest, which reach to 512.
 
 vec3 in_view(vec3 point) {
   return to_view * (point - eye);
@@ -18,7 +18,8 @@ vec3 ray_through(vec2 pixel) {
   return vec3((pixel - canvas / 2.0) / focal_length, 1.0);
 }
 
-// From 0 to 1, which stands for nothing. Sixteen bits of it tell depths apart by about a quarter of a pixel's width.
+// A depth on a logarithmic scale from 0 to 1. Exactly 1 means that nothing is there. Sixteen bits of it tell depths
+// apart by about a quarter of a pixel's width.
 float code_of(float depth) {
   return clamp(log2(depth / nearest) / octaves, 0.0, 0.9999);
 }

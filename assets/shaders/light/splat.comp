@@ -8,7 +8,7 @@
 #include "light/splat_sums.glsl"
 
 const uint group = 128u;
-const uint team = 8u;
+const uint team = 8u;  // Their words make 32 bytes, the least that a GPU moves at once.
 
 layout(local_size_x = 128) in;
 layout(std430, binding = 0) readonly buffer Snapshot {

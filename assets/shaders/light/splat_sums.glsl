@@ -6,7 +6,7 @@ layout(std430, binding = 1) buffer Sums {
   uint sums[];
 };
 
-const float sum_unit = 65536.0;
+const float sum_unit = 65536.0;  // Half of the bits are for faint light, and half for the sum of many bright sprites.
 
 uint first_sum(ivec2 pixel) {
   return 3u * uint(pixel.y * int(canvas.x) + pixel.x);

@@ -8,7 +8,7 @@ uniform int stride;
 struct Sprite {
   vec3 centre;  // In the view.
   float width;  // In pixels. 0 leaves it out.
-  vec4 peak;    // The light at the centre, and in a how sharply it falls from there.
+  vec4 peak;    // rgb is the light at the centre, and a is how sharply it falls from there.
 };
 
 const float plain_coverage = 0.196;  // The mean over its square of a sprite with a peak of 1 and no sharpness.

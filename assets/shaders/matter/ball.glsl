@@ -26,8 +26,8 @@ Ball ball_of(uvec2 words) {
   Particle particle = unpack(words);
   float trait = float(particle.trait) / 15.0;
   vec3 centre = in_view(particle.position);
-  float radius =
-      max(mix(radii.x, radii.y, trait), 0.6 * centre.z / focal_length);  // So that none falls between pixels.
+  // At least 0.6 of a pixel, so that hardly any ball falls between the pixels' centres.
+  float radius = max(mix(radii.x, radii.y, trait), 0.6 * centre.z / focal_length);
 
   float beyond = centre.z * centre.z - radius * radius;
   vec2 middle = canvas / 2.0 + focal_length * centre.xy * centre.z / beyond;

@@ -6,6 +6,7 @@ layout(std430, binding = 1) buffer Keys {
   uint keys[];
 };
 
+// 16 bits of depth, 5 for each part of the normal, and the 6 of the tone.
 const uvec4 key_levels = uvec4(65535u, 31u, 31u, 63u);
 const uvec4 key_shifts = uvec4(16u, 11u, 6u, 0u);
 

@@ -18,6 +18,7 @@ layout(binding = 0) writeonly uniform image2D target;
 uniform int count;
 uniform int stage;
 
+// 12 by 12. A work-item that drew a larger ball alone would hold up the rest of its group.
 const int most_pixels_alone = 144;
 
 // The first pixel, and how many there are each way.

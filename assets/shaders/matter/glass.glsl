@@ -1,6 +1,6 @@
 // What is seen through: the box's edges, the tank's panes and the funnels. Rays start at the eye and have length 1.
 
-#include "matter/studio.glsl"
+#include "matter/lighting.glsl"
 
 // How much of a pixel is covered by the four edges along z of a box, up to `limit`. The axes may be any three.
 float edges_along_z(vec3 from, vec3 ray, vec3 low, vec3 high, float limit) {

@@ -2,7 +2,7 @@
 // the scene, that squared, and whether it is solid.
 
 #include "common/view.glsl"
-#include "matter/stage.glsl"
+#include "matter/scenery.glsl"
 
 uniform sampler2D balls;
 uniform bool liquid;

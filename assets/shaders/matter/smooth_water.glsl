@@ -18,7 +18,7 @@ vec4 shade(ivec2 pixel) {
   float depth = depth_of(own.x);
   float pixels = clamp(reach * focal_length / depth, 1.0, 0.08 * canvas.y);
   int taps = own.x < 1.0 ? min(int(ceil(pixels)), most_taps) : 0;
-  float per_radius = 1.0 / (depth * octaves * 0.6931);
+  float per_radius = 1.0 / (depth * octaves * 0.6931);  // The slope of code_of(); that is ln 2.
 
   vec4 sum = own;
   float weights = 1.0;

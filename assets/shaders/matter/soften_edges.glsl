@@ -1,4 +1,4 @@
-// Hides stairs, by averaging along each edge where the contrast is high.
+// Anti-aliasing: averages along each edge where the contrast is high.
 
 #include "common/canvas.glsl"
 

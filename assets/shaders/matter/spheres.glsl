@@ -1,4 +1,4 @@
-// Lights the nearest of the balls and the stage.
+// Lights the nearest of the balls and the scenery.
 
 #include "common/ramp.glsl"
 #include "matter/glass.glsl"
@@ -8,11 +8,11 @@ uniform float ball_radius;
 uniform float gloss;
 uniform int occlusion_taps;
 
-// The share of the sky that the balls leave to a point of the view. Taps spiral out from one ball's width to a part of
-// the stage, so that both crevices and hollows darken.
+// Ambient occlusion: the share of the sky that a point sees past the balls. Taps spiral out from one ball's width to a
+// part of the scenery, so that both crevices and hollows darken.
 float open_to_sky(ivec2 pixel, vec3 point, vec3 normal, float closest) {
   float per_radius = focal_length / point.z;
-  float widest = min(max(0.14 * stage_radius, 5.0 * ball_radius) * per_radius, 0.25 * canvas.y);
+  float widest = min(max(0.14 * scenery_radius, 5.0 * ball_radius) * per_radius, 0.25 * canvas.y);
   float narrowest = clamp(closest * per_radius, 1.5, widest);
   float share = 1.0 / float(max(occlusion_taps, 1));
   float growth = pow(widest / narrowest, share);
@@ -26,6 +26,7 @@ float open_to_sky(ivec2 pixel, vec3 point, vec3 normal, float closest) {
     vec3 to = ray_through(there + 0.5) * depth_of(texelFetch(balls, ivec2(there), 0).x) - point;
     float distance2 = dot(to, to) + 1e-12;
     float reach = 3.0 * length(offset) / per_radius;
+    // The bias of 0.08 keeps the steps of the stored depth from darkening a flat surface.
     covered += max(dot(normal, to) * inversesqrt(distance2) - 0.08, 0.0) / (1.0 + distance2 / (reach * reach));
   }
   return max(1.0 - 2.6 * covered * share, 0.04);
@@ -34,7 +35,7 @@ float open_to_sky(ivec2 pixel, vec3 point, vec3 normal, float closest) {
 vec4 shade(ivec2 pixel) {
   vec3 sight = normalize(ray_through(vec2(pixel) + 0.5));
   vec3 ray = sight * to_view;
-  Hit hit = meet_stage(eye, ray);
+  Hit hit = meet_scenery(eye, ray);
   vec4 ball = texelFetch(balls, pixel, 0);
   float to_ball = depth_of(ball.x) / sight.z;
   bool on_ball = ball.x < 1.0 && to_ball < hit.distance;
@@ -47,5 +48,5 @@ vec4 shade(ivec2 pixel) {
 
   if (on_ball) hit = Hit(to_ball, normal * to_view, a_ball);
   vec3 light = light_from(hit, eye, ray, on_ball ? open : mix(open, 1.0, 0.25), vec4(colour_of(ball.w), gloss), 0.0);
-  return developed(behind_glass(light, ray, limit), pixel);
+  return display_colour(behind_glass(light, ray, limit), pixel);
 }

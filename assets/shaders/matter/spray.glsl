@@ -1,7 +1,8 @@
-// A speck of spray beside a fast, lonely particle. The more it is so, the more of its copies show, and the farther out.
+// A speck of spray beside a particle. Its trait is high where it is fast and has few neighbours; more of its copies
+// then show, and farther out.
 
 #include "light/sprite.glsl"
-#include "matter/stage.glsl"
+#include "matter/scenery.glsl"
 
 uniform sampler2D surface;
 uniform float ball_radius;

@@ -1,3 +1,4 @@
+// The empty background: a blue that is just above black.
 const vec3 sky = vec3(0.0007, 0.0010, 0.0026);
 
 // The share of light that gets through. Some stars are in front of the dust, and dust takes more of the blue.

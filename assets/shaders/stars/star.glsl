@@ -11,7 +11,7 @@ uniform bool populated;    // The traits are populations.
 uniform bool tinted;       // Populations have colours of their own.
 
 const uint nebula = 1u;
-// By population: the light of the star, and of its glow.
+// In the order of snapshot::Population: the light of the star, and of its glow.
 const vec2 weights[6] =
     vec2[](vec2(1.0), vec2(2.0, 1.8), vec2(0.12, 0.02), vec2(0.3), vec2(2.0, 3.0), vec2(0.25, 0.03));
 

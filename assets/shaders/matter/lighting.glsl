@@ -3,16 +3,17 @@
 
 #include "common/tone.glsl"
 #include "common/view.glsl"
-#include "matter/stage.glsl"
+#include "matter/scenery.glsl"
 
 uniform sampler2D shadow_map;
-uniform mat4 to_shadow_map;  // To its place, and in z the depth past the middle. Only the place is divided by w.
+uniform mat4 to_shadow_map;  // Gives a place on the map in xy / w, and in z the depth past the scenery's middle.
 uniform float shadow_texel;  // In radii.
 uniform vec3 to_key;
-uniform float stage_radius;
+uniform float scenery_radius;
 uniform float exposure;
 uniform int highlighted;  // An obstacle.
 
+// In linear light. A warm key against a cool sky makes shadows differ in hue as well as in brightness.
 const vec3 key_light = vec3(2.25, 2.04, 1.74);
 const vec3 sky_light = vec3(0.44, 0.56, 0.80);
 const vec3 floor_colour = vec3(0.040, 0.052, 0.078);
@@ -26,7 +27,7 @@ vec3 backdrop(vec3 ray) {
 // What a mirror sees.
 vec3 surroundings(vec3 ray) {
   vec2 around = ray.xy * inversesqrt(dot(ray.xy, ray.xy) + 1e-6);
-  float side = -around.y * (4.0 * around.y * around.y - 3.0);  // Three lamps, around the stage.
+  float side = -around.y * (4.0 * around.y * around.y - 3.0);  // Three lamps, around the scenery.
   // Each is two strips in a soft halo, which draw a wave's contours.
   vec2 strips = 1.0 - smoothstep(0.008, 0.03, abs(ray.z - vec2(0.56, 0.68)));
   float halo = smoothstep(0.25, 0.6, ray.z) * (1.0 - smoothstep(0.62, 1.0, ray.z));
@@ -34,6 +35,7 @@ vec3 surroundings(vec3 ray) {
   return mix(floor_colour, 0.7 * sky_light, smoothstep(-0.1, 0.6, ray.z)) + vec3(12.0, 14.0, 16.5) * lamps;
 }
 
+// Schlick's approximation of the share of light that is reflected.
 float fresnel(float facing, float head_on) {
   float grazing = 1.0 - clamp(facing, 0.0, 1.0);
   return mix(head_on, 1.0, grazing * grazing * grazing * grazing * grazing);
@@ -47,13 +49,13 @@ vec3 key_share(vec3 point, vec3 normal) {
   float variance = max(means.y - means.x * means.x, 0.0) + shadow_texel * shadow_texel;
   float behind = max(mapped.z - means.x, 0.0);
   float hidden = met.x * (1.0 - smoothstep(0.1, 1.0, variance / (variance + behind * behind)));
-  vec3 through_water = exp(-0.35 - min(behind / stage_radius, 0.4) * vec3(5.0, 1.5, 0.9));
+  vec3 through_water = exp(-0.35 - min(behind / scenery_radius, 0.4) * vec3(5.0, 1.5, 0.9));
   return mix(vec3(1.0), through_water * (1.0 - means.z), hidden);
 }
 
-// The share of the sky that the floor and the obstacles leave to a point on `what`.
+// Ambient occlusion: the share of the sky that a point on `what` sees past the floor and the obstacles.
 float openness(vec3 point, vec3 normal, int what) {
-  float reach = 0.1 * stage_radius;
+  float reach = 0.1 * scenery_radius;
   float open = 1.0;
   for (int index = 0; index < obstacles; ++index) {
     if (index != what) open *= 1.0 - 0.5 * exp(-3.0 * distance_to_obstacle(point, index) / reach);
@@ -82,17 +84,17 @@ float chequer(vec2 point, float blur) {
   return sides.x * sides.y;
 }
 
-// The light from where a ray of length 1 has met the stage, or else a ball of that colour and gloss. Under water the
+// The light from where a ray of length 1 has met the scenery, or else a ball of that colour and gloss. Under water the
 // panes are mirrors, so the tiles seem to go on.
 vec3 light_from(Hit hit, vec3 from, vec3 ray, float open, vec4 ball, float submerged) {
   if (hit.what == nothing) return backdrop(ray);
   vec3 point = from + hit.distance * ray;
-  vec2 from_middle = (point.xy - (box_low.xy + box_high.xy) / 2.0) / stage_radius;
-  float blur = 6.0 * distance(point, eye) / (focal_length * stage_radius * max(abs(ray.z), 0.02));
+  vec2 from_middle = (point.xy - (box_low.xy + box_high.xy) / 2.0) / scenery_radius;
+  float blur = 6.0 * distance(point, eye) / (focal_length * scenery_radius * max(abs(ray.z), 0.02));
   bool on_floor = hit.what == ground;
   vec2 inside = min(point.xy - box_low.xy, box_high.xy - point.xy);
   float tiled =
-      box_kind == 2 ? clamp(0.5 + 8.0 * min(inside.x, inside.y) / (blur * stage_radius), submerged, 1.0) : 0.0;
+      box_kind == 2 ? clamp(0.5 + 8.0 * min(inside.x, inside.y) / (blur * scenery_radius), submerged, 1.0) : 0.0;
   vec3 flooring =
       mix(floor_colour, tile_colour, tiled) * (1.0 + mix(0.07, 0.16, tiled) * chequer(12.0 * from_middle, 1.5 * blur));
   vec4 surface = hit.what == a_ball ? ball
@@ -102,6 +104,6 @@ vec3 light_from(Hit hit, vec3 from, vec3 ray, float open, vec4 ball, float subme
   return on_floor ? mix(backdrop(ray), light, max(exp(-0.6 * dot(from_middle, from_middle)), 0.8 * tiled)) : light;
 }
 
-vec4 developed(vec3 light, ivec2 pixel) {
+vec4 display_colour(vec3 light, ivec2 pixel) {
   return vec4(tone_map(exposure * light) + (dither_at(pixel) - 0.5) / 255.0, 1.0);
 }

@@ -6,12 +6,12 @@
 namespace substep::render {
 
 /// Makes a snapshot of a moment between two others, so that every style draws it as it would any.
-class Blender {
+class Interpolator {
  public:
-  Blender(const Gl& gl, Method method);
+  Interpolator(const Gl& gl, Method method);
 
   /// `share` runs from 0 at `move.from` to 1 at `move.to`. Returns a buffer that is good until the next call.
-  [[nodiscard]] GLuint blend(const Move& move, std::size_t count, float share, const Stage& stage);
+  [[nodiscard]] GLuint blend(const Move& move, std::size_t count, float share, const Scenery& scenery);
 
  private:
   const Gl& gl_;

@@ -1,21 +1,22 @@
-#include "motion/blender.hpp"
+#include "motion/interpolator.hpp"
 
 namespace substep::render {
 
-Blender::Blender(const Gl& gl, Method method) : gl_(gl), particles_(gl), unused_(gl, {1, 1}, GL_RGBA8), blended_(gl) {
+Interpolator::Interpolator(const Gl& gl, Method method)
+    : gl_(gl), particles_(gl), unused_(gl, {1, 1}, GL_RGBA8), blended_(gl) {
   if (!method.compute) return;
   computing_.emplace(gl, std::initializer_list<std::string_view>{"motion/blend.comp"});
   largest_buffer_ = largest_storage_buffer(gl);
 }
 
-GLuint Blender::blend(const Move& move, std::size_t count, float share, const Stage& stage) {
+GLuint Interpolator::blend(const Move& move, std::size_t count, float share, const Scenery& scenery) {
   blended_.resize(count);
   const bool computed = count * snapshot::bytes_per_particle <= largest_buffer_;
   if (!computed && !capturing_) capturing_.emplace(gl_, std::initializer_list<std::string_view>{"motion/blend.vert"});
   Shader& shader = computed ? *computing_ : *capturing_;
   shader.use({});
   shader.set("share", share);
-  move.set_uniforms(shader, stage);
+  move.set_uniforms(shader, scenery);
 
   if (computed) {
     shader.set("count", static_cast<int>(count));

@@ -85,7 +85,7 @@ Hit meet_obstacles(vec3 from, vec3 ray) {
   return hit;
 }
 
-Hit meet_stage(vec3 from, vec3 ray) {
+Hit meet_scenery(vec3 from, vec3 ray) {
   Hit hit = meet_obstacles(from, ray);
   float to_floor = (box_low.z - from.z) / min(ray.z, -1e-9);
   bool above = box_kind > 0 && ray.z < 0.0 && from.z > box_low.z - 1e-3;

@@ -4,10 +4,10 @@
 
 uniform sampler2D glow;
 uniform float strength;
-uniform float lone_level;  // At the middle of one star's.
+uniform float lone_level;  // The light at the middle of one star's glow.
 
 vec4 shade(ivec2 pixel) {
   vec3 light = texelFetch(glow, pixel, 0).rgb;
   float stars = max(light.r, max(light.g, light.b)) / lone_level;
-  return vec4(light * (strength * stars / (stars + 3.0)), 0.0);
+  return vec4(light * (strength * stars / (stars + 3.0)), 0.0);  // Three overlapping stars keep half.
 }
