@@ -48,6 +48,8 @@ void take_typing_ahead(Field& field) {
 int place_caret(ImGuiInputTextCallbackData* data) {
   if (std::exchange(the_field().typed_ahead, false)) {
     data->SelectionStart = data->SelectionEnd = data->CursorPos = data->BufTextLen;
+  } else if (!the_field().focused && !the_field().refusal.empty()) {
+    data->SelectAll();  // ImGui selects only as a field gains the focus, and a very early Enter never took that away.
   } else if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
     data->SelectAll();  // ImGui would stop at the decimal point.
   }
