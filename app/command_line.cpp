@@ -1,8 +1,9 @@
 #include "command_line.hpp"
 
+#include <substep/sim/parameters.hpp>
 #include "base/text.hpp"
-#include "particles/particles.hpp"
-#include "scene/parameters.hpp"
+#include "core/particles.hpp"
+#include "core/spelling.hpp"
 
 #include <substep/error.hpp>
 
@@ -44,7 +45,7 @@ class Options {
                   sim::Parameters parameter;
                   parameter.declare({spec});
                   parameter.set(spec.key, given);
-                  store(parameter.number(spec.key));
+                  store(parameter.at(spec.key).value);
                 });
   }
 

@@ -1,8 +1,8 @@
 // Many grains. Their mean diameter d and gravity g are both 1, so times are in units of sqrt(d / g), and a fall from a
 // height h takes about sqrt(h).
 
-#include "granular/granular.hpp"
-#include "sources/random.hpp"
+#include "scene/sources/random.hpp"
+#include "solvers/granular/granular.hpp"
 #include "trial.hpp"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/scene.hpp"
+#include <substep/sim/scene_file.hpp>
 
 #include <substep/device.hpp>
 

@@ -1,6 +1,6 @@
 // Single impacts with no gravity, after Chung and Ooi (2011), with the solver's default count of steps for a contact.
 
-#include "granular/granular.hpp"
+#include "solvers/granular/granular.hpp"
 #include "trial.hpp"
 
 #include <fmt/format.h>

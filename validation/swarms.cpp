@@ -53,7 +53,7 @@ double wrong_neighbour_sets(const Compute& compute, std::size_t count, bool peri
   Trial trial(compute, scene);
   trial.run_steps(2);
 
-  const std::vector<sim::Column> found = trial.simulation.columns();
+  const std::vector<sim::Column> found = trial.simulation.read_particles().columns;
   double wrong = 0.0;
   constexpr std::size_t most_checked = 2000;  // Each costs the host a pass over all the points.
   for (std::size_t index = 0; index < count; index += count / most_checked + 1) {

@@ -2,6 +2,8 @@
 
 #include "base/statistics.hpp"
 #include "force_errors.hpp"
+#include "scene/common_settings.hpp"
+#include "scene/newton_settings.hpp"
 #include "trial.hpp"
 
 #include <fmt/format.h>
@@ -47,8 +49,9 @@ sim::Scene at_rest(sim::Scene scene, sim::Particles bodies) {
 
 std::vector<double> force_errors(const sim::Scene& scene, const sim::Particles& stepped, std::size_t samples) {
   const sim::Particles& bodies = *scene.particles;
-  const double softening2 = std::pow(scene.parameters.number("gravity.softening"), 2);
-  const double kick = scene.parameters.number("gravity.constant") * scene.parameters.number("dt");
+  const auto newton = scene.parameters.as<sim::NewtonSettings>();
+  const double softening2 = std::pow(newton.softening, 2);
+  const double kick = newton.constant * scene.parameters.as<sim::RunSettings>().dt;
   std::vector<double> errors;
   for (std::size_t index = 0; index < bodies.size(); index += bodies.size() / samples + 1) {
     glm::dvec3 exact{};

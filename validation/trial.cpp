@@ -1,6 +1,6 @@
 #include "trial.hpp"
 
-#include "solver/registry.hpp"
+#include "scene/sources/source.hpp"
 
 #include <algorithm>
 
@@ -18,7 +18,7 @@ std::vector<Experiment> all_experiments() {
 sim::Scene scene_from(const std::string& name_or_text, const Values& values) {
   sim::Scene scene = name_or_text.find('=') == std::string::npos
                          ? sim::load_scene(name_or_text)
-                         : sim::parse_scene("version = 1\n" + name_or_text, "experiment", sim::Reach::text_only);
+                         : sim::parse_scene("version = 1\n" + name_or_text, "experiment", sim::SceneFiles::none);
   for (const auto& [key, value] : values) scene.parameters.set(key, value);
   return scene;
 }
@@ -27,11 +27,11 @@ Trial::Trial(const Compute& compute, const sim::Scene& scene) : Trial(compute, s
 
 Trial::Trial(const Compute& compute, const sim::Scene& scene, const sim::SolverKind& solver)
     : simulation(compute, scene, solver),
-      pacer_(compute.queue(), simulation.solver(), nullptr, {.submit_thread = false}) {}
+      pacer_(compute.queue(), simulation.workload(), nullptr, {.submit_thread = false}) {}
 
 void Trial::run_steps(std::uint64_t count) {
   pacer_.run_flat_out(pacer_.status().step + count);
-  if (const std::optional<std::string> fault = simulation.check(pacer_.status().step)) throw Error(*fault);
+  if (const std::optional<std::string> fault = simulation.check()) throw Error(*fault);
 }
 
 void Trial::run_until(double moment) {
@@ -41,7 +41,7 @@ void Trial::run_until(double moment) {
 void Trial::restart_with(std::string_view key, double value) {
   static_cast<void>(simulation.adjust(key, value));  // The reset applies it.
   simulation.reset();
-  pacer_.restart(simulation.solver(), nullptr);
+  pacer_.restart(simulation.workload(), nullptr);
 }
 
 double interpolate(const std::vector<glm::dvec2>& points, double x) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "experiments.hpp"
-#include "simulation.hpp"
+#include "simulation/inspection.hpp"
 
 #include <substep/pacer.hpp>
 
@@ -28,10 +28,10 @@ class Trial {
   /// Starts again, with one parameter changed.
   void restart_with(std::string_view key, double value);
 
-  [[nodiscard]] sim::Particles particles() const { return simulation.particles(pacer_.status().step); }
-  [[nodiscard]] sim::SavedState state() const { return simulation.state(pacer_.status().step); }
+  [[nodiscard]] sim::Particles particles() const { return sim::particles_of(simulation); }
+  [[nodiscard]] sim::SavedState state() const { return sim::saved_state_of(simulation); }
   [[nodiscard]] double time() const { return simulation.time_at(pacer_.status().step); }
-  [[nodiscard]] double time_step() const { return simulation.solver().time_step(); }
+  [[nodiscard]] double time_step() const { return simulation.workload().time_step(); }
 
   sim::Simulation simulation;
 

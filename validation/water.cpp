@@ -1,8 +1,8 @@
 // Water against measurements and exact solutions, and the walls that hold water and sand. Units are SI.
 
-#include "grid/box.hpp"
+#include "scene/box_settings.hpp"
+#include "scene/obstacle.hpp"
 #include "trial.hpp"
-#include "walls/obstacle.hpp"
 
 #include <fmt/format.h>
 #include <glm/geometric.hpp>
@@ -117,7 +117,7 @@ Result still_water(const Compute& compute, Scale scale) {
   trial.run_until(scale == Scale::full ? 5.0 : 3.0);  // Well after the cubic lattice has shuffled into a denser one.
 
   const sim::Particles particles = trial.particles();
-  const std::vector<double> excess = trial.simulation.columns().at(0).values;
+  const std::vector<double> excess = trial.simulation.read_particles().columns.at(0).values;
   const double weight = 1000.0 * earth_gravity;
   std::vector<glm::dvec3> sums(layers);  // Of depth, of pressure, and the count.
   double speed2 = 0.0;
@@ -171,7 +171,7 @@ Result viscous_decay(const Compute& compute, Scale scale) {
 
 double count_inside_walls(const Trial& trial) {
   const sim::Parameters& parameters = trial.simulation.scene().parameters;
-  const sim::Box box = sim::box_of(parameters);
+  const sim::Box box = sim::solver_box(parameters).value().checked();
   std::vector<sim::Obstacle> obstacles = sim::obstacles_of(parameters);
   for (sim::Obstacle& obstacle : obstacles) obstacle.centre = obstacle.centre_at(trial.time());
   const sim::Particles particles = trial.particles();

@@ -4,9 +4,9 @@
 #include "bench/bench.hpp"
 #include "common/scene_setup.hpp"
 #include "force_errors.hpp"
-#include "gravity/gravity.hpp"
-#include "simulation.hpp"
-#include "solver/registry.hpp"
+#include "scene/sources/source.hpp"
+#include "simulation/inspection.hpp"
+#include "solvers/gravity/gravity.hpp"
 
 #include <substep/pacer.hpp>
 
@@ -34,14 +34,15 @@ sim::Scene resting_galaxy(std::size_t count, const std::string& precision) {
 
 Speed measure(const Compute& compute, const sim::Scene& scene, const sim::SolverKind& solver) {
   const sim::Simulation simulation(compute, scene, solver);
-  Pacer pacer(compute.queue(), simulation.solver(), nullptr, {.submit_thread = false});
+  Pacer pacer(compute.queue(), simulation.workload(), nullptr, {.submit_thread = false});
   const auto run = [&](std::uint64_t steps) {
     const Instant begun = host_now();
     pacer.run_flat_out(pacer.status().step + steps);
     return Seconds(host_now() - begun) / static_cast<double>(steps);
   };
   run(1);
-  Speed speed{.force_error = percentile(validation::force_errors(scene, simulation.particles(1), checked_bodies), 0.5)};
+  Speed speed{.force_error =
+                  percentile(validation::force_errors(scene, sim::particles_of(simulation), checked_bodies), 0.5)};
 
   // Enough steps to warm the clocks up, and to include the share of steps that also measure the energy.
   const auto steps = static_cast<std::uint64_t>(

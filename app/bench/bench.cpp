@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "common/interrupt.hpp"
 #include "common/summary.hpp"
+#include "core/spelling.hpp"
 
 #include <substep/error.hpp>
 

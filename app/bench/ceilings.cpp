@@ -2,18 +2,19 @@
 
 #include "base/statistics.hpp"
 #include "bench/bench.hpp"
-#include "solver/workbench.hpp"
+#include "compute/cl.hpp"
+#include "core/kernel_device.hpp"
 
 namespace substep::app {
 namespace {
 
 // `work` is what one launch does, in the unit of the row's rate times a second.
-Row ceiling_row(const sim::Workbench& device, const char* name, const cl::Kernel& kernel, LaunchShape shape,
+Row ceiling_row(const sim::KernelDevice& device, const char* name, const sim::Kernel& kernel, sim::WorkGroups groups,
                 double work) {
   const auto seconds_each = [&](int launches) {
     const Instant begun = host_now();
-    for (int done = 0; done < launches; ++done) launch(device.queue()(), kernel, shape);
-    device.queue().finish();
+    for (int done = 0; done < launches; ++done) kernel.launch(device.main_queue(), groups);
+    sim::finish(device.main_queue());
     return Seconds(host_now() - begun).count() / launches;
   };
   seconds_each(1);
@@ -26,34 +27,31 @@ Row ceiling_row(const sim::Workbench& device, const char* name, const cl::Kernel
           {"spread_percent", 100.0 * (percentile(rates, 1.0) - percentile(rates, 0.0)) / median}};
 }
 
-void measure_ceilings(const sim::Workbench& device, const Report& report) {
+void measure_ceilings(const Compute& compute, sim::Precision precision, const Report& report) {
   constexpr cl_uint rounds = 256;
   constexpr double steps_in_round = 160;
-  const bool cpu = device.device().kind == DeviceKind::cpu;
-  const bool twice = device.real().is_double();
-  const cl::Program program = device.build({"common/roots.cl", "bench/ceilings.cl"}, cpu ? "-DIN_VECTORS" : "");
-  const LaunchShape shape = device.covering(std::size_t{device.device().compute_units} * (cpu ? 512 : 8192));
-  const std::size_t lanes = shape.groups * shape.group_size * (cpu ? 8 : 1);
-  const cl::Buffer results = device.allocate(lanes);
-  const auto arithmetic = [&](const char* name, const char* kernel_name, double operations) {
-    cl::Kernel kernel(program, kernel_name);
-    set_arguments(kernel, results, rounds);
-    device.real().set_argument(kernel, 2, {0.5});
-    report(ceiling_row(device, name, kernel, shape,
-                       static_cast<double>(lanes) * rounds * steps_in_round * operations / 1e9));
+  sim::KernelDevice device(compute, precision);
+  const bool cpu = device.is_cpu();
+  const bool is_double = precision == sim::Precision::float64;
+  const sim::Program program = device.build({"common/roots.cl", "bench/ceilings.cl"}, cpu ? "-DIN_VECTORS" : "");
+  const sim::WorkGroups groups = device.covering(std::size_t{device.info().compute_units} * (cpu ? 512 : 8192));
+  const std::size_t lanes = groups.count * groups.size * (cpu ? 8 : 1);
+  cl_mem results = device.allocate_reals(lanes);
+  const auto arithmetic = [&](const char* name, const char* kernel, double operations) {
+    report(ceiling_row(device, name, program.kernel(kernel, {{"result", results}, {"rounds", rounds}, {"factor", 0.5}}),
+                       groups, static_cast<double>(lanes) * rounds * steps_in_round * operations / 1e9));
   };
-  arithmetic(twice ? "double GFLOP/s" : "single GFLOP/s", "multiply_add", 2);
-  if (twice) return;
+  arithmetic(is_double ? "double GFLOP/s" : "single GFLOP/s", "multiply_add", 2);
+  if (is_double) return;
   arithmetic("G roots/s", "root", 1);
 
-  const std::size_t bytes = std::min<std::size_t>(device.device().max_buffer_bytes / 4, 512U << 20U) >> 20U << 20U;
-  const std::array buffers{device.allocate_bytes(bytes), device.allocate_bytes(bytes)};
-  device.queue().enqueueFillBuffer(buffers[0], cl_uint{1}, 0, bytes);
-  cl::Kernel copy(program, "copy");
-  set_arguments(copy, buffers[0], buffers[1]);
-  report(ceiling_row(device, "memory GB/s", copy, device.covering(bytes / sizeof(cl_float4)),
-                     2e-9 * static_cast<double>(bytes)));
-  report(ceiling_row(device, "launches/s", cl::Kernel(program, "nothing"), {.groups = 1, .group_size = 1}, 1.0));
+  const std::size_t bytes = std::min<std::size_t>(device.info().max_buffer_bytes / 4, 512U << 20U) >> 20U << 20U;
+  cl_mem ones = device.allocate_bytes(bytes);
+  sim::enqueue_fill(device.main_queue(), ones, sim::unconverted(cl_uint{1}), 0, bytes);
+  report(ceiling_row(device, "memory GB/s",
+                     program.kernel("copy", {{"from", ones}, {"to", device.allocate_bytes(bytes)}}),
+                     device.covering(bytes / sizeof(cl_float4)), 2e-9 * static_cast<double>(bytes)));
+  report(ceiling_row(device, "launches/s", program.kernel("nothing"), {}, 1.0));
 }
 
 }  // namespace
@@ -61,8 +59,8 @@ void measure_ceilings(const sim::Workbench& device, const Report& report) {
 void bench_ceilings(Bench& bench, const Report& report) {
   const Compute compute(bench.device());
   with_cl_errors([&] {
-    measure_ceilings({compute, sim::Precision::single}, report);
-    if (compute.device().double_precision) measure_ceilings({compute, sim::Precision::twice}, report);
+    measure_ceilings(compute, sim::Precision::float32, report);
+    if (compute.device().double_precision) measure_ceilings(compute, sim::Precision::float64, report);
   });
 }
 

@@ -1,7 +1,7 @@
+#include <substep/sim/simulation.hpp>
 #include "bench/bench.hpp"
 #include "common/handoff_cost.hpp"
 #include "common/scene_setup.hpp"
-#include "simulation.hpp"
 
 #include <fmt/format.h>
 
@@ -15,7 +15,7 @@ void bench_handoff(Bench& bench, const Report& report) {
     if (verdict.obstacle) {
       say(fmt::format("no {} hand-off: {}", name(verdict.path), *verdict.obstacle));
     } else {
-      report(measure_handoff(bench.graphics(), verdict.path, {.workload = million.solver(), .tiny = one.solver()}));
+      report(measure_handoff(bench.graphics(), verdict.path, {.workload = million.workload(), .tiny = one.workload()}));
     }
   }
 }

@@ -5,7 +5,7 @@
 #include "common/scene_setup.hpp"
 #include "new/starter.hpp"
 #include "run/frame_loop.hpp"
-#include "sources/random.hpp"
+#include "scene/sources/random.hpp"
 
 #include <fmt/format.h>
 

@@ -37,7 +37,7 @@ double steps_per_second(const PacerStatus& status) {
 double flat_out_rate(Bench& bench, const Job& job) {
   const Compute compute(bench.graphics().interop.compute().device());  // A context of its own, as `simulate` has.
   const sim::Simulation simulation(compute, scene_of(job));
-  Pacer pacer(compute.queue(), simulation.solver(), nullptr, {.submit_thread = false});
+  Pacer pacer(compute.queue(), simulation.workload(), nullptr, {.submit_thread = false});
   const Seconds length = std::min(bench.command().seconds, Seconds{4.0});
   double rate = 0.0;
   pacer.run_flat_out(std::numeric_limits<std::uint64_t>::max(), [&](const PacerStatus& status) {

@@ -104,7 +104,7 @@ void bench_motion(Bench& bench, const Report& report) {
 
   for (const SceneOptions& job : jobs) {
     const sim::Scene scene = set_up_scene(job);
-    if (sim::RealType(scene.precision()).is_double() && !bench.device().double_precision) continue;
+    if (scene.precision() == sim::Precision::float64 && !bench.device().double_precision) continue;
     const Watched smooth = watch(bench, scene, bench.run_command(), DisplayKind::blocking, rate);
     RunCommand command = bench.run_command();
     command.smooth = false;

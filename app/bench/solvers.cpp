@@ -3,8 +3,8 @@
 #include "base/statistics.hpp"
 #include "bench/bench.hpp"
 #include "common/scene_setup.hpp"
-#include "grid/grid_solver.hpp"
-#include "solver/registry.hpp"
+#include "parts/neighbour_grid.hpp"
+#include "scene/sources/source.hpp"
 #include "trial.hpp"
 
 #include <numeric>
@@ -20,7 +20,7 @@ struct SolverJob {
 };
 
 double neighbours_in(const sim::Simulation& simulation) {
-  for (const sim::Diagnostic& figure : simulation.solver().diagnostics()) {
+  for (const sim::Diagnostic& figure : simulation.diagnostics()) {
     if (figure.key == "neighbours" || figure.key == "contacts") return figure.value;
   }
   return std::nan("");
@@ -47,7 +47,7 @@ StepTimes time_steps(validation::Trial& trial, std::uint64_t steps) {
 sim::Scene scene_for(const Compute& compute, const SolverJob& job, std::optional<std::uint64_t> count) {
   sim::Scene scene = set_up_scene({.scene = job.scene, .particles = count, .assignments = job.assignments});
   if (job.pressed) {
-    sim::Particles grains = sim::Simulation(compute, scene).particles(0);
+    sim::Particles grains = sim::particles_of(sim::Simulation(compute, scene));
     for (sim::Particle& grain : grains) grain.mass *= 1.3;
     scene.particles = sim::share(std::move(grains));
   }

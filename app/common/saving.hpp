@@ -1,7 +1,7 @@
 #pragma once
 
+#include <substep/sim/simulation.hpp>
 #include "commands.hpp"
-#include "simulation.hpp"
 
 #include <functional>
 
@@ -10,9 +10,9 @@ namespace substep::app {
 /// Writes a file, on any thread, and returns what to tell the user. Throws Error.
 using Write = std::function<std::string()>;
 
-/// Takes a copy of the state, which must be at rest after `step` steps. The ending of `path` gives the format.
+/// Takes a copy of the state, which must be at rest. The ending of `path` gives the format.
 /// A state with a fault never replaces a checkpoint.
-[[nodiscard]] Write stage_save(const sim::Simulation& simulation, std::uint64_t step, const std::string& path);
+[[nodiscard]] Write stage_save(const sim::Simulation& simulation, const std::string& path);
 
 /// The saves of `--save-every`. Steps are the Pacer's.
 class SaveSeries {
@@ -22,7 +22,7 @@ class SaveSeries {
   /// The step of the next save. Empty if there is no series.
   [[nodiscard]] std::optional<std::uint64_t> next_stop(const sim::Simulation& simulation) const;
   /// Stages the save that is due, and moves on to the next.
-  [[nodiscard]] Write stage(const sim::Simulation& simulation, std::uint64_t step);
+  [[nodiscard]] Write stage(const sim::Simulation& simulation);
   /// For a simulation that has been reset or replaced.
   void restart() { saved_.reset(); }
 

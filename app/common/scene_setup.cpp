@@ -2,8 +2,8 @@
 
 #include "base/output_file.hpp"
 #include "base/text.hpp"
+#include "core/particle_store.hpp"
 #include "io/checkpoint.hpp"
-#include "solver/particle_store.hpp"
 
 #include <substep/error.hpp>
 
@@ -16,9 +16,9 @@ namespace {
 sim::Scene read_scene(const SceneOptions& options) {
   if (options.columns && !options.load) throw InputError("--columns describes the file of --load, and none is given");
   if (!options.load) return sim::load_scene(options.scene);
-  sim::Scene scene = sim::load_scene(options.scene, sim::Reach::kernel);
+  sim::Scene scene = sim::load_scene(options.scene, sim::SceneFiles::kernel);
   if (sim::is_checkpoint(*options.load)) return sim::load_checkpoint(*options.load);
-  scene.take_particles(*options.load, options.columns.value_or(""));
+  sim::use_particle_file(scene, *options.load, options.columns.value_or(""));
   return scene;
 }
 

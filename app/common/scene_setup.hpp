@@ -1,7 +1,7 @@
 #pragma once
 
+#include <substep/sim/scene_file.hpp>
 #include "commands.hpp"
-#include "scene/scene.hpp"
 
 namespace substep::app {
 

@@ -130,7 +130,7 @@ Outcome outcome_of(const sim::Simulation& simulation, const DeviceInfo& device, 
           .steps_per_second = seconds > 0.0 ? static_cast<double>(status.total_steps) / seconds : 0.0,
           .simulated_time = simulation.time_at(status.step),
           .state_hash = simulation.state_hash(),
-          .diagnostics = simulation.solver().diagnostics()};
+          .diagnostics = simulation.diagnostics()};
 }
 
 void print_summary(const Outcome& outcome, const std::optional<DrawnOutcome>& drawn, bool as_json) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "simulation.hpp"
+#include <substep/sim/simulation.hpp>
 
 #include <substep/pacer.hpp>
 

@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 #include "common/interrupt.hpp"
 #include "common/summary.hpp"
+#include "core/spelling.hpp"
 #include "doctor/experiment.hpp"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "overlay/parts.hpp"
 #include "panels/number_field.hpp"
 #include "panels/widgets.hpp"
-#include "swarm/swarm.hpp"
+#include "solvers/swarm/swarm.hpp"
 
 #include <fmt/format.h>
 
@@ -49,11 +49,11 @@ std::optional<request::SetParameter> attraction_grid(const Shown& shown) {
   if (parameters.find("life.species") == nullptr) return std::nullopt;
   heading("Attraction");
   tooltip("A row says how much one species is drawn to each, from -1 to 1.");
-  const std::size_t count = parameters.count("life.species");
+  const std::size_t count = static_cast<std::size_t>(parameters.at("life.species").value);
   const float gap = em(0.15F);
   const float key = em(0.3F);
   const float width = (ImGui::GetContentRegionAvail().x - key) / static_cast<float>(count) - gap;
-  const auto swatch = [&, ramp = parameters.word("look.palette")](std::size_t index, ImVec2 size) {
+  const auto swatch = [&, ramp = shown.settings.look.palette](std::size_t index, ImVec2 size) {
     ImGui::Dummy(size);
     ImGui::GetWindowDrawList()->AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
                                               species_colour(ramp, index, count), gap);

@@ -112,7 +112,7 @@ void handoff_menu(const OverlayView& view, Requests& requests) {
 
 void pacing(const OverlayView& view, Requests& requests) {
   const Pacer& pacer = view.simulation.pacer();
-  if (const auto settings = pacing_controls(pacer.settings(), pacer.history(), view.shown.parameters.number("speed")))
+  if (const auto settings = pacing_controls(pacer.settings(), pacer.history(), view.shown.settings.run.speed))
     requests.add(request::SetPacing{*settings});
   handoff_menu(view, requests);
   const std::array<Option, 2> motions{
@@ -209,8 +209,8 @@ Tab tabs(Tab& chosen, bool with_timings) {
 std::string why_unsupported(const std::string& scene, const DeviceInfo& device) {
   if (device.double_precision) return "";
   static std::map<std::string, sim::Precision> precisions;  // The menu asks in every frame.
-  if (!precisions.contains(scene)) precisions[scene] = sim::load_scene(scene, sim::Reach::kernel).precision();
-  return precisions[scene] == sim::Precision::twice ? "It needs double precision, which this device lacks." : "";
+  if (!precisions.contains(scene)) precisions[scene] = sim::load_scene(scene, sim::SceneFiles::kernel).precision();
+  return precisions[scene] == sim::Precision::float64 ? "It needs double precision, which this device lacks." : "";
 }
 
 void draw_brief_controls(const OverlayView& view, OverlayState& state, Requests& requests) {

@@ -54,7 +54,8 @@ void neighbouring_scene(const Pressed& pressed) {
 
 void next_colouring(const Pressed& pressed) {
   const std::vector<std::size_t> known = colourings_of(pressed.view.shown);
-  const auto next = std::upper_bound(known.begin(), known.end(), pressed.view.shown.parameters.count("look.colour"));
+  const auto next = std::upper_bound(known.begin(), known.end(),
+                                     static_cast<std::size_t>(pressed.view.shown.settings.look.colouring));
   pressed.requests.add(request::SetParameter{"look.colour", next == known.end() ? 0.0 : static_cast<double>(*next)});
 }
 
@@ -62,7 +63,7 @@ void toggle_particles(const Pressed& pressed) {
   const Shown& shown = pressed.view.shown;
   const render::Style whole =
       shown.appearance.trait == snapshot::Trait::spray ? render::Style::water : render::Style::stars;
-  const bool spheres = shown.parameters.word("look.style") == "spheres";
+  const bool spheres = shown.settings.look.style == sim::Style::spheres;
   pressed.requests.add(
       request::SetParameter{"look.style", static_cast<double>(spheres ? whole : render::Style::spheres)});
 }

@@ -44,14 +44,14 @@ std::uint32_t species_colour(const std::string& ramp, std::size_t index, std::si
       render::colour_ramp(ramp).at(static_cast<std::size_t>(std::lround(tone * (snapshot::tones - 1)))));
 }
 
-void draw_legend(const sim::Gauge& gauge, const std::string& ramp) {
-  text(gauge.label, palette::muted);
-  if (gauge.word == "species") {
-    species_key(ramp, static_cast<std::size_t>(gauge.span));
+void draw_legend(const sim::ColourScale& scale, const std::string& ramp) {
+  text(scale.label, palette::muted);
+  if (scale.colouring == sim::Colouring::species) {
+    species_key(ramp, static_cast<std::size_t>(scale.span));
     return;
   }
   ImGui::SameLine(0, em(0.9F));
-  text(end_label(gauge.low, gauge.span));
+  text(end_label(scale.low, scale.span));
   ImGui::SameLine();
   const render::ColourRamp colours = render::colour_ramp(ramp);
   const float part = std::max(em(0.2F), 1.0F);
@@ -62,7 +62,7 @@ void draw_legend(const sim::Gauge& gauge, const std::string& ramp) {
     at.x += part;
   }
   ImGui::SameLine();
-  text(fmt::format("{} {}", end_label(gauge.low + gauge.span, gauge.span), gauge.unit));
+  text(fmt::format("{} {}", end_label(scale.low + scale.span, scale.span), scale.unit));
 }
 
 }  // namespace substep::app

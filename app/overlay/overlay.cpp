@@ -197,8 +197,8 @@ void Overlay::draw_bottom_panels(const OverlayView& view, Requests& requests) {
   bottom_height_ = taken;  // The legend and the hint are slim and come and go, so the scene does not move for them.
   if (taken > screen.y - em(top_kept_free)) return;
 
-  if (const auto& gauge = view.shown.gauge)
-    stack("Legend", passive_window, across, [&] { draw_legend(*gauge, ramp_of(view.shown)); });
+  if (const auto& scale = view.shown.scale)
+    stack("Legend", passive_window, across, [&] { draw_legend(*scale, ramp_of(view.shown)); });
   if (!std::exchange(state_.layout.hint_shown, true)) hint_since_ = host_now();
   if (hint_since_ && (state_.help || bottom_height_ > 0.0F || host_now() - *hint_since_ > hint_time))
     hint_since_.reset();

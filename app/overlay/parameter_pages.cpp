@@ -38,7 +38,7 @@ std::string help_of(const sim::ParameterSpec& spec) {
 // `group` is the prefix "look." or "hand.". An empty one takes the parameters that have neither.
 bool has_slider_in(std::string_view group, const sim::ParameterSpec& spec) {
   const bool grouped = spec.key.starts_with("look.") || spec.key.starts_with("hand.");
-  return spec.live() && spec.key.starts_with(group) && grouped != group.empty();
+  return spec.has_slider() && spec.key.starts_with(group) && grouped != group.empty();
 }
 
 void sliders(const sim::Parameters& parameters, std::string_view group, const SceneDefaults& defaults,
@@ -104,10 +104,9 @@ void quality_menu(const render::DetailGovernor& governor, Requests& requests) {
 }  // namespace
 
 std::vector<std::size_t> colourings_of(const Shown& shown) {
-  const std::vector<std::string>& words = shown.parameters.find("look.colour")->words;
   std::vector<std::size_t> known{0};
-  for (const sim::Gauge& gauge : shown.appearance.gauges) {
-    known.push_back(static_cast<std::size_t>(std::find(words.begin(), words.end(), gauge.word) - words.begin()));
+  for (const sim::ColourScale& scale : shown.appearance.scales) {
+    known.push_back(static_cast<std::size_t>(scale.colouring));
   }
   return known;
 }
@@ -116,7 +115,7 @@ void draw_look(const OverlayView& view, const SceneDefaults& defaults, Requests&
   const Shown& shown = view.shown;
   choice(shown, "look.style", requests);
   choice(shown, "look.colour", requests);
-  choice(shown, shown.gauge && shown.gauge->word != "species" ? "look.map" : "look.palette", requests);
+  choice(shown, shown.shows_a_quantity() ? "look.map" : "look.palette", requests);
   sliders(shown.parameters, "look.", defaults, requests);
   quality_menu(view.governor, requests);
   heading("Mouse force");

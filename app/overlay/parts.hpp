@@ -25,7 +25,7 @@ void draw_look(const OverlayView& view, const SceneDefaults& defaults, Requests&
 [[nodiscard]] std::optional<request::SetParameter> attraction_grid(const Shown& shown);
 
 // legend.cpp
-void draw_legend(const sim::Gauge& gauge, const std::string& ramp);
+void draw_legend(const sim::ColourScale& scale, const std::string& ramp);
 /// As the legend shows it.
 [[nodiscard]] std::uint32_t species_colour(const std::string& ramp, std::size_t index, std::size_t count);
 

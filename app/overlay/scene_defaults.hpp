@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/parameters.hpp"
+#include <substep/sim/parameters.hpp>
 
 #include <map>
 

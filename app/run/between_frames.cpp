@@ -14,7 +14,7 @@ sim::Scene scene_as_shown(RunState& run) {
   sim::Scene scene = run.simulation.scene();
   set_camera(scene.parameters, run.viewer.mouse().goal());
   for (const sim::Obstacle& obstacle : run.simulation.shown_by(run.simulation.handoff().acquire()).obstacles) {
-    scene.parameters.set_vector(fmt::format("obstacles.{}.centre", obstacle.name), obstacle.centre);
+    scene.parameters.set_vector(fmt::format("obstacles.{}.centre", obstacle.name), sim::from_glm(obstacle.centre));
   }
   scene.parameters.set("pacing", name(run.simulation.pacer().settings().pacing));
   scene.parameters.set("speed", run.simulation.pacer().settings().speed);

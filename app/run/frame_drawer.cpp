@@ -77,7 +77,7 @@ Seconds FrameDrawer::follow_mouse(const Shown& shown) {
   const ImGuiIO& io = ImGui::GetIO();
   const bool mouse_used =
       ImGui::IsAnyMouseDown() || io.MouseWheel != 0.0F || io.MouseDelta.x != 0.0F || io.MouseDelta.y != 0.0F;
-  const bool camera_moving = shown.parameters.number("camera.spin") != 0.0 || mouse.easing();
+  const bool camera_moving = shown.settings.camera.spin != 0.0 || mouse.easing();
   if (mouse_used || camera_moving || run_.input.has_keys()) run_.input.note_activity(now);
   return elapsed;
 }

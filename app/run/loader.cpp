@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 #include "io/checkpoint.hpp"
-#include "scene/reload.hpp"
+#include "simulation/reload.hpp"
 
 #include <algorithm>
 
@@ -21,7 +21,7 @@ bool names_a_scene(const std::string& name_or_path) {
 Loader::Loader(Compute compute, const std::string& scene) : compute_(std::move(compute)) {
   // A pipe cannot be read twice, nor edited.
   if (std::error_code ignored; !std::filesystem::is_other(scene, ignored)) {
-    watch_ = SceneWatch(sim::load_scene(scene, sim::Reach::kernel));
+    watch_ = SceneWatch(sim::load_scene(scene, sim::SceneFiles::kernel));
   }
 }
 
@@ -44,14 +44,14 @@ void Loader::open(const std::string& name_or_path, const sim::Scene& running) {
   start([name_or_path, running](Job& job) {
     sim::Scene scene = running;
     if (names_a_scene(name_or_path)) {
-      scene = job.watch.emplace(sim::load_scene(name_or_path, sim::Reach::kernel)).scene();
-      scene.load_listing();
+      scene = job.watch.emplace(sim::load_scene(name_or_path, sim::SceneFiles::kernel)).scene();
+      sim::load_listing(scene);
     } else if (sim::is_checkpoint(name_or_path)) {
       job.watch.emplace();
       scene = sim::load_checkpoint(name_or_path);
     } else {
       scene.notes.clear();
-      scene.take_particles(name_or_path, "");
+      sim::use_particle_file(scene, name_or_path, "");
     }
     return scene;
   });
@@ -77,7 +77,8 @@ void Loader::follow_edits(const sim::Scene& running) {
   if (busy() || !watch_.edited()) return;
   start([before = watch_.scene(), running](Job& job) {
     job.result.edit = true;
-    const SceneWatch& after = job.watch.emplace(sim::load_scene(before.files.front().string(), sim::Reach::kernel));
+    const SceneWatch& after =
+        job.watch.emplace(sim::load_scene(before.files.front().string(), sim::SceneFiles::kernel));
     sim::Reload reload = sim::apply_edit(running, before, after.scene());
     job.result.keeps_state = reload.keeps_state;
     return std::move(reload.scene);

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <substep/sim/simulation.hpp>
 #include "run/scene_watch.hpp"
 #include "run/worker.hpp"
-#include "simulation.hpp"
 
 #include <atomic>
 

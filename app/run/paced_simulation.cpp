@@ -25,7 +25,7 @@ PacedSimulation::PacedSimulation(const Interop& interop, const sim::Scene& scene
       pacer_(interop.compute().queue(), workload(*simulation_), handoff_.get(), std::move(options)) {}
 
 Workload& PacedSimulation::workload(const sim::Simulation& simulation) const {
-  return wrapper_ ? wrapper_(simulation.solver()) : simulation.solver();
+  return wrapper_ ? wrapper_(simulation.workload()) : simulation.workload();
 }
 
 Shown PacedSimulation::shown_by(const std::optional<Handoff::View>& view) const {
@@ -35,7 +35,7 @@ Shown PacedSimulation::shown_by(const std::optional<Handoff::View>& view) const 
 
 // A change of parameters leaves none for a few steps. The old ones stay meanwhile, so that the panel does not jump.
 void PacedSimulation::read_diagnostics() {
-  if (auto latest = simulation_->solver().diagnostics(); !latest.empty()) diagnostics_ = std::move(latest);
+  if (auto latest = simulation_->diagnostics(); !latest.empty()) diagnostics_ = std::move(latest);
 }
 
 void PacedSimulation::read_diagnostics_if_due() {
@@ -50,7 +50,7 @@ std::optional<std::uint64_t> PacedSimulation::next_save(const SaveSeries& series
 
 void PacedSimulation::set_parameter(const std::string& key, double value) {
   pacer_.post(simulation_->adjust(key, value));
-  pacer_.mark(fmt::format("{} {}", key, scene().parameters.word(key)));
+  pacer_.mark(fmt::format("{} {}", key, scene().parameters.at(key).text()));
 }
 
 void PacedSimulation::apply(const Gesture& gesture) {
@@ -59,11 +59,11 @@ void PacedSimulation::apply(const Gesture& gesture) {
 }
 
 Write PacedSimulation::stage_save(const std::string& path) const {
-  return app::stage_save(*simulation_, pacer_.status().step, path);
+  return app::stage_save(*simulation_, path);
 }
 
 Write PacedSimulation::stage_save(SaveSeries& series) const {
-  return series.stage(*simulation_, pacer_.status().step);
+  return series.stage(*simulation_);
 }
 
 Outcome PacedSimulation::outcome() const {
@@ -104,9 +104,9 @@ std::unique_ptr<sim::Simulation> PacedSimulation::replace(Loader::Result next) {
   pacer_.drain();
   std::unique_ptr<Handoff> handoff;
   if (simulation.count() != simulation_->count()) {
-    handoff = interop_.make_handoff(handoff_->path(), simulation.solver().snapshot_bytes());
+    handoff = interop_.make_handoff(handoff_->path(), simulation.workload().snapshot_bytes());
   }
-  if (next.keeps_state) simulation.take_over(*simulation_, pacer_.status().step);
+  if (next.keeps_state) simulation.take_over(*simulation_);
   if (!next.keeps_state) at_start_ = pacer_.status();
   pacer_.restart(workload(simulation), handoff ? handoff.get() : handoff_.get());
   pacer_.mark(next.keeps_state

@@ -1,4 +1,5 @@
 #include "run/run_state.hpp"
+#include "scene/common_settings.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -25,7 +26,7 @@ RunState::RunState(Graphics& graphics, const sim::Scene& scene, RunCommand optio
 }
 
 Pacing RunState::pacing_for(const sim::Scene& scene) const {
-  return command.pacing.value_or(static_cast<Pacing>(scene.parameters.count("pacing")));
+  return command.pacing.value_or(scene.parameters.as<sim::RunSettings>().pacing);
 }
 
 PacerOptions RunState::pacer_options(const sim::Scene& scene) {
@@ -34,7 +35,7 @@ PacerOptions RunState::pacer_options(const sim::Scene& scene) {
                           .pacing = pacing_for(scene),
                           .loop = command.loop,
                           .steps_per_frame = command.steps_per_frame,
-                          .speed = scene.parameters.number("speed"),
+                          .speed = scene.parameters.as<sim::RunSettings>().speed,
                           .drawing = interop.drawing_device(),
                           .smooth = command.smooth};
   display.apply_vsync(settings);

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "common/scene_setup.hpp"
+#include "scene/common_settings.hpp"
 
 #include <substep/error.hpp>
 
@@ -24,11 +25,11 @@ void adopt_scene_settings(RunState& run, const sim::Scene& earlier, bool kept_st
   const sim::Scene& scene = run.simulation.scene();
   const bool another = !is_same_scene(scene, earlier);
   const auto is_new = [&](const char* key) {
-    return another || scene.parameters.number(key) != earlier.parameters.number(key);
+    return another || scene.parameters.at(key).value != earlier.parameters.at(key).value;
   };
   const render::OrbitCamera camera = camera_for(scene.parameters);
   if (another || camera != camera_for(earlier.parameters)) run.viewer.mouse() = MouseControl(camera);
-  if (is_new("speed")) settings.speed = scene.parameters.number("speed");
+  if (is_new("speed")) settings.speed = scene.parameters.as<sim::RunSettings>().speed;
   if (is_new("pacing")) settings.pacing = run.pacing_for(scene);
   if (!kept_state) run.video.follow_new_scene(is_new("pacing"), settings);
 }

@@ -1,4 +1,5 @@
 #include "run/status_notices.hpp"
+#include "scene/common_settings.hpp"
 
 #include <fmt/format.h>
 
@@ -29,8 +30,8 @@ std::string snapped_rate_notice(const RunState& run, const PacerStatus& status) 
 // The shortfall was measured against the scene's own speed, and says nothing of another.
 std::string slow_device_notice(const PacedSimulation& simulation) {
   const PacingSettings& settings = simulation.pacer().settings();
-  const bool at_scenes_speed =
-      settings.pacing == Pacing::realtime && settings.speed == simulation.scene().parameters.number("speed");
+  const bool at_scenes_speed = settings.pacing == Pacing::realtime &&
+                               settings.speed == simulation.scene().parameters.as<sim::RunSettings>().speed;
   return at_scenes_speed ? simulation.speed_shortfall().value_or("") : "";
 }
 

@@ -12,17 +12,14 @@ void step_flat_out(const sim::Simulation& simulation, Pacer& pacer, const Simula
   ProgressBar progress(command.steps);
   const auto keep_going = [&](const PacerStatus& status) {
     progress.update(status);
-    // With no frames there are no snapshots, which is when the watchdog otherwise looks.
-    if (Readback* look = simulation.solver().watchdog().enqueue_look()) {
-      const cl::Event read(look->request(status.step));
-    }
+    simulation.look_for_faults();
     return !interrupted() && !simulation.fault();
   };
   SaveSeries series(command.scene);
   for (auto stop = series.next_stop(simulation); stop && *stop <= command.steps; stop = series.next_stop(simulation)) {
     pacer.run_flat_out(*stop, keep_going);
     if (pacer.status().step < *stop) return;
-    series.stage(simulation, *stop)();
+    series.stage(simulation)();
   }
   pacer.run_flat_out(command.steps, keep_going);
 }
@@ -36,12 +33,12 @@ void execute(const SimulateCommand& command) {
   const sim::Simulation simulation(compute, scene);
   if (const std::optional<std::string> note = note_on_device(scene, compute.device())) say(*note);
   if (const std::optional<std::string>& caveat = simulation.count_caveat()) say(*caveat);
-  Pacer pacer(compute.queue(), simulation.solver(), nullptr, {.submit_thread = false});
+  Pacer pacer(compute.queue(), simulation.workload(), nullptr, {.submit_thread = false});
   step_flat_out(simulation, pacer, command);
 
   const PacerStatus status = pacer.status();
-  if (command.scene.save) stage_save(simulation, status.step, *command.scene.save)();
-  if (const std::optional<std::string> fault = simulation.check(status.step)) throw Error(*fault);
+  if (command.scene.save) stage_save(simulation, *command.scene.save)();
+  if (const std::optional<std::string> fault = simulation.check()) throw Error(*fault);
   print_summary(outcome_of(simulation, compute.device(), status), std::nullopt, command.json);
   if (status.step < command.steps) {
     throw Error("interrupted after " + with_commas(status.step) + " of " + with_commas(command.steps) + " steps");

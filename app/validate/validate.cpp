@@ -3,6 +3,7 @@
 #include "commands.hpp"
 #include "common/interrupt.hpp"
 #include "common/summary.hpp"
+#include "core/spelling.hpp"
 #include "validate/plot.hpp"
 
 #include <fmt/format.h>

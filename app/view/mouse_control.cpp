@@ -41,7 +41,7 @@ void draw_ring(float radius, sim::Tool tool) {
 // Funnels are glass, so the mouse goes through them.
 std::optional<MouseControl::Grip> MouseControl::pick(const Shown& shown, glm::dvec3 eye, glm::dvec3 ray) {
   constexpr int samples = 256;  // Along the ray, inside the tank. An obstacle thinner than their spacing may be missed.
-  if (!shown.appearance.box || shown.parameters.word("look.style") == "stars") return std::nullopt;
+  if (!shown.appearance.box || shown.settings.look.style == sim::Style::stars) return std::nullopt;
   const glm::dvec3 one = (shown.appearance.box->low - eye) / ray;
   const glm::dvec3 other = (shown.appearance.box->high - eye) / ray;
   const glm::dvec3 near = glm::min(one, other);
@@ -120,7 +120,7 @@ Gesture MouseControl::follow(const Shown& shown, sim::Tool tool, const std::opti
   }
   if (mode_ == Mode::touch && ImGui::IsMousePosValid()) {
     // It shrinks with the scene, so that it holds the same particles however much room the panels leave.
-    const double size = shown.parameters.number("hand.size") * static_cast<double>(fit_.scale);
+    const double size = shown.settings.mouse.size * static_cast<double>(fit_.scale);
     gesture.touch = {tool, eye, ray, size / static_cast<double>(view.focal_length), elapsed};
     draw_ring(static_cast<float>(size) * height, tool);
   }

@@ -11,7 +11,7 @@ struct Gesture {
     glm::dvec3 place{};
   };
 
-  std::optional<sim::Touch> touch;
+  std::optional<sim::MouseForce> touch;
   std::optional<Drag> drag;
 };
 

@@ -1,4 +1,5 @@
 #include "view/scene_picture.hpp"
+#include "scene/colouring.hpp"
 
 #include <fmt/format.h>
 
@@ -21,10 +22,11 @@ render::Scenery scenery_of(const Shown& shown) {
 
 Shown::Shown(const sim::Simulation& simulation, const std::optional<Handoff::View>& view, std::uint64_t generation)
     : parameters(simulation.scene().parameters),
-      appearance(simulation.appearance()),
-      gauge(appearance.chosen_gauge(parameters)),
+      settings(parameters.as<sim::CommonSettings>()),
+      appearance(sim::appearance_of(simulation)),
+      scale(sim::chosen_scale(appearance, parameters)),
       time(simulation.time_at(view && view->stamp.generation == generation ? view->stamp.step : 0)),
-      obstacles(simulation.solver().obstacles_at(time)),
+      obstacles(sim::obstacles_at(simulation, time)),
       snapshot{.buffer = view ? view->buffer : 0,
                .count = view ? view->stamp.bytes / snapshot::bytes_per_particle : 0,
                .trait = appearance.trait,
@@ -34,11 +36,11 @@ Shown::Shown(const sim::Simulation& simulation, const std::optional<Handoff::Vie
       position(view ? static_cast<double>(view->stamp.step) : 0.0) {}
 
 render::OrbitCamera camera_for(const sim::Parameters& parameters) {
-  const auto value = [&](const char* key) { return static_cast<float>(parameters.number(key)); };
-  return {{value("camera.azimuth")},
-          {value("camera.elevation")},
-          value("camera.distance"),
-          parameters.vector("camera.target")};
+  const auto camera = parameters.as<sim::CameraSettings>();
+  return {{static_cast<float>(camera.azimuth)},
+          {static_cast<float>(camera.elevation)},
+          static_cast<float>(camera.distance),
+          camera.target};
 }
 
 void set_camera(sim::Parameters& parameters, const render::OrbitCamera& camera) {
@@ -52,20 +54,20 @@ void set_camera(sim::Parameters& parameters, const render::OrbitCamera& camera) 
 }
 
 std::string ramp_of(const Shown& shown) {
-  return shown.parameters.word(shown.gauge && shown.gauge->word != "species" ? "look.map" : "look.palette");
+  return shown.shows_a_quantity() ? shown.settings.look.map : shown.settings.look.palette;
 }
 
 render::Picture picture_of(const Shown& shown, const render::View& view) {
-  const auto value = [&](const char* key) { return static_cast<float>(shown.parameters.number(key)); };
+  const sim::LookSettings& look = shown.settings.look;
   render::Picture picture{.snapshot = shown.snapshot, .view = view, .scenery = scenery_of(shown)};
-  picture.look.style = static_cast<render::Style>(shown.parameters.count("look.style"));
+  picture.look.style = static_cast<render::Style>(look.style);
   picture.look.ramp = ramp_of(shown);
-  picture.look.shows_quantity = shown.gauge.has_value();
-  picture.look.size = value("look.size");
-  picture.look.exposure = value("look.exposure");
-  picture.look.glow = value("look.glow");
-  picture.look.bloom = value("look.bloom");
-  picture.look.trails = Seconds{shown.parameters.number("look.trails")};
+  picture.look.shows_quantity = shown.scale.has_value();
+  picture.look.size = static_cast<float>(look.size);
+  picture.look.exposure = static_cast<float>(look.exposure);
+  picture.look.glow = static_cast<float>(look.glow);
+  picture.look.bloom = static_cast<float>(look.bloom);
+  picture.look.trails = look.trails;
   picture.continues = shown.continues;
   return picture;
 }

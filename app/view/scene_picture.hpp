@@ -1,7 +1,8 @@
 #pragma once
 
 #include "picture.hpp"
-#include "simulation.hpp"
+#include "scene/common_settings.hpp"
+#include "simulation/inspection.hpp"
 
 #include <substep/handoff.hpp>
 
@@ -19,9 +20,13 @@ struct Shown {
     return appearance.frame.centre + appearance.frame.radius * glm::dvec3(point);
   }
 
+  /// Whether colours come from look.map, and not from look.palette.
+  [[nodiscard]] bool shows_a_quantity() const { return scale && scale->colouring != sim::Colouring::species; }
+
   const sim::Parameters& parameters;
+  sim::CommonSettings settings;
   sim::Appearance appearance;
-  std::optional<sim::Gauge> gauge;
+  std::optional<sim::ColourScale> scale;  ///< Empty while particles have their own colours.
   double time = 0.0;
   std::vector<sim::Obstacle> obstacles;
   render::Snapshot snapshot;

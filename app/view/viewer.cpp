@@ -14,7 +14,7 @@ void Viewer::draw(const Shown& shown, const Frame& frame) {
 }
 
 void Viewer::spin_camera(const Shown& shown, Seconds elapsed) {
-  mouse_.goal().orbit({static_cast<float>(shown.parameters.number("camera.spin") * elapsed.count())}, {});
+  mouse_.goal().orbit({static_cast<float>(shown.settings.camera.spin * elapsed.count())}, {});
 }
 
 void Viewer::frame_all(const Shown& shown) {

@@ -21,11 +21,18 @@ struct Readback::State {
     std::uint64_t step = 0;
   };
 
-  State(cl_command_queue queue_handle, cl_mem source_handle, std::size_t size)
+  State(cl_command_queue queue_handle, cl_mem source_handle, std::size_t size, cl_command_queue setup_queue)
       : queue(retained<cl::CommandQueue>(queue_handle)),
         source(retained<cl::Buffer>(source_handle)),
         bytes(size),
-        staging(queue, slot_count * size) {}
+        staging(retained<cl::CommandQueue>(setup_queue), slot_count * size) {}
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+
+  // The reads write to the staging buffer. Waiting fails on a lost device, where there is nothing left to wait for.
+  ~State() {
+    if (!reads.empty()) clWaitForEvents(1, &reads.back().event());
+  }
 
   /// Copies the newest finished read out, which frees its slot and those before it. Needs `mutex`.
   void collect() {
@@ -51,8 +58,10 @@ struct Readback::State {
   std::shared_ptr<const Copy> newest;
 };
 
-Readback::Readback(cl_command_queue queue, cl_mem source, std::size_t bytes)
-    : state_(with_cl_errors([&] { return std::make_unique<State>(queue, source, bytes); })) {}
+Readback::Readback(cl_command_queue queue, cl_mem source, std::size_t bytes) : Readback(queue, source, bytes, queue) {}
+
+Readback::Readback(cl_command_queue queue, cl_mem source, std::size_t bytes, cl_command_queue setup_queue)
+    : state_(with_cl_errors([&] { return std::make_unique<State>(queue, source, bytes, setup_queue); })) {}
 
 Readback::~Readback() = default;
 

@@ -1,4 +1,4 @@
-// How kernels report a state that cannot go on. sim/solver/watchdog.hpp reads it.
+// How kernels report a state that cannot go on. sim/core/watchdog.hpp reads it.
 //
 // Each kind of fault has a word, which holds the lowest id of a particle that has it. A kernel never reads a word that
 // it may write, so whether a work-item stops does not depend on the order that they run in.

@@ -4,16 +4,6 @@
 // its id, so sorting never moves them, and both grains of a pair keep their own copy. Otherwise they are linear, with
 // no memory and no spin.
 
-typedef struct {
-  real stiffness;  // E* of a pair of grains, or in the linear model the squared frequency of a contact.
-  real shear;      // G* of a pair of grains.
-  real damping;
-  real friction;
-  real rolling;
-  real smallest;  // Radius.
-  real dt;
-} Granular;
-
 // A sorted grain is its position and radius, its velocity and mass, and its spin. `per_mass` gives the radius cubed.
 kernel void sort_grains(uint2 range, SORTING_ARGUMENTS, global const real4* position, global const real4* velocity,
                         global const real4* spin, global const uint* id, global real4* sorted_position,

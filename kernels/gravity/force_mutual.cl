@@ -1,5 +1,5 @@
 // All-pairs forces for GPUs, with each pair worked out once for both of its bodies: 17 instructions in place of 26.
-// sim/gravity/tiling.hpp says which tiles do it, and where the reactions go.
+// sim/solvers/gravity/tiling.hpp says which tiles do it, and where the reactions go.
 //
 // The group stages TURN sources for each work-item. They go round the group, a work-item on at each barrier, so each
 // has one work-item at a time to add to its reaction, and always in the same order.
@@ -60,29 +60,30 @@ INLINE void sum_both_ways(global const real4* bodies, global real4* partial, Til
   for (uint b = 0; b < BODIES; ++b) add_to_lane(partial, tile, tile.first_target + b * GROUP + item, sum[b]);
 }
 
-INLINE void sum_mutual_tile(global const real4* bodies, global real4* partial, uint4 shape, uint2 first,
+INLINE void sum_mutual_tile(global const real4* bodies, global real4* partial, TileLayout layout, TileIndex first,
                             real softening2, local real4* staged, local real4* reactions, bool softened,
                             bool measuring) {
-  Tile tile = find_tile(first, shape);
+  Tile tile = find_tile(first, layout);
   const uint ahead = tile.first_source / BLOCK;
-  tile.first_source = (tile.first_source + tile.first_target) % shape.w;
-  tile.end_source = tile.first_source + shape.y;
-  if (ahead == 0 || 2 * ahead == shape.x) {
+  tile.first_source = (tile.first_source + tile.first_target) % layout.sources;
+  tile.end_source = tile.first_source + layout.chunk_length;
+  if (ahead == 0 || 2 * ahead == layout.blocks) {
     sum_tile(bodies, partial, tile, softening2, staged, softened, measuring);
   } else {
-    const uint reaction_lanes = min((shape.x - 1) / 2, shape.z / (BLOCK / shape.y));
-    const Tile back = {0, 0, 0, (size_t)(shape.z + (ahead - 1) % reaction_lanes) * shape.w, ahead <= reaction_lanes};
+    const uint reaction_lanes = min((layout.blocks - 1) / 2, layout.lanes / (BLOCK / layout.chunk_length));
+    const Tile back = {0, 0, 0, (size_t)(layout.lanes + (ahead - 1) % reaction_lanes) * layout.sources,
+                       ahead <= reaction_lanes};
     sum_both_ways(bodies, partial, tile, back, softening2, staged, reactions, softened, measuring);
   }
 }
 
-#define FORCE_KERNEL(name, softened, measuring)                                                                    \
-  kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void name(global const real4* restrict bodies,         \
-                                                                      global real4* restrict partial, uint4 shape, \
-                                                                      real softening2, uint2 first) {              \
-    local real4 staged[TURN * GROUP > STAGE ? TURN * GROUP : STAGE];                                               \
-    local real4 reactions[TURN * GROUP];                                                                           \
-    sum_mutual_tile(bodies, partial, shape, first, softening2, staged, reactions, softened, measuring);            \
+#define FORCE_KERNEL(name, softened, measuring)                                                                \
+  kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void name(                                         \
+      global const real4* restrict bodies, global real4* restrict partial, TileLayout layout, real softening2, \
+      TileIndex first) {                                                                                       \
+    local real4 staged[TURN * GROUP > STAGE ? TURN * GROUP : STAGE];                                           \
+    local real4 reactions[TURN * GROUP];                                                                       \
+    sum_mutual_tile(bodies, partial, layout, first, softening2, staged, reactions, softened, measuring);       \
   }
 
 FORCE_KERNELS

@@ -7,14 +7,15 @@ kernel void find_midpoints(global const real4* position, global const real4* vel
   if (i < padded_count) midpoint[i] = i < count ? half_drift(position[i], velocity[i].xyz, dt) : 0;
 }
 
-// `shape` is the length of a lane, and the count of lanes.
+// `partial` holds the forces as `lanes` arrays, which are added in order.
 kernel void integrate(uint2 range, global real4* restrict position, global real4* restrict velocity,
                       global real4* restrict midpoint, global const real4* restrict partial,
-                      global real4* restrict samples, uint2 shape, uint measuring, real dt, real constant_dt) {
+                      global real4* restrict samples, uint lane_length, uint lanes, uint measuring, real dt,
+                      real constant_dt) {
   TAKE_ITEM(i, range);
   real4 sum = 0;
 #pragma unroll 8
-  for (uint lane = 0; lane < shape.y; ++lane) sum += partial[(size_t)lane * shape.x + i];
+  for (uint lane = 0; lane < lanes; ++lane) sum += partial[(size_t)lane * lane_length + i];
   finish_step(i, midpoint[i], velocity[i].xyz, sum, dt, constant_dt, position, velocity, midpoint,
               measuring ? samples : 0);
 }

@@ -7,12 +7,6 @@
 #define TARGETS (COLUMNS * BODIES)
 #define PARTS 8  // The rows are first added into so many.
 
-typedef struct {
-  real softening2;
-  real dt;
-  real constant_dt;
-} Step;
-
 // The sources are staged in `rows`, until the sums take their place.
 INLINE void sum_row(global const real4* bodies, uint count, real softening2, local real4* rows, bool softened,
                     bool measuring) {
@@ -59,8 +53,8 @@ INLINE real4 add_rows(local const real4* target, uint row, uint end, uint stride
 }
 
 INLINE void take_step(global const real4* midpoint, global real4* next_midpoint, global real4* position,
-                      global real4* velocity, global real4* samples, uint count, Step step, local real4* rows,
-                      bool softened, bool measuring) {
+                      global real4* velocity, global real4* samples, uint count, real softening2, real dt,
+                      real constant_dt, local real4* rows, bool softened, bool measuring) {
   const uint column = get_local_id(0) % COLUMNS;
   const uint part = get_local_id(0) / COLUMNS % PARTS;
   const uint b = get_local_id(0) / COLUMNS / PARTS;
@@ -69,23 +63,25 @@ INLINE void take_step(global const real4* midpoint, global real4* next_midpoint,
   const real4 middle = integrating ? midpoint[i] : (real4)(0);
   const real3 before = integrating ? velocity[i].xyz : (real3)(0);
 
-  sum_row(midpoint, count, step.softening2, rows, softened, measuring);
+  sum_row(midpoint, count, softening2, rows, softened, measuring);
   barrier(CLK_LOCAL_MEM_FENCE);
   local real4* target = rows + min(b, BODIES - 1u) * GROUP + column;
   if (b < BODIES) target[part * COLUMNS] = add_rows(target, part, ROWS, PARTS);
   barrier(CLK_LOCAL_MEM_FENCE);
   if (integrating) {
-    finish_step(i, middle, before, add_rows(target, 0, PARTS, 1), step.dt, step.constant_dt, position, velocity,
-                next_midpoint, measuring ? samples : 0);
+    finish_step(i, middle, before, add_rows(target, 0, PARTS, 1), dt, constant_dt, position, velocity, next_midpoint,
+                measuring ? samples : 0);
   }
 }
 
 #define FORCE_KERNEL(name, softened, measuring)                                                                     \
   kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void name(                                              \
       global const real4* restrict midpoint, global real4* restrict next_midpoint, global real4* restrict position, \
-      global real4* restrict velocity, global real4* restrict samples, uint count, Step step) {                     \
+      global real4* restrict velocity, global real4* restrict samples, uint count, real softening2, real dt,        \
+      real constant_dt) {                                                                                           \
     local real4 rows[BODIES * GROUP];                                                                               \
-    take_step(midpoint, next_midpoint, position, velocity, samples, count, step, rows, softened, measuring);        \
+    take_step(midpoint, next_midpoint, position, velocity, samples, count, softening2, dt, constant_dt, rows,       \
+              softened, measuring);                                                                                 \
   }
 
 FORCE_KERNELS

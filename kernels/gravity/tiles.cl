@@ -1,4 +1,4 @@
-// How all-pairs work is cut up. sim/gravity/tiling.hpp explains the scheme.
+// How all-pairs work is cut up. sim/solvers/gravity/tiling.hpp explains the scheme.
 
 typedef struct {
   uint first_target;  // Of a block of BLOCK bodies.
@@ -8,12 +8,13 @@ typedef struct {
   bool opens_lane;
 } Tile;
 
-// `shape` is the count of blocks, the chunk length, the count of lanes, and the count of sources.
-INLINE Tile find_tile(uint2 first, uint4 shape) {
-  const uint block = first.x + (uint)get_group_id(0);
-  const uint chunk = first.y + block / shape.x;
-  const Tile tile = {(block % shape.x) * BLOCK, chunk * shape.y, min((chunk + 1) * shape.y, shape.w),
-                     (size_t)(chunk % shape.z) * shape.x * BLOCK, chunk < shape.z};
+// The tile of this work-group, in a launch that begins with the tile `first`.
+INLINE Tile find_tile(TileIndex first, TileLayout layout) {
+  const uint block = first.block + (uint)get_group_id(0);
+  const uint chunk = first.chunk + block / layout.blocks;
+  const Tile tile = {(block % layout.blocks) * BLOCK, chunk * layout.chunk_length,
+                     min((chunk + 1) * layout.chunk_length, layout.sources),
+                     (size_t)(chunk % layout.lanes) * layout.blocks * BLOCK, chunk < layout.lanes};
   return tile;
 }
 

@@ -1,12 +1,11 @@
-// The neighbour grid. sim/grid/neighbour_grid.hpp explains it. Users' kernels see this file too, so its names all start
-// with substep_ or Substep. Vectors meet only vectors in fmax and min, since Oclgrind misreads a scalar there.
+// The neighbour grid. sim/parts/neighbour_grid.hpp explains it. Users' kernels see this file too, so its names all
+// start with substep_ or Substep. Vectors meet only vectors in fmax and min, since Oclgrind misreads a scalar there.
 
-typedef real16 SubstepGrid;
-#define substep_low(grid) (grid).s012
-#define substep_reach(grid) (grid).s3
-#define substep_per_cell(grid) (grid).s456
-#define substep_size(grid) (grid).s89a
-#define substep_cells(grid) convert_int3((grid).scde)
+#define substep_low(grid) (grid).low.xyz
+#define substep_reach(grid) (grid).reach
+#define substep_per_cell(grid) (grid).per_cell.xyz
+#define substep_size(grid) (grid).size.xyz
+#define substep_cells(grid) convert_int3((grid).cells.xyz)
 
 INLINE real3 substep_wrap(SubstepGrid grid, real3 point) {
 #ifdef SUBSTEP_PERIODIC
@@ -18,7 +17,7 @@ INLINE real3 substep_wrap(SubstepGrid grid, real3 point) {
 
 // In cells. Outside the box it is on the nearest face, which keeps neighbours next to each other.
 INLINE real3 substep_place(SubstepGrid grid, real3 point) {
-  return fmin(fmax((point - substep_low(grid)) * substep_per_cell(grid), (real3)(0)), grid.scde);
+  return fmin(fmax((point - substep_low(grid)) * substep_per_cell(grid), (real3)(0)), grid.cells.xyz);
 }
 
 INLINE uint substep_cell(SubstepGrid grid, real3 point) {
@@ -56,8 +55,8 @@ INLINE SubstepSweep substep_sweep(SubstepGrid grid, real3 point) {
   // A point outside the box reaches fewer rows than its place does.
   const real3 free = (point - substep_low(grid)) * substep_per_cell(grid);
   sweep.place = substep_place(grid, point);
-  sweep.low = convert_int2(fmin(fmax(free.yz - span.yz, (real2)(0)), grid.sde - 1));
-  sweep.high = convert_int2(fmin(fmax(free.yz + span.yz, (real2)(0)), grid.sde - 1));
+  sweep.low = convert_int2(fmin(fmax(free.yz - span.yz, (real2)(0)), grid.cells.yz - 1));
+  sweep.high = convert_int2(fmin(fmax(free.yz + span.yz, (real2)(0)), grid.cells.yz - 1));
 #endif
   sweep.at = (int3)(0, sweep.low.x - 1, sweep.low.y);
   return sweep;
@@ -70,9 +69,10 @@ INLINE bool substep_next_run(SubstepSweep* sweep, SubstepGrid grid, global const
   }
   const int3 cells = substep_cells(grid);
   const real2 middle = convert_real2(sweep->at.yz) + 0.5f;
-  const real2 gap = fmax(fabs(sweep->place.yz - middle) - (0.5f + SUBSTEP_MARGIN), (real2)(0)) * grid.sbf;
+  const real2 gap =
+      fmax(fabs(sweep->place.yz - middle) - (0.5f + SUBSTEP_MARGIN), (real2)(0)) * grid.cell_in_reaches.yz;
   const real left = 1.0001f - dot(gap, gap);
-  const real chord = half_sqrt((float)fmax(left, 0)) * 1.002f * substep_reach(grid) * grid.s4 + SUBSTEP_MARGIN;
+  const real chord = half_sqrt((float)fmax(left, 0)) * 1.002f * substep_reach(grid) * grid.per_cell.x + SUBSTEP_MARGIN;
   int2 row = sweep->at.yz;
 #ifdef SUBSTEP_PERIODIC
   int2 columns = convert_int2(floor(sweep->place.x + (real2)(-chord, chord)));

@@ -1,15 +1,5 @@
 // A flock at constant speed: Vicsek's alignment and noise, with Reynolds's cohesion and separation.
 
-// The first three are turns in a step, and `noise` is the spread of a step's random one.
-typedef struct {
-  real alignment;
-  real cohesion;
-  real separation;
-  real noise;
-  real speed;
-  real dt;
-} Flock;
-
 #define PERSONAL_SPACE 0.4f  // Of the reach.
 
 kernel void move_flock(uint2 range, SWARM_ARGUMENTS, Flock flock, ulong seed) {

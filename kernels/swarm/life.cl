@@ -1,14 +1,5 @@
 // Particle life: each species is drawn to, or flees, each other by its own amount, so actions have no reactions.
 
-typedef struct {
-  real core;       // The share of the reach within which all repel.
-  real kick;       // The speed that a unit of force adds in a step.
-  real retention;  // The share of its speed that a particle keeps over a step.
-  real crowd;      // Past this many neighbours attraction fades, which stops clumps from collapsing.
-  real per_species;
-  real dt;
-} Life;
-
 // Candidates are taken in batches, with no branch. The last of a run may go past its end, and past the array's.
 #ifdef ONE_AT_A_TIME
 #define LONG_BATCH 1

@@ -29,10 +29,10 @@ INLINE ulong hilbert_key(uint x, uint y, uint z) {
 }
 
 // Keys only order the bodies, and nodes are measured from the bodies themselves. So space can be squeezed to fit: it is
-// even within 1 / frame.w of the frame's centre, and an escaping body costs the others no resolution.
-kernel void find_keys(uint2 range, global const real4* bodies, global ulong* keys, real4 frame) {
+// even within 1 / per_radius of `centre`, and an escaping body costs the others no resolution.
+kernel void find_keys(uint2 range, global const real4* bodies, global ulong* keys, real4 centre, real per_radius) {
   TAKE_ITEM(i, range);
-  const float3 offset = convert_float3((bodies[i].xyz - frame.xyz) * frame.w);
+  const float3 offset = convert_float3((bodies[i].xyz - centre.xyz) * per_radius);
   const float3 squeezed = select(offset, copysign(2.0f - 1.0f / fabs(offset), offset), fabs(offset) > 1.0f);
   const uint3 cell = min(convert_uint3_sat((squeezed + 2.0f) * (1 << (KEY_BITS - 2))), (uint3)((1u << KEY_BITS) - 1));
   keys[i] = hilbert_key(cell.x, cell.y, cell.z);
@@ -69,12 +69,13 @@ INLINE Summary summary_at(uint level, uint index, global const real4* bodies, gl
   return (Summary)(body, (real3)(0), (real3)(0), body.xyz, body.xyz);
 }
 
-// `places` is where the level below starts, and where this one does.
-kernel void summarise(uint2 range, global const real4* bodies, global Summary* summaries, uint below, uint2 places) {
+// Makes the level above level number `below`. The two start at `below_start` and `start` among the summaries.
+kernel void summarise(uint2 range, global const real4* bodies, global Summary* summaries, uint below, uint below_start,
+                      uint start) {
   TAKE_ITEM(i, range);
-  Summary sum = summary_at(below, places.x + 8 * i, bodies, summaries);
-  for (uint k = 1; k < 8; ++k) sum = combine(sum, summary_at(below, places.x + 8 * i + k, bodies, summaries));
-  summaries[places.y + i] = sum;
+  Summary sum = summary_at(below, below_start + 8 * i, bodies, summaries);
+  for (uint k = 1; k < 8; ++k) sum = combine(sum, summary_at(below, below_start + 8 * i + k, bodies, summaries));
+  summaries[start + i] = sum;
 }
 
 INLINE Summary summarise_run(uint first, uint end, uint count, global const real4* bodies,

@@ -7,21 +7,6 @@
 
 #define MOST_STRETCH 0.01f  // Of the rest density. Past it water tears, as in spray.
 
-typedef struct {
-  real rest_density;
-  real stiffness;     // The speed of sound, squared.
-  real weight;        // The mass times the scale of the kernel's gradient.
-  real diffusion;     // Of density, in m^2/s.
-  real per_pressure;  // The excess for a pressure of 1 over the rest density.
-  real damping;       // These two are diffusivities times per_pressure.
-  real viscosity;
-  real drag;  // A wall's shear stress, over the density times the squared speed along it.
-  real per_tension;
-  real margin;    // The nearest that a particle comes to a wall.
-  real per_full;  // One over the particles within reach, in deep water.
-  real dt;
-} Water;
-
 // Each is still to be multiplied by `weight`.
 typedef struct {
   real3 push;

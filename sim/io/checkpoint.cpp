@@ -4,10 +4,11 @@
 #include "io/checkpoint.hpp"
 
 #include "base/bytes.hpp"
-#include "base/mapped_file.hpp"
 #include "base/output_file.hpp"
 #include "base/text.hpp"
-#include "solver/particle_store.hpp"
+#include "core/particle_store.hpp"
+
+#include <substep/error.hpp>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -101,12 +102,12 @@ void check_header_numbers(const SavedState& state) {
   }
   if (placement.extent.radius <= 0.0) refuse_as_damaged("the radius of its particles' extent is not above 0");
   if (state.clock.time_step <= 0.0) refuse_as_damaged("its time step is not above 0");
-  if (state.clock.epoch_step > state.clock.first_step || !std::isfinite(state.clock.time_at(0))) {
+  if (state.clock.epoch_step > state.clock.first_step || !std::isfinite(state.clock.time_at(state.clock.first_step))) {
     refuse_as_damaged("its step and its time do not agree");
   }
 }
 
-// Every array has a value for each particle, up to the padded count. The solver's state on the host is no such array.
+// Every array has a value for each particle, up to the padded count. The dragged obstacles are no such array.
 void check_array_sizes(const SavedState& state) {
   const std::size_t padded = divide_up(state.placement.count, ParticleStore::granule) * ParticleStore::granule;
   const auto require = [&](const char* name, std::size_t value_bytes) {
@@ -114,12 +115,12 @@ void check_array_sizes(const SavedState& state) {
     if (state.arrays.at(name).size() == padded * value_bytes) return;
     refuse_as_damaged(fmt::format("its array '{}' does not fit its count of particles", name));
   };
-  require("position", 4 * RealType(state.precision).bytes());
-  require("velocity", 4 * RealType(state.precision).bytes());
+  require("position", 4 * bytes_per_real(state.precision));
+  require("velocity", 4 * bytes_per_real(state.precision));
   require("look", sizeof(snapshot::Look));
   if (state.arrays.contains("id")) require("id", sizeof(cl_uint));
   for (const auto& [name, bytes] : state.arrays) {
-    if (name == "host state" || (!bytes.empty() && bytes.size() % padded == 0)) continue;
+    if (name == SavedState::drags_name || (!bytes.empty() && bytes.size() % padded == 0)) continue;
     refuse_as_damaged(fmt::format("its array '{}' does not fit its count of particles", excerpt(name)));
   }
 }
@@ -136,7 +137,7 @@ void check_ids(const SavedState& state) {
   }
 }
 
-Scene read_checkpoint(std::string_view file) {
+Scene read_checkpoint(std::string_view file, const SceneParser& parse) {
   if (!file.starts_with(checkpoint_magic)) throw InputError("this is not a Substep checkpoint");
   std::string_view rest = file;
   if (const auto version = take_line(rest).substr(checkpoint_magic.size());
@@ -162,7 +163,7 @@ Scene read_checkpoint(std::string_view file) {
   }
   if (rest != fmt::format("{:016x}\n", sum)) refuse_as_damaged("its checksum does not match");
 
-  Scene scene = parse_scene(json.at("scene").get<std::string>(), "its scene", Reach::text_only);
+  Scene scene = parse(json.at("scene").get<std::string>());
   scene.name = json.at("name");
   state.precision = scene.precision();
   check_header_numbers(state);
@@ -178,12 +179,12 @@ bool named_as_checkpoint(const std::filesystem::path& path) {
   return lower(path.extension().string()) == ".substep";
 }
 
-bool is_checkpoint(const std::filesystem::path& path) {
+bool begins_as_checkpoint(const std::filesystem::path& path) {
   std::string start(checkpoint_magic.size(), '\0');
   if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
     std::ifstream(path, std::ios::binary).read(start.data(), static_cast<std::streamsize>(start.size()));
   }
-  return start == checkpoint_magic || named_as_checkpoint(path);
+  return start == checkpoint_magic;
 }
 
 void save_checkpoint(const std::filesystem::path& path, const Scene& scene, const SavedState& state) {
@@ -202,20 +203,14 @@ void save_checkpoint(const std::filesystem::path& path, const Scene& scene, cons
   write_file(path, write, Durability::power_cut);
 }
 
-Scene parse_checkpoint(std::string_view bytes, const std::string& origin) {
+Scene decode_checkpoint(std::string_view bytes, const std::string& origin, const SceneParser& parse) {
   try {
-    return read_checkpoint(bytes);
+    return read_checkpoint(bytes, parse);
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", origin, error.what()));
   } catch (const Json::exception&) {
     throw InputError(fmt::format("{}: the checkpoint is damaged: its header cannot be read", origin));
   }
-}
-
-Scene load_checkpoint(const std::filesystem::path& path) {
-  Scene scene = parse_checkpoint(MappedFile(path).bytes(), path.string());
-  scene.checkpoint = printable(path.stem().string());
-  return scene;
 }
 
 }  // namespace substep::sim

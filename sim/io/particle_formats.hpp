@@ -3,7 +3,7 @@
 // The readers of particle files, as docs/formats.md describes them. Their errors are InputErrors that start with
 // `origin`, the name of the file, and then the line or the byte.
 
-#include "particles/particles.hpp"
+#include "core/particles.hpp"
 
 #include <array>
 #include <optional>

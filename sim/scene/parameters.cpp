@@ -1,7 +1,7 @@
-#include "scene/parameters.hpp"
+#include <substep/sim/parameters.hpp>
 
 #include "base/text.hpp"
-#include "scene/scene.hpp"
+#include "core/spelling.hpp"
 
 #include <substep/error.hpp>
 
@@ -9,53 +9,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace substep::sim {
 namespace {
-
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j < row.size(); ++j) {
-      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
-      diagonal = row[j];
-      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
-    }
-  }
-  return row.back();
-}
 
 [[noreturn]] void refuse(const ParameterSpec& spec, std::string_view given) {
   throw InputError(fmt::format("{} must be {}, not '{}'", spec.key, spec.accepts(), excerpt(given)));
 }
 
 }  // namespace
-
-std::optional<std::string> nearest(std::string_view word, const std::vector<std::string>& known) {
-  const std::string wanted = lower(excerpt(word));
-  const auto distance = [&](const std::string& other) {
-    return other.ends_with(fmt::format(".{}", wanted)) ? 0 : edit_distance(wanted, other);
-  };
-  const auto best = std::min_element(known.begin(), known.end(),
-                                     [&](const auto& a, const auto& b) { return distance(a) < distance(b); });
-  if (best == known.end() || distance(*best) > (wanted.size() + 2) / 3) return std::nullopt;
-  return *best;
-}
-
-std::string suggestion(std::string_view word, const std::vector<std::string>& known) {
-  const std::optional<std::string> meant = nearest(word, known);
-  return meant ? fmt::format("; did you mean '{}'?", *meant) : fmt::format("; the choices are {}", join(known));
-}
-
-void check_known(std::string_view kind, const std::vector<std::string>& words, const std::vector<std::string>& known) {
-  for (const std::string& word : words) {
-    if (std::count(known.begin(), known.end(), word) > 0) continue;
-    throw InputError(fmt::format("unknown {} '{}'{}", kind, excerpt(word), suggestion(word, known)));
-  }
-}
 
 std::string ParameterSpec::accepts() const {
   if (is_choice()) return join(words, " or ");
@@ -70,26 +32,52 @@ std::string ParameterSpec::text() const {
   return whole ? fmt::format("{:.0f}", value) : fmt::format("{}", value);
 }
 
+double Settings::number(const ParameterSpec& spec) const {
+  if (declared_ != nullptr) declared_->push_back(spec);
+  const ParameterSpec* current = values_ != nullptr ? values_->find(spec.key) : nullptr;
+  return current != nullptr ? current->value : spec.value;
+}
+
+std::uint64_t Settings::whole_number(ParameterSpec spec) const {
+  spec.whole = true;
+  return static_cast<std::uint64_t>(number(spec));
+}
+
+std::optional<double> Settings::number_or_auto(ParameterSpec spec) const {
+  spec.words = {"auto"};
+  const double value = number(spec);
+  return value > 0.0 ? std::optional(value) : std::nullopt;
+}
+
+bool Settings::flag(ParameterSpec spec) const {
+  spec.words = {"false", "true"};
+  return number(spec) != 0.0;
+}
+
+std::string Settings::word(const ParameterSpec& spec) const {
+  return spec.words.at(static_cast<std::size_t>(number(spec)));
+}
+
+Vector3 Settings::vector(const ParameterSpec& spec, Vector3 value) const {
+  ParameterSpec part = spec;
+  const auto along = [&](const char* axis, double otherwise) {
+    part.key = spec.key + axis;
+    part.value = otherwise;
+    return number(part);
+  };
+  return {along(".x", value.x), along(".y", value.y), along(".z", value.z)};
+}
+
 void Parameters::declare(const std::vector<ParameterSpec>& specs) {
   for (const ParameterSpec& spec : specs) {
     (find(spec.key) != nullptr ? specs_[index_of(spec.key)] : specs_.emplace_back()) = spec;
   }
 }
 
-void add_vector(std::vector<ParameterSpec>& specs, const ParameterSpec& spec, glm::dvec3 value) {
-  for (int axis = 0; axis < 3; ++axis) {
-    ParameterSpec& part = specs.emplace_back(spec);
-    part.key = fmt::format("{}.{}", spec.key, "xyz"[axis]);
-    part.value = value[axis];
-  }
-}
-
-glm::dvec3 Parameters::vector(std::string_view key) const {
-  return {number(fmt::format("{}.x", key)), number(fmt::format("{}.y", key)), number(fmt::format("{}.z", key))};
-}
-
-void Parameters::set_vector(std::string_view key, glm::dvec3 value) {
-  for (int axis = 0; axis < 3; ++axis) set(fmt::format("{}.{}", key, "xyz"[axis]), value[axis]);
+void Parameters::set_vector(std::string_view key, Vector3 value) {
+  set(fmt::format("{}.x", key), value.x);
+  set(fmt::format("{}.y", key), value.y);
+  set(fmt::format("{}.z", key), value.z);
 }
 
 const ParameterSpec* Parameters::find(std::string_view key) const {

@@ -1,6 +1,7 @@
 #include "scene/scene_document.hpp"
 
 #include "base/text.hpp"
+#include "core/spelling.hpp"
 
 #include <substep/error.hpp>
 

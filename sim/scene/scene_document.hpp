@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/scene.hpp"
+#include <substep/sim/scene.hpp>
 
 #include <toml++/toml.h>
 
@@ -43,8 +43,5 @@ class SceneDocument {
   toml::table root_;
   std::vector<std::string> read_keys_;
 };
-
-/// Reads [kernel], [arrays] and [parameters] into `scene`.
-void read_user_kernel(SceneDocument& document, Reach reach, Scene& scene);
 
 }  // namespace substep::sim

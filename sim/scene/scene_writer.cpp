@@ -1,4 +1,4 @@
-#include "scene/scene.hpp"
+#include <substep/sim/scene.hpp>
 
 #include "base/text.hpp"
 
@@ -69,8 +69,8 @@ class SceneText {
         add(spec.key, toml_declaration(spec));
       } else if (spec.key.ends_with(".x")) {
         const std::string key = spec.key.substr(0, spec.key.size() - 2);
-        const glm::dvec3 vector = parameters.vector(key);
-        add(key, fmt::format("[{}, {}, {}]", toml_number(vector.x), toml_number(vector.y), toml_number(vector.z)));
+        const auto along = [&](const char* axis) { return toml_number(parameters.at(key + axis).value); };
+        add(key, fmt::format("[{}, {}, {}]", along(".x"), along(".y"), along(".z")));
       } else if (!spec.key.ends_with(".y") && !spec.key.ends_with(".z")) {
         add(spec.key, toml_value(spec));
       }

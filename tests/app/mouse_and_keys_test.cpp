@@ -1,7 +1,7 @@
 // The mouse and the keys on the scene, in a real window.
 
+#include <substep/sim/scene_file.hpp>
 #include "io/particle_file.hpp"
-#include "scene/scene.hpp"
 #include "support/desktop.hpp"
 #include "support/pixels.hpp"
 
@@ -61,7 +61,7 @@ TEST(MouseAndKeys, AnObstacleIsDraggedAndTheCameraStaysPut) {
   const sim::Parameters saved = sim::load_scene(saved_by(desktop, "s", "dam-break-1.toml")).parameters;
   // A fifth of the picture's height, where the box's top is 3.08 m away and 42 degrees are in view.
   EXPECT_LT(glm::distance(saved.vector("obstacles.container.centre"), {0.744 - 0.473, 0.5, 0.0}), 0.02);
-  EXPECT_EQ(saved.number("camera.azimuth"), -90.0);
+  EXPECT_EQ(saved.at("camera.azimuth").value, -90.0);
 }
 
 // Beside a panel, the scene is smaller and off the window's middle.
@@ -100,7 +100,7 @@ TEST(MouseAndKeys, TheSceneKeepsClearOfThePanelsAndIsPickedWhereItIsSeen) {
   }));
   const sim::Parameters saved = sim::load_scene(saved_by(desktop, "s", "dam-break-1.toml")).parameters;
   for (const char* key : {"camera.azimuth", "camera.distance"})
-    EXPECT_EQ(saved.number(key), sim::load_scene("dam-break").parameters.number(key));
+    EXPECT_EQ(saved.at(key).value, sim::load_scene("dam-break").parameters.at(key).value);
 }
 
 TEST(MouseAndKeys, TheCameraPansZoomsAndFramesEverything) {

@@ -1,8 +1,8 @@
 // Sliders, lists and the baseline, as someone who is tuning uses them.
 
+#include <substep/sim/scene_file.hpp>
 #include "driver/driver.hpp"
 #include "panels/typed_number.hpp"
-#include "scene/scene.hpp"
 #include "scene/slider_range.hpp"
 #include "support/desktop.hpp"
 
@@ -55,7 +55,7 @@ TEST(SliderRanges, LeaveTravelOnBothSidesOfAScenesOwnValue) {
     SCOPED_TRACE(name);
     const sim::Scene scene = sim::load_scene(name);
     for (const sim::ParameterSpec& spec : scene.parameters.all()) {
-      if (!spec.live()) continue;
+      if (!spec.has_slider()) continue;
       expect_travel_around(spec, spec.value);
       if (spec.slider_min == spec.min && spec.slider_max == spec.max) continue;
       for (const double own : {spec.value * 1e-4, spec.value * 1e4}) {  // As in a scene with other units.

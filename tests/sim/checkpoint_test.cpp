@@ -14,11 +14,11 @@ TEST_P(EveryScene, ResumesFromACheckpointBitForBit) {
   const Compute compute(default_device());
   FlatOut whole(compute, scene_with(GetParam(), {{"particles.count", "700"}}));
   whole.to_step(5);
-  whole.pacer.post(whole.simulation.adjust("dt", whole.simulation.solver().time_step() / 2));
+  whole.pacer.post(whole.simulation.adjust("dt", whole.simulation.workload().time_step() / 2));
   whole.to_step(11);
   const std::string halfway = whole.simulation.state_hash();
   const Folder folder;
-  sim::save_checkpoint(folder / "a.substep", whole.simulation.scene(), whole.simulation.state(11));
+  sim::save_checkpoint(folder / "a.substep", whole.simulation.scene(), sim::saved_state_of(whole.simulation));
   whole.to_step(20);
   ASSERT_NE(whole.simulation.state_hash(), halfway);
 
@@ -48,7 +48,7 @@ TEST(Checkpoint, Version1StillOpens) {
   const sim::Particles particles = run.to_step(2);
   ASSERT_EQ(particles.size(), 2U);
   EXPECT_EQ(particles[1].position, glm::dvec3(4 + 5 * 2 * 0.5, 5, 6));
-  EXPECT_EQ(run.simulation.columns().at(0).values, (std::vector<double>{5, 5}));
+  EXPECT_EQ(run.simulation.read_particles().columns.at(0).values, (std::vector<double>{5, 5}));
 }
 
 TEST(Checkpoint, DamageIsNamed) {

@@ -1,6 +1,6 @@
 // Users' own kernels.
 
-#include "scene/reload.hpp"
+#include "simulation/reload.hpp"
 #include "support/devices.hpp"
 #include "support/files.hpp"
 #include "support/runs.hpp"
@@ -47,7 +47,7 @@ class Custom : public testing::Test {
   sim::Scene scene_of(const std::string& scene, const std::string& kernel = own_kernel) {
     folder.write("part.h", "#pragma once\n#include \"part.h\"\n#define SIGN +\n");
     folder.write("own.cl", kernel);
-    return sim::load_scene(folder.write("own.toml", scene), sim::Reach::kernel);
+    return sim::load_scene(folder.write("own.toml", scene), sim::SceneFiles::kernel);
   }
 
   static std::string edited(std::string text, const std::string& part, const std::string& other) {
@@ -61,12 +61,12 @@ class Custom : public testing::Test {
 TEST_F(Custom, KernelsRunInOrderOnDoubleBuffersInAnySlices) {
   const sim::Simulation simulation(compute, scene_of(own_scene));
   step_in_random_slices(simulation, compute, 4);
-  const std::vector<sim::Column> columns = simulation.columns();
+  const std::vector<sim::Column> columns = simulation.read_particles().columns;
   ASSERT_EQ(columns.size(), 3U);
   // Each value has moved four places up. The first is never written by `pass`, so it carries over.
   for (int i = 0; i < 1000; ++i)
     ASSERT_EQ(columns[0].values.at(static_cast<std::size_t>(i)), std::max(i - 4, 0) + 12) << i;
-  EXPECT_EQ(simulation.particles(4)[999].velocity, glm::dvec3(3, 1, 1024));
+  EXPECT_EQ(sim::particles_of(simulation)[999].velocity, glm::dvec3(3, 1, 1024));
 }
 
 TEST_F(Custom, RandomNumbersAreFreshInEachStepAndFollowTheSeed) {
@@ -75,7 +75,7 @@ TEST_F(Custom, RandomNumbersAreFreshInEachStepAndFollowTheSeed) {
     scene.parameters.set("particles.seed", seed);
     FlatOut run(compute, scene);
     run.to_step(12);
-    return run.simulation.columns();
+    return run.simulation.read_particles().columns;
   };
   const std::vector<sim::Column> columns = noise("1");
   // Twelve uniform numbers sum to a mean of 6 and a variance of 1, but only if they are independent.
@@ -101,14 +101,15 @@ TEST_F(Custom, AReloadKeepsTheStateAndWhatTheSlidersSet) {
       sim::apply_edit(first.simulation.scene(), before, scene_of(scene, edited(own_kernel, "SIGN", "100 *")));
   ASSERT_TRUE(reload.keeps_state);
   FlatOut second(compute, reload.scene);
-  second.simulation.take_over(first.simulation, 2);
+  second.simulation.take_over(first.simulation);
   EXPECT_EQ(second.to_step(1)[0].velocity, glm::dvec3(2, 1.5, 1024));
-  EXPECT_EQ(second.simulation.columns()[0].values[10], 10 - 3 + 2 * 5 + 500);
+  EXPECT_EQ(second.simulation.read_particles().columns[0].values[10], 10 - 3 + 2 * 5 + 500);
   EXPECT_EQ(second.simulation.steps_run(1), 3U);
 
   EXPECT_FALSE(sim::apply_edit(before, before, scene_of(edited(own_scene, "1000", "999"))).keeps_state);
   EXPECT_EQ(sim::apply_edit(first.simulation.scene(), before, scene_of(edited(own_scene, "= 3", "= 4")))
-                .scene.parameters.number("gain"),
+                .scene.parameters.at("gain")
+                .value,
             4);
 }
 
@@ -167,7 +168,7 @@ kernel void look(NEIGHBOURS, global const real4* position, global uint4* found, 
   found[i] = (uint4)(all, until_three, others, firsts);
 })"));
   run.to_step(1);
-  const std::vector<sim::Column> found = run.simulation.columns();
+  const std::vector<sim::Column> found = run.simulation.read_particles().columns;
   ASSERT_GT(std::reduce(found[0].values.begin(), found[0].values.end()), 10 * 300);
   for (std::size_t i = 0; i < 300; ++i) {
     const double all = found[0].values[i];
@@ -179,7 +180,7 @@ kernel void look(NEIGHBOURS, global const real4* position, global uint4* found, 
 TEST_F(Custom, TheAttractorFollowsLorenzsEquations) {
   FlatOut run(compute, scene_with("attractor", {{"particles.count", "200"}, {"lifetime", "200"}}));
   const sim::Particles start = run.to_step(0);
-  const std::vector<double> ages = run.simulation.columns()[0].values;
+  const std::vector<double> ages = run.simulation.read_particles().columns[0].values;
   const sim::Particles end = run.to_step(200);
   const auto slope = [](glm::dvec3 p) {
     return glm::dvec3(10 * (p.y - p.x), p.x * (28 - p.z) - p.y, p.x * p.y - 2.6667 * p.z);

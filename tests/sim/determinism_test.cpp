@@ -35,7 +35,7 @@ TEST(Determinism, AnyPacingGivesTheSameState) {
     EXPECT_NE(flat_out_hash(compute, scene, 39), expected);
 
     sim::Simulation simulation(compute, scene);
-    Pacer pacer(compute.queue(), simulation.solver(), nullptr, {});
+    Pacer pacer(compute.queue(), simulation.workload(), nullptr, {});
     for (PacingSettings settings : {PacingSettings{.budget = 0.05ms},
                                     {.pacing = Pacing::fixed, .steps_per_frame = 7},
                                     {.pacing = Pacing::realtime},
@@ -54,7 +54,7 @@ TEST(Determinism, AnyPacingGivesTheSameState) {
       pacer.drain();
       EXPECT_EQ(simulation.state_hash(), expected) << count << " bodies, " << name(settings.loop);
       simulation.reset();
-      pacer.restart(simulation.solver(), nullptr);
+      pacer.restart(simulation.workload(), nullptr);
     }
   }
 }

@@ -27,8 +27,8 @@ double heap_bytes() {
 struct Rig {
   Rig(const Interop& interop, std::uint64_t steps)
       : simulation(interop.compute(), scene_with("plummer", {{"particles.count", "260"}})),
-        handoff(interop.make_handoff(interop.choose(std::nullopt), simulation.solver().snapshot_bytes())),
-        pacer(interop.compute().queue(), simulation.solver(), handoff.get(),
+        handoff(interop.make_handoff(interop.choose(std::nullopt), simulation.workload().snapshot_bytes())),
+        pacer(interop.compute().queue(), simulation.workload(), handoff.get(),
               {.settings = {.rate = {200}, .last_step = steps}}) {}
 
   void run_and_reset() {
@@ -38,9 +38,9 @@ struct Rig {
       pacer.end_frame();
     }
     pacer.drain();
-    EXPECT_FALSE(simulation.solver().diagnostics().empty());
+    EXPECT_FALSE(simulation.diagnostics().empty());
     simulation.reset();
-    pacer.restart(simulation.solver(), handoff.get());
+    pacer.restart(simulation.workload(), handoff.get());
   }
 
   sim::Simulation simulation;

@@ -1,7 +1,7 @@
 // Every gravity kernel against a double-precision sum on the host. Bodies start at rest, so that the velocities after
 // one step of length 1 are the accelerations.
 
-#include "gravity/tiling.hpp"
+#include "solvers/gravity/tiling.hpp"
 #include "support/devices.hpp"
 #include "support/newton.hpp"
 #include "support/runs.hpp"
@@ -111,7 +111,7 @@ TEST(OneLaunchForces, StepAsTheTiledKernelsDoAndMeasureTheEnergy) {
   const sim::Scene scene = scene_with("plummer", {{"particles.count", "700"}, {"precision", "double"}});
   FlatOut ours(Compute(large_gpu()), scene);
   FlatOut tiled(Compute(posing_as(DeviceKind::cpu)), scene);
-  ASSERT_EQ(ours.simulation.solver().phases().size(), 1U);
+  ASSERT_EQ(ours.simulation.workload().phases().size(), 1U);
   for (FlatOut* run : {&ours, &tiled}) {
     run->to_step(5);
     run->pacer.post(run->simulation.adjust("dt", 0.001));

@@ -95,9 +95,9 @@ TEST(Fuzz, Scenes) {
     seeds.push_back(sim::write_scene(scene, std::nullopt));
   }
   fuzz(seeds, 300, [](std::string_view bytes) {
-    const std::string text = sim::write_scene(sim::parse_scene(bytes, "in", sim::Reach::text_only), std::nullopt);
+    const std::string text = sim::write_scene(sim::parse_scene(bytes, "in", sim::SceneFiles::none), std::nullopt);
     EXPECT_NO_THROW(
-        EXPECT_EQ(sim::write_scene(sim::parse_scene(text, "in", sim::Reach::text_only), std::nullopt), text));
+        EXPECT_EQ(sim::write_scene(sim::parse_scene(text, "in", sim::SceneFiles::none), std::nullopt), text));
   });
 }
 

@@ -1,5 +1,6 @@
-#include "scene/scene.hpp"
+#include <substep/sim/scene_file.hpp>
 
+#include "scene/common_settings.hpp"
 #include "support/devices.hpp"
 #include "support/files.hpp"
 
@@ -23,10 +24,10 @@ TEST(Scene, EveryBuiltInSceneLoadsAndIsDescribed) {
 TEST(Scene, Version1StillOpens) {
   const sim::Scene scene = sim::load_scene(fixture("scene-v1.toml"));
   EXPECT_EQ(scene.source, "galaxy");
-  EXPECT_EQ(scene.parameters.word("precision"), "double");
-  EXPECT_EQ(scene.parameters.count("particles.count"), 300U);
-  EXPECT_EQ(scene.parameters.number("gravity.constant"), 1.5);
-  EXPECT_EQ(scene.parameters.number("look.exposure"), 0.5);
+  EXPECT_EQ(scene.parameters.at("precision").text(), "double");
+  EXPECT_EQ(scene.parameters.at("particles.count").value, 300U);
+  EXPECT_EQ(scene.parameters.at("gravity.constant").value, 1.5);
+  EXPECT_EQ(scene.parameters.at("look.exposure").value, 0.5);
 }
 
 TEST(Scene, WhatIsWrittenReadsBackTheSame) {
@@ -36,14 +37,14 @@ TEST(Scene, WhatIsWrittenReadsBackTheSame) {
     scene.description = "\"quoted\"\\\n[and] = more";
     scene.parameters.set("dt", 1.0 / 3.0);
     scene.parameters.set("camera.centre.y", -1e25);
-    if (name == "plummer") scene.take_particles(folder.write("a b.csv", "1 2 3 4\n"), "x,y,z,mass");
+    if (name == "plummer") sim::use_particle_file(scene, folder.write("a b.csv", "1 2 3 4\n"), "x,y,z,mass");
     const sim::Scene again = sim::load_scene(folder.write("a.toml", sim::write_scene(scene, folder.path())));
     EXPECT_EQ(again.description, scene.description);
     EXPECT_EQ(again.given_count(), scene.given_count());
     EXPECT_EQ(again.kernel.value_or(sim::UserKernel{}).source, scene.kernel.value_or(sim::UserKernel{}).source);
     ASSERT_EQ(again.parameters.all().size(), scene.parameters.all().size());
     for (const sim::ParameterSpec& spec : scene.parameters.all())
-      EXPECT_EQ(again.parameters.number(spec.key), spec.value) << spec.key;
+      EXPECT_EQ(again.parameters.at(spec.key).value, spec.value) << spec.key;
   }
 }
 
@@ -52,23 +53,23 @@ TEST(Scene, TheCameraAimsBetweenAFilesClusters) {
   sim::Scene scene = sim::load_scene("galaxy");
   scene.parameters.set("camera.target.z", 5.0);
   const std::string table = "2 0 1 1\n2 0 1 1\n2 0 1 1\n2 0 1 1\n10 6 1 1\n10 6 1 1\n";
-  scene.take_particles(folder.write("stars.txt", table), "x,y,z,mass");
-  EXPECT_EQ(scene.parameters.vector("camera.centre"), glm::dvec3(6, 3, 1));
-  EXPECT_EQ(scene.parameters.number("camera.radius"), 5.0);
-  EXPECT_EQ(scene.parameters.vector("camera.target"), glm::dvec3(0));
-  EXPECT_EQ(scene.parameters.number("look.glow"), 1.0);
+  sim::use_particle_file(scene, folder.write("stars.txt", table), "x,y,z,mass");
+  EXPECT_EQ(scene.parameters.as<sim::CameraSettings>().centre, glm::dvec3(6, 3, 1));
+  EXPECT_EQ(scene.parameters.at("camera.radius").value, 5.0);
+  EXPECT_EQ(scene.parameters.as<sim::CameraSettings>().target, glm::dvec3(0));
+  EXPECT_EQ(scene.parameters.at("look.glow").value, 1.0);
 
   // These are too far apart for the camera's keys, and have no masses.
-  scene.take_particles(folder.write("scan.txt", "1 2 3\n1e40 2 3\n"), "");
-  EXPECT_EQ(scene.parameters.word("camera.radius"), "auto");
-  EXPECT_LT(scene.parameters.number("look.glow"), 0.1);
+  sim::use_particle_file(scene, folder.write("scan.txt", "1 2 3\n1e40 2 3\n"), "");
+  EXPECT_EQ(scene.parameters.at("camera.radius").text(), "auto");
+  EXPECT_LT(scene.parameters.at("look.glow").value, 0.1);
 }
 
 TEST(Scene, ReadsAFileFromWindows) {
   const Folder folder;
   const std::string path =
       folder.write("a.toml", "\xEF\xBB\xBFversion = 1\r\ndt = 0.5\r\n[particles]\r\nsource = 'plummer'");
-  EXPECT_EQ(sim::load_scene(path).parameters.number("dt"), 0.5);
+  EXPECT_EQ(sim::load_scene(path).parameters.at("dt").value, 0.5);
 }
 
 TEST(Scene, BadInputNamesItsLineAndCause) {

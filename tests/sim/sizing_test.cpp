@@ -4,7 +4,7 @@
 #include "support/files.hpp"
 #include "support/runs.hpp"
 
-#include "scene/reload.hpp"
+#include "simulation/reload.hpp"
 
 #include <cmath>
 
@@ -53,19 +53,20 @@ struct ModelRun {
     const double part = static_cast<double>(count) / 0x1p20;
     const Milliseconds step{model.launches * device.launch_ms +
                             work_ms * device.slowness * std::pow(part, model.cost_power)};
-    const double time_step = model.time_step > 0.0 ? model.time_step / std::cbrt(part) : scene.parameters.number("dt");
+    const double time_step =
+        model.time_step > 0.0 ? model.time_step / std::cbrt(part) : scene.parameters.at("dt").value;
     return {.count = count, .step = step, .time_step = time_step, .disturbed = busy};
   }
 
   /// The developed scene's speed in a window, over its stated one.
   [[nodiscard]] double held(std::size_t count) const {
     const sim::CountTrial developed = trial(count, model.developed_ms);
-    return device.step_share * developed.time_step / developed.step.count() / scene.parameters.number("speed");
+    return device.step_share * developed.time_step / developed.step.count() / scene.parameters.at("speed").value;
   }
 
   sim::DefaultCount size(std::size_t limit = 100'000'000) {
     tried.clear();
-    return sim::default_count(scene, device.info, limit, [&](std::size_t count) {
+    return sim::find_default_count(scene, device.info, limit, [&](std::size_t count) {
       tried.push_back(count);
       return trial(count, model.first_ms);
     });

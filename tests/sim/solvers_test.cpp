@@ -1,11 +1,11 @@
 // The solvers that sort: against sums on the host, and with input that is meant to break them.
 
-#include "granular/granular.hpp"
-#include "grid/grid_solver.hpp"
+#include "parts/neighbour_grid.hpp"
+#include "solvers/granular/granular.hpp"
+#include "solvers/swarm/swarm.hpp"
 #include "support/devices.hpp"
 #include "support/newton.hpp"
 #include "support/runs.hpp"
-#include "swarm/swarm.hpp"
 
 #include <glm/common.hpp>
 
@@ -26,7 +26,7 @@ sim::Scene scene_holding(const std::string& name, const sim::Particles& particle
 std::optional<std::string> fault_after(const sim::Scene& scene, std::uint64_t steps) {
   FlatOut run(Compute(default_device()), scene);
   run.to_step(steps);
-  return run.simulation.check(steps);
+  return run.simulation.check();
 }
 
 // Small enough for Oclgrind.
@@ -35,7 +35,7 @@ TEST(Solvers, InSmallSystems) {
     FlatOut run(Compute(posing_as(DeviceKind::gpu)), scene_with(name, {{"particles.count", "260"}}));
     const glm::dvec3 before = run.to_step(0)[0].velocity;
     run.to_step(2);
-    EXPECT_EQ(run.simulation.check(2), std::nullopt) << name;
+    EXPECT_EQ(run.simulation.check(), std::nullopt) << name;
     EXPECT_TRUE(run.to_step(2)[0].velocity != before || std::string(name) == "fireflies") << name;
   }
 }
@@ -47,11 +47,11 @@ TEST(Solvers, ADroppedStepLeavesNoTrace) {
     FlatOut whole(compute, scene);
     whole.to_step(3);
     FlatOut dropped(compute, scene);
-    const std::vector<Phase> phases = dropped.simulation.solver().phases();
+    const std::vector<Phase> phases = dropped.simulation.workload().phases();
     for (std::size_t last = 0; phases[last].scratch_only; ++last) {
       for (std::size_t phase = 0; phase <= last; ++phase) {
-        dropped.simulation.solver().enqueue(compute.queue(),
-                                            {.phase = phase, .tiles = phase < last ? phases[phase].tiles : 1});
+        dropped.simulation.workload().enqueue(compute.queue(),
+                                              {.phase = phase, .tiles = phase < last ? phases[phase].tiles : 1});
       }
     }
     dropped.to_step(3);
@@ -97,11 +97,11 @@ void check_water_equations(DeviceKind kernel) {
   sim::Scene scene = sim::parse_scene(
       "version = 1\nsolver = 'water'\nprecision = 'double'\ndt = 1e-4\nbox.high = [4, 4, 4]\n"
       "gravity.acceleration = 0\nwater = { viscosity = 0.01, sound_speed = 10, damping = 0.1 }",
-      "drop", sim::Reach::text_only);
+      "drop", sim::SceneFiles::none);
   scene.particles = sim::share(drop);
   FlatOut run(Compute(posing_as(kernel)), scene);
   const sim::Particles stepped = run.to_step(1);
-  const std::vector<double> excess = run.simulation.columns().at(0).values;
+  const std::vector<double> excess = run.simulation.read_particles().columns.at(0).values;
   for (std::size_t i = 0; i < drop.size(); ++i) {
     glm::dvec3 acceleration{};
     double compression = 0.0;
@@ -154,10 +154,11 @@ TEST(Solvers, ParticleLifeAgreesWithItsEquationsAcrossTheFaces) {
   FlatOut run(Compute(default_device()), scene);
   const sim::Particles start = run.to_step(0);
   const sim::Particles stepped = run.to_step(1);
-  const sim::Box box = sim::box_of(scene.parameters);
+  const sim::Box box = sim::solver_box(scene.parameters).value().checked();
   const double reach = std::cbrt(10 * box.volume() / 3000 * 0.75 / std::numbers::pi);
-  const double core = scene.parameters.number("life.core");
-  const double kick = scene.parameters.number("life.strength") * reach * scene.parameters.number("dt") / std::sqrt(10);
+  const double core = scene.parameters.at("life.core").value;
+  const double kick =
+      scene.parameters.at("life.strength").value * reach * scene.parameters.at("dt").value / std::sqrt(10);
   for (std::size_t i = 0; i < start.size(); i += 7) {
     glm::dvec3 repulsion{};
     glm::dvec3 pull{};
@@ -170,7 +171,7 @@ TEST(Solvers, ParticleLifeAgreesWithItsEquationsAcrossTheFaces) {
       ++neighbours;
       if (q < core) repulsion += (q / core - 1) * glm::normalize(d);
       if (q > core)
-        pull += scene.parameters.number(sim::attraction_key(i % 6, j % 6)) *
+        pull += scene.parameters.at(sim::attraction_key(i % 6, j % 6)).value *
                 (1 - std::abs(2 * q - 1 - core) / (1 - core)) * glm::normalize(d);
     }
     EXPECT_LT(glm::distance(stepped[i].velocity / kick, repulsion + pull * std::pow(std::min(1.0, 10 / neighbours), 2)),
@@ -194,7 +195,7 @@ TEST(Solvers, AFewCoincidentParticlesStayFinite) {
     FlatOut run(Compute(default_device()), scene_holding(name, pair));
     const sim::Particles after = run.to_step(30);
     EXPECT_TRUE(std::isfinite(glm::length(after[0].position + after[1].velocity))) << name;
-    EXPECT_EQ(run.simulation.check(30), std::nullopt) << name;
+    EXPECT_EQ(run.simulation.check(), std::nullopt) << name;
   }
 }
 
@@ -210,16 +211,16 @@ TEST(Solvers, AnUnstableTimeStepHaltsAndIsBlamed) {
   for (const char* name : {"dam-break", "hourglass", "ball-pit"}) {
     FlatOut run(Compute(default_device()), scene_with(name, {{"particles.count", "700"}, {"dt", "0.02"}}));
     run.to_step(200);
-    EXPECT_THAT(run.simulation.check(200), Optional(HasSubstr("dt is past the stable limit"))) << name;
+    EXPECT_THAT(run.simulation.check(), Optional(HasSubstr("dt is past the stable limit"))) << name;
     const std::string halted = run.simulation.state_hash();
     run.to_step(210);
     EXPECT_EQ(run.simulation.state_hash(), halted);
 
     static_cast<void>(run.simulation.adjust("dt", 1e-5));
     run.simulation.reset();
-    run.pacer.restart(run.simulation.solver(), nullptr);
+    run.pacer.restart(run.simulation.workload(), nullptr);
     run.to_step(5);
-    EXPECT_EQ(run.simulation.check(5), std::nullopt);
+    EXPECT_EQ(run.simulation.check(), std::nullopt);
   }
   EXPECT_THAT(fault_after(scene_with("flock", {{"particles.count", "700"}, {"dt", "5"}}), 3),
               Optional(HasSubstr("dt is too large")));

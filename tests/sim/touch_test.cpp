@@ -13,7 +13,7 @@ namespace {
 using namespace std::chrono_literals;
 
 // Down the z axis, from far enough for the cone to be nearly a cylinder of radius 0.5.
-constexpr sim::Touch from_above{.eye = {0, 0, 100}, .direction = {0, 0, -1}, .spread = 0.005, .held = 1s};
+constexpr sim::MouseForce from_above{.eye = {0, 0, 100}, .direction = {0, 0, -1}, .spread = 0.005, .held = 1s};
 
 sim::Particles touched(sim::Tool tool, const Settings& settings = {}) {
   const Compute compute(default_device());
@@ -22,11 +22,11 @@ sim::Particles touched(sim::Tool tool, const Settings& settings = {}) {
   scene.parameters.set("look.top_speed", 2.0);
   scene.particles = sim::share(random_bodies(300, 1));
   FlatOut run(compute, scene);
-  sim::Touch touch = from_above;
+  sim::MouseForce touch = from_above;
   touch.tool = tool;
   run.to_step(1);
-  run.simulation.touch(touch)(compute.queue(), 1);
-  return run.simulation.particles(1);
+  sim::apply_mouse_force(run.simulation, touch)(compute.queue(), 1);
+  return sim::particles_of(run.simulation);
 }
 
 TEST(Hand, InSmallSystems) {
@@ -63,14 +63,15 @@ TEST(Hand, NoBuiltInSceneBreaksUnderIt) {
   const Compute compute(default_device());
   for (const char* name : {"dam-break", "hourglass", "ball-pit", "particle-life", "flock", "fireflies", "collision"}) {
     FlatOut run(compute, scene_with(name, {{"particles.count", "600"}, {"hand.strength", "4"}}));
-    const sim::Extent frame = run.simulation.appearance().frame;
+    const sim::Extent frame = sim::appearance_of(run.simulation).frame;
     const glm::dvec3 eye = frame.centre + frame.radius * glm::dvec3(0, -3, 0);
     const glm::dvec3 direction = glm::normalize(run.to_step(0)[300].position - eye);
     for (std::uint64_t step = 5; step <= 150; step += 5) {
       run.to_step(step);
-      run.simulation.touch({static_cast<sim::Tool>(step / 51), eye, direction, 0.2, 16ms})(compute.queue(), step);
+      sim::apply_mouse_force(run.simulation, {static_cast<sim::Tool>(step / 51), eye, direction, 0.2, 16ms})(
+          compute.queue(), step);
     }
-    EXPECT_EQ(run.simulation.check(150), std::nullopt) << name;
+    EXPECT_EQ(run.simulation.check(), std::nullopt) << name;
   }
 }
 
@@ -79,13 +80,13 @@ TEST(Dragging, AnObstacleGlidesAtTheHandsSpeedAndACheckpointKeepsIt) {
   sim::Scene scene = scene_with("dam-break", {{"particles.count", "500"}, {"look.top_speed", "4"}});
   FlatOut run(compute, scene);
   FlatOut untouched(compute, scene);
-  const auto x_at = [&](double time) { return run.simulation.solver().obstacles_at(time)[0].centre.x; };
-  run.simulation.drag(0, {99.0, 0.5, 0.0})(compute.queue(), 0);
+  const auto x_at = [&](double time) { return sim::obstacles_at(run.simulation, time)[0].centre.x; };
+  sim::drag_obstacle(run.simulation, 0, {99.0, 0.5, 0.0})(compute.queue(), 0);
   EXPECT_NEAR(x_at(0.1), 0.744 + 0.4, 1e-9);
   EXPECT_NEAR(x_at(10.0), 3.22, 1e-9);  // No farther than the wall.
 
   run.to_step(100);
-  scene.resumed = std::make_shared<sim::SavedState>(run.simulation.state(100));
+  scene.resumed = std::make_shared<sim::SavedState>(sim::saved_state_of(run.simulation));
   FlatOut resumed(compute, scene);
   run.to_step(350);
   resumed.to_step(250);
@@ -99,10 +100,10 @@ TEST(Dragging, AnObstacleGlidesAtTheHandsSpeedAndACheckpointKeepsIt) {
 std::vector<double> tones_of(const sim::Simulation& simulation, const Compute& compute) {
   std::vector<std::array<std::uint32_t, 2>> words(simulation.count());
   const cl::Buffer target(cl::Context(compute.context(), true), CL_MEM_READ_WRITE,
-                          simulation.solver().snapshot_bytes());
-  simulation.solver().enqueue_snapshot(compute.queue(), target());
+                          simulation.workload().snapshot_bytes());
+  simulation.workload().enqueue_snapshot(compute.queue(), target());
   cl::CommandQueue(compute.queue(), true)
-      .enqueueReadBuffer(target, CL_TRUE, 0, simulation.solver().snapshot_bytes(), words.data());
+      .enqueueReadBuffer(target, CL_TRUE, 0, simulation.workload().snapshot_bytes(), words.data());
   std::vector<double> tones(words.size());
   std::transform(words.begin(), words.end(), tones.begin(), [](auto word) { return (word[1] >> 22U & 63U) / 63.0; });
   return tones;
@@ -111,7 +112,7 @@ std::vector<double> tones_of(const sim::Simulation& simulation, const Compute& c
 TEST(Colouring, InSmallSystems) {
   const Compute compute(default_device());
   FlatOut run(compute, scene_with("dam-break", {{"particles.count", "260"}, {"look.colour", "pressure"}}));
-  const double top = run.simulation.appearance().gauges.back().span;
+  const double top = sim::appearance_of(run.simulation).scales.back().span;
   const sim::Particles still = run.to_step(0);
   const std::vector<double> pressures = tones_of(run.simulation, compute);
   double surface = 0.0;

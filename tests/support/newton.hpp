@@ -2,7 +2,7 @@
 
 // Newtonian gravity on the host, in the plainest form: the reference for every gravity kernel.
 
-#include "particles/particles.hpp"
+#include "core/particles.hpp"
 
 #include <glm/geometric.hpp>
 

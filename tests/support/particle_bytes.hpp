@@ -2,7 +2,7 @@
 
 // Particle files, written without the product's help.
 
-#include "particles/particles.hpp"
+#include "core/particles.hpp"
 
 #include <algorithm>
 #include <array>

@@ -2,8 +2,8 @@
 
 // Simulations, set up and stepped in a line or two.
 
-#include "simulation.hpp"
-#include "solver/registry.hpp"
+#include "scene/sources/source.hpp"
+#include "simulation/inspection.hpp"
 
 #include <substep/pacer.hpp>
 
@@ -30,13 +30,13 @@ inline sim::Particles random_bodies(std::size_t count, unsigned seed) {
 
 inline void step_in_random_slices(const sim::Simulation& simulation, const Compute& compute, std::uint64_t steps) {
   std::mt19937_64 random(5);  // NOLINT(cert-msc32-c,cert-msc51-cpp): tests repeat exactly.
-  const std::vector<Phase> phases = simulation.solver().phases();
+  const std::vector<Phase> phases = simulation.workload().phases();
   for (Slice slice; slice.step < steps; ++slice.step) {
     for (slice.phase = 0; slice.phase < phases.size(); ++slice.phase) {
       const std::uint64_t tiles = phases[slice.phase].tiles;
       for (slice.first_tile = 0; slice.first_tile < tiles; slice.first_tile += slice.tiles) {
         slice.tiles = random() % (tiles - slice.first_tile) / 2 + 1;
-        simulation.solver().enqueue(compute.queue(), slice);
+        simulation.workload().enqueue(compute.queue(), slice);
       }
     }
   }
@@ -46,15 +46,15 @@ struct FlatOut {
   FlatOut(const Compute& compute, const sim::Scene& scene) : FlatOut(compute, scene, sim::find_solver(scene.solver)) {}
   FlatOut(const Compute& compute, const sim::Scene& scene, const sim::SolverKind& solver)
       : simulation(compute, scene, solver),
-        pacer(compute.queue(), simulation.solver(), nullptr, {.submit_thread = false}) {}
+        pacer(compute.queue(), simulation.workload(), nullptr, {.submit_thread = false}) {}
 
   sim::Particles to_step(std::uint64_t step) {
     pacer.run_flat_out(step);
-    return simulation.particles(step);
+    return sim::particles_of(simulation);
   }
 
   [[nodiscard]] double diagnostic(const std::string& key) const {
-    for (const sim::Diagnostic& figure : simulation.solver().diagnostics()) {
+    for (const sim::Diagnostic& figure : simulation.diagnostics()) {
       if (figure.key == key) return figure.value;
     }
     throw std::out_of_range("no diagnostic " + key);

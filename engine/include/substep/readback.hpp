@@ -24,6 +24,8 @@ class Readback {
 
   /// Reads the first `bytes` of `source` through `queue`. Keeps both alive.
   Readback(cl_command_queue queue, cl_mem source, std::size_t bytes);
+  /// Making and destroying a Readback waits for a queue. This one waits for `setup_queue`, and leaves `queue` alone.
+  Readback(cl_command_queue queue, cl_mem source, std::size_t bytes, cl_command_queue setup_queue);
   Readback(const Readback&) = delete;
   Readback& operator=(const Readback&) = delete;
   ~Readback();

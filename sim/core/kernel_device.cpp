@@ -1,0 +1,139 @@
+#include "core/kernel_device.hpp"
+
+#include "core/arithmetic.hpp"
+#include "core/program_cache.hpp"
+#include "core/program_state.hpp"
+#include "core/reals.hpp"
+#include "sim_files.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <iomanip>
+#include <sstream>
+
+namespace substep::sim {
+namespace {
+
+// Whole warps or wavefronts on every GPU, and small enough to be dealt out evenly among the compute units.
+constexpr std::size_t usual_group_size = 128;
+
+// The "FILE:LINE" that the #line directives in `source` give to one of its lines.
+std::string presumed_place(const std::string& source, std::size_t line) {
+  std::istringstream lines(source);
+  std::string file;
+  std::size_t presumed = 1;
+  for (std::string text; --line > 0 && std::getline(lines, text); ++presumed) {
+    if (!text.starts_with("#line ")) continue;
+    std::istringstream(text.substr(6)) >> presumed >> std::quoted(file);
+    --presumed;
+  }
+  return fmt::format("{}:{}", file, presumed);
+}
+
+// NVIDIA's compiler pays no heed to #line in its messages.
+std::string with_presumed_places(std::string log, const std::string& source) {
+  constexpr std::string_view mark = "<kernel>:";
+  std::size_t at = 0;
+  for (int count = 0; count < 100 && (at = log.find(mark, at)) != std::string::npos; ++count, ++at) {
+    std::size_t line = 0;
+    const char* end = std::from_chars(log.data() + at + mark.size(), log.data() + log.size(), line).ptr;
+    if (line > 0) log.replace(at, static_cast<std::size_t>(end - &log[at]), presumed_place(source, line));
+  }
+  return log;
+}
+
+std::size_t size_of(cl_mem buffer) {
+  return retained<cl::Buffer>(buffer).getInfo<CL_MEM_SIZE>();
+}
+
+}  // namespace
+
+std::uint32_t group_up_to(std::size_t wanted, const DeviceInfo& device) {
+  return static_cast<std::uint32_t>(std::bit_floor(std::min(wanted, device.max_group_size)));
+}
+
+struct KernelDevice::Owned {
+  cl::CommandQueue setup_queue;
+  std::vector<cl::Buffer> buffers;
+};
+
+// The setup queue profiles as the main one does, so that steps timed on it cost the same.
+KernelDevice::KernelDevice(const Compute& compute, Precision precision)
+    : compute_(compute),
+      precision_(precision),
+      owned_(new Owned{.setup_queue = {retained<cl::Context>(compute.context()),
+                                       retained<cl::Device>(compute.device().id), CL_QUEUE_PROFILING_ENABLE}}) {}
+
+KernelDevice::~KernelDevice() = default;
+
+cl_command_queue KernelDevice::setup_queue() const {
+  return owned_->setup_queue();
+}
+
+Program KernelDevice::build(const KernelFiles& files, const std::string& options, std::string_view source) const {
+  std::string whole(sim_files::read("kernels/common/real.cl"));
+  for (const std::string_view file : files) {
+    whole += fmt::format("#line 1 \"{}\"\n{}", file, sim_files::read(fmt::format("kernels/{}", file)));
+  }
+  whole += source;
+  std::string flags = "-cl-std=CL1.2 -cl-mad-enable -cl-kernel-arg-info ";
+  if (source.empty()) flags += "-w ";  // Warnings about Substep's own kernels are of no use to a user.
+  if (precision_ == Precision::float64) flags += "-DDOUBLE_PRECISION ";
+  if (info().platform.starts_with("NVIDIA") && info().has_extension("cl_nv_compiler_options")) flags += "-DNVIDIA_PTX ";
+  try {
+    const BuiltProgram built = with_cl_errors([&] { return build_cached(compute_, whole, flags + options); });
+    return Program(std::make_shared<const Program::State>(Program::State{
+        .program = built.program, .signatures = parse_signatures(built.signatures), .precision = precision_}));
+  } catch (const BuildError& error) {
+    throw BuildError(info().name, with_presumed_places(std::string(error.log()), whole));
+  }
+}
+
+cl_mem KernelDevice::allocate_bytes(std::size_t bytes) {
+  return owned_->buffers.emplace_back(retained<cl::Context>(compute_.context()), CL_MEM_READ_WRITE, bytes)();
+}
+
+cl_mem KernelDevice::allocate_zeros(std::size_t reals) {
+  cl_mem buffer = allocate_reals(reals);
+  enqueue_zeros(setup_queue(), buffer);
+  return buffer;
+}
+
+cl_mem KernelDevice::upload_reals(std::span<const double> values) {
+  const std::vector<std::byte> bytes = encode_reals(values, precision_);
+  cl_mem buffer = allocate_bytes(bytes.size());
+  owned_->setup_queue.enqueueWriteBuffer(retained<cl::Buffer>(buffer), CL_TRUE, 0, bytes.size(), bytes.data());
+  return buffer;
+}
+
+std::unique_ptr<Readback> KernelDevice::make_readback(cl_mem buffer) const {
+  return std::make_unique<Readback>(main_queue(), buffer, size_of(buffer), setup_queue());
+}
+
+WorkGroups KernelDevice::covering(std::size_t items) const {
+  const std::size_t size = group_up_to(usual_group_size, info());
+  return {.count = divide_up(items, size), .size = size};
+}
+
+void enqueue_fill(cl_command_queue queue, cl_mem buffer, std::span<const std::byte> pattern, std::size_t offset,
+                  std::size_t bytes) {
+  check(clEnqueueFillBuffer(queue, buffer, pattern.data(), pattern.size(), offset, bytes, 0, nullptr, nullptr),
+        "clEnqueueFillBuffer");
+}
+
+void enqueue_zeros(cl_command_queue queue, cl_mem buffer) {
+  enqueue_fill(queue, buffer, unconverted(cl_uint{0}), 0, size_of(buffer));
+}
+
+void enqueue_copy(cl_command_queue queue, cl_mem from, cl_mem to, std::size_t bytes) {
+  check(clEnqueueCopyBuffer(queue, from, to, 0, 0, bytes, 0, nullptr, nullptr), "clEnqueueCopyBuffer");
+}
+
+void finish(cl_command_queue queue) {
+  check(clFinish(queue), "clFinish");
+}
+
+}  // namespace substep::sim

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <substep/sim/parameters.hpp>
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace substep::sim {
+
+inline constexpr int scene_format_version = 1;
+
+// Only Substep's own code sees inside these two.
+struct Particle;
+struct SavedState;
+
+/// A user's OpenCL C, and how to run it.
+struct UserKernel {
+  std::filesystem::path file;  ///< Empty if the source is built in, or stands in the scene.
+  std::string source;          ///< With the files that it includes, and #line directives.
+  std::vector<std::string> start;
+  std::vector<std::string> steps;
+  std::vector<ArraySpec> arrays;
+};
+
+/// Particles that are listed in a table or a file, and not made by a source.
+struct ParticleListing {
+  std::string table;
+  std::filesystem::path file;
+  std::string columns;
+
+  [[nodiscard]] bool empty() const { return table.empty() && file.empty(); }
+  friend bool operator==(const ParticleListing&, const ParticleListing&) = default;
+};
+
+/// What to simulate, and how to look at it. scene_file.hpp reads one.
+struct Scene {
+  std::string name;
+  std::string description;
+  std::string solver;
+  std::string source;  ///< What makes the particles, unless they are listed.
+  ParticleListing listing;
+  std::optional<UserKernel> kernel;
+  Parameters parameters;
+
+  // The rest is filled in as the scene is read and run.
+  std::shared_ptr<const std::vector<Particle>> particles;  ///< Those of the listing.
+  bool has_masses = true;
+  std::shared_ptr<const SavedState> resumed;  ///< The state in a checkpoint.
+  std::string checkpoint;                 ///< The name of that file, less the ending. `name` is the one stored in it.
+  std::optional<std::size_t> auto_count;  ///< What a count of `auto` came to, once the scene has run.
+  std::vector<std::filesystem::path> files;  ///< The scene's own and then the kernel's, for those that are on disk.
+  std::vector<std::string> notes;            ///< What was assumed in reading it.
+
+  [[nodiscard]] Precision precision() const;
+  /// Of the listing or the checkpoint.
+  [[nodiscard]] std::optional<std::size_t> given_count() const;
+};
+
+/// The text of a scene file that lies in `folder`. With no folder, the kernel's source stands in the text.
+[[nodiscard]] std::string write_scene(const Scene& scene, const std::optional<std::filesystem::path>& folder);
+
+}  // namespace substep::sim

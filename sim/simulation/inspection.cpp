@@ -1,0 +1,56 @@
+#include "simulation/inspection.hpp"
+
+#include "parts/tank.hpp"
+#include "scene/common_settings.hpp"
+#include "simulation/simulation_state.hpp"
+
+#include <utility>
+
+namespace substep::sim {
+
+Particles particles_of(const Simulation& simulation) {
+  const Simulation::State& state = simulation.state();
+  const bool started_by_kernel = state.scene.kernel && !state.scene.kernel->start.empty();
+  const bool as_given = state.initial && simulation.overall_step(simulation.step()) == 0 && !started_by_kernel;
+  return as_given ? *state.initial : state.core->store.download();
+}
+
+SavedState saved_state_of(const Simulation& simulation) {
+  const Simulation::State& state = simulation.state();
+  SavedState saved = state.core->store.save();
+  saved.clock = state.core->clock().from(simulation.step());
+  const Tank* tank = state.solver->tank();
+  if (std::string drags = tank != nullptr ? tank->save_drags() : ""; !drags.empty()) {
+    saved.arrays[SavedState::drags_name] = std::move(drags);
+  }
+  return saved;
+}
+
+Appearance appearance_of(const Simulation& simulation) {
+  return simulation.state().appearance(simulation.scene().parameters);
+}
+
+std::vector<Obstacle> obstacles_at(const Simulation& simulation, double time) {
+  const Tank* tank = simulation.state().solver->tank();
+  return tank != nullptr ? tank->obstacles_at(time) : std::vector<Obstacle>();
+}
+
+Change apply_mouse_force(const Simulation& simulation, const MouseForce& force) {
+  return [&simulation, force, parameters = simulation.scene().parameters](cl_command_queue queue, std::uint64_t step) {
+    Simulation::State& state = simulation.state();
+    const std::uint64_t overall = simulation.overall_step(step);
+    if (std::exchange(state.mouse_step, overall) == overall) return;
+    const auto settings = parameters.as<CommonSettings>();
+    state.core->mouse.enqueue(queue, force, settings.mouse_speed(), settings.mouse.moves);
+    state.configure(parameters, queue, step);
+  };
+}
+
+Change drag_obstacle(const Simulation& simulation, std::size_t obstacle, glm::dvec3 place) {
+  const double speed = simulation.scene().parameters.as<CommonSettings>().mouse_speed();
+  return [&simulation, obstacle, place, speed](cl_command_queue /*queue*/, std::uint64_t step) {
+    if (Tank* tank = simulation.state().solver->tank()) tank->drag(obstacle, place, speed, simulation.time_at(step));
+  };
+}
+
+}  // namespace substep::sim

@@ -1,0 +1,30 @@
+#pragma once
+
+// What Substep's own window, experiments and tests need of a Simulation beyond the installed interface. It is kept out
+// of that since it shows GLM, or serves only the renderer, which is not installed.
+
+#include "core/appearance.hpp"
+#include "core/mouse_force.hpp"
+#include "core/saved_state.hpp"
+#include "scene/obstacle.hpp"
+
+#include <substep/sim/simulation.hpp>
+
+namespace substep::sim {
+
+// These two need the steps at rest.
+/// Before any step, they are exactly as given.
+[[nodiscard]] Particles particles_of(const Simulation& simulation);
+[[nodiscard]] SavedState saved_state_of(const Simulation& simulation);
+
+[[nodiscard]] Appearance appearance_of(const Simulation& simulation);
+/// With their centres moved by what they have been dragged by `time`.
+[[nodiscard]] std::vector<Obstacle> obstacles_at(const Simulation& simulation, double time);
+
+// These two return the change to post to the Pacer.
+/// It does nothing unless a step has run since the last one.
+[[nodiscard]] Change apply_mouse_force(const Simulation& simulation, const MouseForce& force);
+/// Moves an obstacle's centre to `place`, at the mouse's speed.
+[[nodiscard]] Change drag_obstacle(const Simulation& simulation, std::size_t obstacle, glm::dvec3 place);
+
+}  // namespace substep::sim

@@ -1,0 +1,57 @@
+#include "simulation/reload.hpp"
+
+#include "scene/sources/source.hpp"
+
+#include <substep/sim/scene_file.hpp>
+
+#include <algorithm>
+
+namespace substep::sim {
+namespace {
+
+bool same_value(const Scene& one, const Scene& other, const std::string& key) {
+  const ParameterSpec* first = one.parameters.find(key);
+  const ParameterSpec* second = other.parameters.find(key);
+  return first != nullptr && second != nullptr && first->value == second->value;
+}
+
+bool same_start(const Scene& one, const Scene& other) {
+  if (one.solver != other.solver || one.listing != other.listing) return false;
+  const bool listed = !one.listing.empty();
+  if (!listed && one.source != other.source) return false;
+  // Listed particles make no use of the source's parameters, the count or the seed.
+  const auto unused = [&](const ParameterSpec& spec) {
+    const bool of_source = !one.source.empty() &&
+                           std::ranges::count(find_source(one.source).parameters, spec.key, &ParameterSpec::key) > 0;
+    return listed && (of_source || spec.key.starts_with("particles."));
+  };
+  return std::all_of(one.parameters.all().begin(), one.parameters.all().end(), [&](const ParameterSpec& spec) {
+    return spec.effect != Effect::restart || unused(spec) || same_value(one, other, spec.key);
+  });
+}
+
+}  // namespace
+
+Reload apply_edit(const Scene& running, const Scene& before, Scene after) {
+  for (const ParameterSpec& spec : running.parameters.all()) {
+    if (same_value(before, after, spec.key)) after.parameters.adopt(spec);
+  }
+  if (after.listing == before.listing && after.source == before.source) after.listing = running.listing;
+  if (after.listing != before.listing && after.listing == running.listing) {  // A loaded file keeps its name.
+    after.name = running.name;
+    after.description = running.description;
+  }
+  const bool keeps_state = same_start(running, after);
+  if (keeps_state) after.resumed = running.resumed;
+  if (keeps_state) after.checkpoint = running.checkpoint;
+  if (keeps_state) after.auto_count = running.auto_count;
+  if (after.listing == running.listing && (running.particles || after.resumed)) {
+    after.particles = running.particles;
+    after.has_masses = running.has_masses;
+  } else {
+    load_listing(after);
+  }
+  return {std::move(after), keeps_state};
+}
+
+}  // namespace substep::sim

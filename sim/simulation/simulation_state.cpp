@@ -1,0 +1,157 @@
+// How a scene becomes particles on a device, with a solver that is ready to step them.
+
+#include "simulation/simulation_state.hpp"
+
+#include "base/text.hpp"
+#include "compute/cl.hpp"
+#include "parts/tank.hpp"
+#include "scene/colouring.hpp"
+#include "scene/common_settings.hpp"
+#include "scene/sources/source.hpp"
+#include "simulation/step_timing.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace substep::sim {
+namespace {
+
+constexpr std::size_t snapshot_copies = 8;  // The hand-off's slots, on both sides.
+
+// Empty if the count is left to the device.
+std::optional<std::size_t> checked_count(const Scene& scene, const DeviceInfo& device) {
+  if (scene.precision() == Precision::float64 && !device.double_precision) {
+    throw InputError(device.name + " has no double precision; use --set precision=single, or another --device");
+  }
+  const std::size_t limit = particle_limit(scene, device);
+  std::size_t count = scene.given_count().value_or(scene.parameters.as<RunSettings>().count);
+  if (const auto own_count = count == 0 ? find_source(scene.source).own_count : nullptr)
+    count = own_count(scene).value_or(0);
+  if (count == 0) return scene.auto_count ? std::optional(std::min(*scene.auto_count, limit)) : std::nullopt;
+  if (count > limit) {
+    throw InputError(fmt::format("{} particles are too many for {}: its {} MiB of memory hold at most {}",
+                                 with_commas(count), device.name, with_commas(device.memory_bytes >> 20U),
+                                 with_commas(limit)));
+  }
+  return count;
+}
+
+CountTrial run_trial(const Compute& compute, Scene scene, std::size_t count) {
+  scene.auto_count = count;
+  const Simulation trial(compute, scene);
+  const StepTiming timing = time_first_steps(trial.workload(), trial.state().core->device.setup_queue());
+  return {
+      .count = count, .step = timing.fastest, .time_step = trial.workload().time_step(), .disturbed = timing.disturbed};
+}
+
+SharedParticles initial_particles(const Scene& scene, const SolverKind& solver, std::size_t count) {
+  if (scene.particles && solver.admit == nullptr) return scene.particles;
+  Particles particles = scene.particles ? *scene.particles : find_source(scene.source).make(count, scene);
+  if (solver.admit == nullptr) return share(std::move(particles));
+
+  const bool weighed = scene.particles && scene.has_masses;
+  if (!weighed && (scene.particles || !find_source(scene.source).masses_are_volumes)) {
+    const double volume = std::pow(typical_spacing(particles), 3);
+    if (volume == 0.0) throw InputError("particles that are all in one place need masses, to give them a size");
+    for (Particle& particle : particles) particle.mass = volume;
+  }
+  solver.admit(particles, scene, weighed ? Masses::real : Masses::volumes);
+  return share(std::move(particles));
+}
+
+// Without the solver's own start, and without waiting.
+void load_arrays(const Simulation::State& state) {
+  const SavedState* saved = state.initial ? nullptr : state.scene.resumed.get();
+  saved != nullptr ? state.core->store.restore(*saved) : state.core->store.upload(*state.initial);
+  if (Tank* tank = state.solver->tank()) {
+    const bool dragged = saved != nullptr && saved->arrays.contains(SavedState::drags_name);
+    tank->restore_drags(dragged ? saved->arrays.at(SavedState::drags_name) : "");
+  }
+  state.core->watchdog.clear();
+  state.stepper->start_from(saved != nullptr ? saved->clock : StepClock{});
+  state.configure(state.scene.parameters, state.core->device.setup_queue(), 0);
+}
+
+void start_solver(const Simulation::State& state) {
+  if (state.initial) state.solver->start(state.core->device.setup_queue());
+  finish(state.core->device.setup_queue());
+}
+
+}  // namespace
+
+std::size_t bytes_per_particle(const Scene& scene) {
+  return ParticleStore::bytes_per_particle(scene.precision()) +
+         find_solver(scene.solver).memory(scene).bytes_per_particle;
+}
+
+std::size_t particle_limit(const Scene& scene, const DeviceInfo& device) {
+  std::size_t bytes = bytes_per_particle(scene) + snapshot_copies * snapshot::bytes_per_particle;
+  if (device.kind == DeviceKind::cpu) bytes += 2 * sizeof(Particle);  // The host's copies share its memory.
+  // A quarter of the memory and half of the largest buffer are left for padding, fixed scratch and other programs.
+  const std::size_t largest_value =
+      find_solver(scene.solver).memory(scene).widest_array * bytes_per_real(scene.precision());
+  return std::min<std::size_t>(
+      {device.memory_bytes / 4 * 3 / bytes, device.max_buffer_bytes / 2 / largest_value, most_particles});
+}
+
+Simulation::State::State(const Compute& compute, Scene given, const SolverKind& kind, const BeforeTrial& before_trial)
+    : scene(std::move(given)) {
+  const DeviceInfo& device = compute.device();
+  const std::optional<std::size_t> count = checked_count(scene, device);
+  if (!count) {
+    default_count = find_default_count(scene, device, particle_limit(scene, device), [&](std::size_t tried) {
+      if (before_trial) before_trial();
+      return run_trial(compute, scene, tried);
+    });
+    scene.auto_count = default_count.count;
+  }
+  if (scene.resumed && scene.resumed->precision != scene.precision()) {
+    throw InputError("a checkpoint keeps its precision; to change it, save the particles as PLY and load those");
+  }
+  if (!scene.resumed) initial = initial_particles(scene, kind, count.value_or(default_count.count));
+  const Placement placement = initial ? place(*initial, scene.precision()) : scene.resumed->placement;
+  with_cl_errors([&] {
+    core = std::make_unique<SimulationCore>(compute, scene.precision(), placement);
+    solver = kind.make(context.emplace(*core), scene);
+    stepper = std::make_unique<Stepper>(*core, *solver);
+    load_arrays(*this);
+    if (stepper->warm_up(core->device.setup_queue())) load_arrays(*this);
+    start_solver(*this);
+  });
+}
+
+void Simulation::State::load_start() {
+  mouse_step.reset();
+  with_cl_errors([&] {
+    load_arrays(*this);
+    start_solver(*this);
+  });
+}
+
+void Simulation::State::configure(const Parameters& parameters, cl_command_queue queue, std::uint64_t step) const {
+  const StepClock before = core->clock();
+  const StepBoundary at{.queue = queue, .step = before.first_step + step, .time_step = solver->time_step(parameters)};
+  if (at.time_step != before.time_step) {
+    core->set_clock({.first_step = before.first_step,
+                     .epoch_step = at.step,
+                     .epoch_time = before.time_at(at.step),
+                     .time_step = at.time_step});
+  }
+  configure_snapshots(parameters);
+  solver->configure(parameters, at);
+}
+
+void Simulation::State::configure_snapshots(const Parameters& parameters) const {
+  const Appearance described = appearance(parameters);
+  core->packer.configure(described, chosen_scale(described, parameters), parameters.as<LookSettings>().top_speed);
+}
+
+Appearance Simulation::State::appearance(const Parameters& parameters) const {
+  Appearance described = plain_appearance(core->placement(), parameters);
+  solver->describe(described, parameters);
+  return described;
+}
+
+}  // namespace substep::sim

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <substep/sim/solver.hpp>
+
+namespace substep::sim {
+
+/// Runs the kernels that a scene names, as docs/kernels.md describes.
+[[nodiscard]] SolverKind custom_solver();
+
+}  // namespace substep::sim

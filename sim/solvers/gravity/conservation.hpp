@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/simulation_core.hpp"
+
+#include <atomic>
+
+namespace substep::sim {
+
+/// Follows energy and momentum. A solver fills samples(); the sums reach the host without blocking.
+class Conservation {
+ public:
+  explicit Conservation(SimulationCore& core);
+
+  /// A real4 for each body: its velocity, and the sum of the others' masses over their distances.
+  [[nodiscard]] cl_mem samples() const { return samples_; }
+
+  /// Forgets the sums, since the parameters or the state have been changed.
+  void restart(cl_command_queue queue, double gravitational_constant);
+  /// Sums the samples, as the state that drift is measured from.
+  void enqueue_baseline(cl_command_queue queue) const { enqueue_sum(queue, 0); }
+  void enqueue_latest(cl_command_queue queue) const { enqueue_sum(queue, rows_); }
+
+  [[nodiscard]] Readback* readback() const { return readback_.get(); }
+  [[nodiscard]] std::vector<Diagnostic> diagnostics() const;
+
+ private:
+  void enqueue_sum(cl_command_queue queue, cl_uint first_row) const;
+
+  const KernelDevice& device_;
+  cl_uint rows_;
+  double mass_unit_;
+  std::atomic<double> constant_ = 1.0;
+  cl_mem samples_;
+  cl_mem totals_;  ///< The baseline's rows, and then the latest.
+  Kernel sum_;
+  std::unique_ptr<Readback> readback_;
+};
+
+}  // namespace substep::sim

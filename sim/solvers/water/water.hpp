@@ -1,0 +1,10 @@
+#pragma once
+
+#include <substep/sim/solver.hpp>
+
+namespace substep::sim {
+
+/// Weakly compressible SPH.
+[[nodiscard]] SolverKind water_solver();
+
+}  // namespace substep::sim
