@@ -2,7 +2,7 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Substep)
 
-foreach(part base compute engine gl gl_objects glad)
+foreach(part base compute engine gl gl_objects glad sim text_file)
   set_target_properties(substep_${part} PROPERTIES EXPORT_NAME ${part})
 endforeach()
 set_target_properties(substep PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # For libraries from outside the system.
@@ -10,9 +10,11 @@ install(TARGETS substep)
 install(TARGETS substep_base substep_compute substep_engine EXPORT SubstepEngine
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS substep_gl substep_gl_objects substep_glad EXPORT SubstepGl)
+install(TARGETS substep_sim substep_text_file EXPORT SubstepSim)
 install(EXPORT SubstepEngine NAMESPACE Substep:: DESTINATION ${package_dir})
 install(EXPORT SubstepGl NAMESPACE Substep:: DESTINATION ${package_dir})
-install(DIRECTORY engine/include/substep TYPE INCLUDE)
+install(EXPORT SubstepSim NAMESPACE Substep:: DESTINATION ${package_dir})
+install(DIRECTORY engine/include/substep sim/include/substep TYPE INCLUDE)
 
 # The panels' sources, and the private headers that they read.
 install(DIRECTORY engine/panels DESTINATION ${package_dir}/sources)
@@ -29,8 +31,10 @@ cmake_path(RELATIVE_PATH CMAKE_INSTALL_PREFIX BASE_DIRECTORY ${CMAKE_INSTALL_FUL
            OUTPUT_VARIABLE pc_to_prefix)
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX}
            OUTPUT_VARIABLE pc_includedir)
-configure_file(cmake/substep.pc.in substep.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/substep.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+foreach(file substep.pc substep-sim.pc)
+  configure_file(cmake/${file}.in ${file} @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/substep)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/substep)
 
@@ -42,5 +46,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libvulkan1, ocl-icd-opencl-dev, libfmt-dev")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libegl-dev, libgl-dev, libimgui-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libegl-dev, libgl-dev, libimgui-dev, libtomlplusplus-dev, libicu-dev")
 include(CPack)

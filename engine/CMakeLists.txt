@@ -8,7 +8,7 @@ target_include_directories(substep_base PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT
 target_link_libraries(substep_base PRIVATE fmt::fmt)
 
 # Reading text files is a target of its own, so that programs which link only the engine do not need ICU.
-if(SUBSTEP_BUILD_APP)
+if(SUBSTEP_BUILD_SIM)
   substep_library(substep_text_file base/text_file/text_file.cpp)
   target_include_directories(substep_text_file
                              PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/base/text_file/include>)

@@ -2,10 +2,13 @@ cmake_minimum_required(VERSION 3.22)
 project(SubstepExamples LANGUAGES CXX)
 
 if(NOT TARGET Substep::engine)
-  find_package(Substep REQUIRED COMPONENTS gl imgui)
+  find_package(Substep REQUIRED COMPONENTS sim gl imgui)
 endif()
 
-# The examples use CL/opencl.hpp for brevity. Substep itself takes plain C handles.
+add_executable(spring_solver spring_solver.cpp)
+target_link_libraries(spring_solver PRIVATE Substep::sim)
+
+# These examples use CL/opencl.hpp for brevity. Substep itself takes plain C handles.
 foreach(name paced_loop recorded_loop heat_grid)
   add_executable(${name} ${name}.cpp)
   target_link_libraries(${name} PRIVATE Substep::engine)
@@ -18,7 +21,7 @@ endforeach()
 find_package(glfw3 REQUIRED)
 find_package(OpenGL REQUIRED)
 target_link_libraries(heat_grid PRIVATE Substep::gl Substep::imgui glfw OpenGL::GL)
-set_target_properties(paced_loop recorded_loop heat_grid PROPERTIES UNITY_BUILD OFF)
+set_target_properties(spring_solver paced_loop recorded_loop heat_grid PROPERTIES UNITY_BUILD OFF)
 if(NOT SUBSTEP_IMGUI_HAS_BACKENDS)
   find_path(SUBSTEP_IMGUI_BACKENDS imgui_impl_glfw.cpp REQUIRED PATHS /usr/share/doc/libimgui-dev/examples/backends)
   find_path(IMGUI_BACKEND_HEADERS imgui_impl_glfw.h REQUIRED HINTS ${SUBSTEP_IMGUI_BACKENDS} PATH_SUFFIXES imgui/backends)

@@ -21,8 +21,11 @@ struct SpringSettings : Settings {
                              .effect = Effect::live,
                              .value = 1.0,
                              .max = 100.0});
-  double damping = number(
-      {.key = "spring.damping", .help = "How fast a speed dies away", .unit = "1/s", .effect = Effect::live, .max = 1e3});
+  double damping = number({.key = "spring.damping",
+                           .help = "How fast a speed dies away",
+                           .unit = "1/s",
+                           .effect = Effect::live,
+                           .max = 1e3});
 };
 
 constexpr const char* kernels = R"(
@@ -41,7 +44,10 @@ kernel void move(uint2 range, global real4* position, global real4* stretch, glo
 class Springs final : public Solver {
  public:
   explicit Springs(SolverContext& context)
-      : context_(context), program_(context.build(kernels)), pull_(program_.kernel("pull")), move_(program_.kernel("move")) {
+      : context_(context),
+        program_(context.build(kernels)),
+        pull_(program_.kernel("pull")),
+        move_(program_.kernel("move")) {
     // It starts as zeros. Being `exported`, it is saved with the particles.
     cl_mem stretch = context.add_array({.name = "stretch", .type = {.components = 3}, .exported = true});
     pull_.set({{"stretch", stretch}, {"velocity", context.velocity()}});
@@ -83,9 +89,10 @@ void print_speed(const Simulation& simulation) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  register_solver({.name = "springs",
-                   .parameters = parameters_of<SpringSettings>(),
-                   .make = [](SolverContext& context, const Scene& /*scene*/) { return std::make_unique<Springs>(context); }});
+  register_solver(
+      {.name = "springs",
+       .parameters = parameters_of<SpringSettings>(),
+       .make = [](SolverContext& context, const Scene& /*scene*/) { return std::make_unique<Springs>(context); }});
 
   const substep::Compute compute(substep::choose_device(substep::list_devices(), std::nullopt));
   Simulation simulation(compute, parse_scene(scene_text, "springs"));

@@ -65,14 +65,16 @@ Clicked frame_times(const History& history, const RecentFrames& recent) {
 Clicked animation_errors(const History& history) {
   constexpr double unseen = 1.0;  // In ms. Smaller errors are taken to be invisible.
   std::vector<double> sizes;
-  for (std::size_t index = history.size() - std::min(history.size(), Plot().capacity); index < history.size(); ++index) {
+  for (std::size_t index = history.size() - std::min(history.size(), Plot().capacity); index < history.size();
+       ++index) {
     if (const auto& error = history[index].animation_error) sizes.push_back(std::abs(error->count()));
   }
   const std::optional<double> p99 = sizes.empty() ? std::nullopt : std::optional(percentile(sizes, 0.99));
-  readout({"Animation error",
-           "How much further the picture moved than its time on the screen calls for, which the eye sees as judder. "
-           "Bars below the line moved too little. The figure is the 99th percentile of its size, over the frames shown."},
-          p99 ? "p99 " + in_ms(p99) : std::string(unknown), p99 > unseen ? palette::warning : palette::text);
+  readout(
+      {"Animation error",
+       "How much further the picture moved than its time on the screen calls for, which the eye sees as judder. "
+       "Bars below the line moved too little. The figure is the 99th percentile of its size, over the frames shown."},
+      p99 ? "p99 " + in_ms(p99) : std::string(unknown), p99 > unseen ? palette::warning : palette::text);
 
   double top = 2 * unseen;
   const std::vector<Bar> bars = bars_of(history, Plot().capacity, [&](const FrameRecord& record) {

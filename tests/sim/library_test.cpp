@@ -40,9 +40,10 @@ class Drift final : public sim::Solver {
  public:
   Drift(sim::SolverContext& context, Binder bind)
       : context_(context), kernel_(context.build(drift_source).kernel("drift")), bind_(std::move(bind)) {
-    kernel_.set({{"position", context.position()},
-                 {"last_step",
-                  context.add_array({.name = "last_step", .type = {sim::ValueType::Scalar::uint32}, .exported = true})}});
+    kernel_.set(
+        {{"position", context.position()},
+         {"last_step",
+          context.add_array({.name = "last_step", .type = {sim::ValueType::Scalar::uint32}, .exported = true})}});
   }
 
   sim::Passes step() override {
@@ -62,7 +63,9 @@ class Drift final : public sim::Solver {
   Binder bind_;
 };
 
-sim::SolverKind drift_kind(const Binder& bind = [](const sim::Kernel& kernel, double shift) { kernel.set({{"shift", shift}}); }) {
+sim::SolverKind drift_kind(const Binder& bind = [](const sim::Kernel& kernel, double shift) {
+  kernel.set({{"shift", shift}});
+}) {
   return {.name = "drift",
           .parameters = sim::parameters_of<DriftSettings>(),
           .defaults = {{"dt", "0.25"}},
@@ -74,7 +77,8 @@ sim::SolverKind drift_kind(const Binder& bind = [](const sim::Kernel& kernel, do
 sim::Scene drift_scene(const std::string& more = "") {
   static std::once_flag registered;
   std::call_once(registered, [] { sim::register_solver(drift_kind()); });
-  return sim::parse_scene("version = 1\nsolver = 'drift'\nparticles.table = '''x y z\n1 0 0\n5 0 0'''\n" + more, "drift");
+  return sim::parse_scene("version = 1\nsolver = 'drift'\nparticles.table = '''x y z\n1 0 0\n5 0 0'''\n" + more,
+                          "drift");
 }
 
 sim::Scene small_scene(const std::string& name) {
@@ -92,7 +96,8 @@ TEST(SimLibrary, SettingsAreDeclaredAndReadByOneStruct) {
   EXPECT_EQ(defaults.bias, (sim::Vector3{1, 2, 3}));
   EXPECT_EQ(defaults.limit, std::nullopt);
 
-  const auto given = drift_scene("drift = { rate = 3, axis = 'y', bias = [4, 5, 6], limit = 2 }").parameters.as<DriftSettings>();
+  const auto given =
+      drift_scene("drift = { rate = 3, axis = 'y', bias = [4, 5, 6], limit = 2 }").parameters.as<DriftSettings>();
   EXPECT_EQ(given.rate, 3.0);
   EXPECT_EQ(given.axis, DriftSettings::Axis::y);
   EXPECT_EQ(given.bias, (sim::Vector3{4, 5, 6}));
@@ -125,11 +130,15 @@ TEST(SimLibrary, AMistakeInAKernelsArgumentsIsNamed) {
   const auto making = [&](const Binder& bind) {
     return [&compute, bind] { const sim::Simulation simulation(compute, drift_scene(), drift_kind(bind)); };
   };
-  EXPECT_THAT(making([](const sim::Kernel& kernel, double shift) { kernel.set({{"shfit", shift}}); }),
+  EXPECT_THAT(making([](const sim::Kernel& kernel, double shift) {
+                kernel.set({{"shfit", shift}});
+              }),
               ThrowsMessage<Error>(HasSubstr("kernel drift has no argument 'shfit'; did you mean 'shift'?")));
   EXPECT_THAT(making([](const sim::Kernel& /*kernel*/, double /*shift*/) {}),
               ThrowsMessage<Error>(HasSubstr("kernel drift was launched with no value for shift")));
-  EXPECT_THAT(making([](const sim::Kernel& kernel, double /*shift*/) { kernel.set({{"step_number", cl_ulong{1}}}); }),
+  EXPECT_THAT(making([](const sim::Kernel& kernel, double /*shift*/) {
+                kernel.set({{"step_number", cl_ulong{1}}});
+              }),
               ThrowsMessage<Error>(HasSubstr("cannot take a value of 8 bytes as 'step_number'")));
 }
 
