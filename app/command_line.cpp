@@ -1,11 +1,11 @@
 #include "command_line.hpp"
 
-#include <substep/sim/parameters.hpp>
 #include "base/text.hpp"
 #include "core/particles.hpp"
 #include "core/spelling.hpp"
 
 #include <substep/error.hpp>
+#include <substep/sim/parameters.hpp>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <substep/sim/scene_file.hpp>
+#include "core/particles.hpp"
 
 #include <substep/device.hpp>
+#include <substep/sim/scene_file.hpp>
 
 namespace substep::validation {
 

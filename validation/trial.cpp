@@ -2,6 +2,8 @@
 
 #include "scene/sources/source.hpp"
 
+#include <substep/error.hpp>
+
 #include <algorithm>
 
 namespace substep::validation {

@@ -21,28 +21,28 @@ struct Group {
   void (*measure)(Bench&, const Report&);
 };
 
-constexpr std::array<Group, 17> groups{{{"ceilings", bench_ceilings},
-                                        {"all-pairs", bench_all_pairs},
-                                        {"solvers", bench_solvers},
-                                        {"scaling", bench_scaling},
-                                        {"handoff", bench_handoff},
-                                        {"drawing", bench_drawing},
-                                        {"pacing", bench_pacing},
-                                        {"scenes", bench_scenes},
-                                        {"vsync", bench_vsync},
-                                        {"motion", bench_motion},
-                                        {"smoothing-cost", bench_smoothing_cost},
-                                        {"loops", bench_loops},
-                                        {"fixed", bench_fixed},
-                                        {"cost-jump", bench_cost_jump},
-                                        {"overhead", bench_overhead},
-                                        {"reload", bench_reload},
-                                        {"load", bench_load}}};
+constexpr std::array<Group, 17> all_groups{{{"ceilings", bench_ceilings},
+                                            {"all-pairs", bench_all_pairs},
+                                            {"solvers", bench_solvers},
+                                            {"scaling", bench_scaling},
+                                            {"handoff", bench_handoff},
+                                            {"drawing", bench_drawing},
+                                            {"pacing", bench_pacing},
+                                            {"scenes", bench_scenes},
+                                            {"vsync", bench_vsync},
+                                            {"motion", bench_motion},
+                                            {"smoothing-cost", bench_smoothing_cost},
+                                            {"loops", bench_loops},
+                                            {"fixed", bench_fixed},
+                                            {"cost-jump", bench_cost_jump},
+                                            {"overhead", bench_overhead},
+                                            {"reload", bench_reload},
+                                            {"load", bench_load}}};
 
 void check_names(const std::vector<std::string>& wanted) {
   std::vector<std::string> names;
-  names.reserve(groups.size());
-  for (const Group& group : groups) names.emplace_back(group.name);
+  names.reserve(all_groups.size());
+  for (const Group& group : all_groups) names.emplace_back(group.name);
   sim::check_known("benchmark", wanted, names);
 }
 
@@ -70,7 +70,7 @@ void execute(const BenchCommand& command) {
   Json json{{"device", device.name}, {"driver", device.driver}};
   if (!command.json) fmt::print("{}, driver {}\n", device.name, device.driver);
 
-  for (const Group& group : groups) {
+  for (const Group& group : all_groups) {
     if (!command.groups.empty() && std::count(command.groups.begin(), command.groups.end(), group.name) == 0) continue;
     if (!command.json) fmt::print("\n{}\n", group.name);
     Json rows = Json::array();

@@ -1,7 +1,8 @@
-#include <substep/sim/simulation.hpp>
 #include "bench/bench.hpp"
 #include "common/handoff_cost.hpp"
 #include "common/scene_setup.hpp"
+
+#include <substep/sim/simulation.hpp>
 
 #include <fmt/format.h>
 

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <substep/sim/simulation.hpp>
 #include "commands.hpp"
+
+#include <substep/sim/simulation.hpp>
 
 #include <functional>
 

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <substep/sim/scene_file.hpp>
 #include "commands.hpp"
+
+#include <substep/sim/scene_file.hpp>
 
 namespace substep::app {
 

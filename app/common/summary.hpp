@@ -1,8 +1,7 @@
 #pragma once
 
-#include <substep/sim/simulation.hpp>
-
 #include <substep/pacer.hpp>
+#include <substep/sim/simulation.hpp>
 
 #include <nlohmann/json_fwd.hpp>
 

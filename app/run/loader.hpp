@@ -1,8 +1,9 @@
 #pragma once
 
-#include <substep/sim/simulation.hpp>
 #include "run/scene_watch.hpp"
 #include "run/worker.hpp"
+
+#include <substep/sim/simulation.hpp>
 
 #include <atomic>
 

@@ -1,5 +1,7 @@
 #include "run/paced_simulation.hpp"
 
+#include "simulation/inspection.hpp"
+
 #include <substep/error.hpp>
 
 #include <fmt/format.h>
@@ -21,7 +23,7 @@ PacedSimulation::PacedSimulation(const Interop& interop, const sim::Scene& scene
     : interop_(interop),
       wrapper_(std::move(wrapper)),
       simulation_(std::make_unique<sim::Simulation>(interop.compute(), scene)),
-      handoff_(interop.make_handoff(path, simulation_->solver().snapshot_bytes())),
+      handoff_(interop.make_handoff(path, simulation_->workload().snapshot_bytes())),
       pacer_(interop.compute().queue(), workload(*simulation_), handoff_.get(), std::move(options)) {}
 
 Workload& PacedSimulation::workload(const sim::Simulation& simulation) const {
@@ -54,8 +56,8 @@ void PacedSimulation::set_parameter(const std::string& key, double value) {
 }
 
 void PacedSimulation::apply(const Gesture& gesture) {
-  if (gesture.touch) pacer_.post(simulation_->touch(*gesture.touch));
-  if (gesture.drag) pacer_.post(simulation_->drag(gesture.drag->obstacle, gesture.drag->place));
+  if (gesture.touch) pacer_.post(sim::apply_mouse_force(*simulation_, *gesture.touch));
+  if (gesture.drag) pacer_.post(sim::drag_obstacle(*simulation_, gesture.drag->obstacle, gesture.drag->place));
 }
 
 Write PacedSimulation::stage_save(const std::string& path) const {
@@ -89,7 +91,7 @@ std::optional<std::string> PacedSimulation::switch_handoff(HandoffPath path) {
   pacer_.drain();
   std::unique_ptr<Handoff> handoff;
   try {
-    handoff = interop_.make_handoff(path, simulation_->solver().snapshot_bytes());
+    handoff = interop_.make_handoff(path, simulation_->workload().snapshot_bytes());
   } catch (const Error& error) {
     return error.what();
   }

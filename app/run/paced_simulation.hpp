@@ -30,7 +30,7 @@ class PacedSimulation {
   // As in sim::Simulation.
   [[nodiscard]] const sim::Scene& scene() const { return simulation_->scene(); }
   [[nodiscard]] std::size_t count() const { return simulation_->count(); }
-  [[nodiscard]] double time_step() const { return simulation_->solver().clock().time_step; }
+  [[nodiscard]] double time_step() const { return simulation_->workload().time_step(); }
   [[nodiscard]] double time_at(std::uint64_t step) const { return simulation_->time_at(step); }
   [[nodiscard]] std::uint64_t overall_step(std::uint64_t step) const { return simulation_->overall_step(step); }
   [[nodiscard]] std::uint64_t steps_run(std::uint64_t step) const { return simulation_->steps_run(step); }
@@ -53,7 +53,7 @@ class PacedSimulation {
   // These need the Pacer drained.
   [[nodiscard]] Write stage_save(const std::string& path) const;
   [[nodiscard]] Write stage_save(SaveSeries& series) const;
-  [[nodiscard]] std::optional<std::string> check_for_fault() const { return simulation_->check(pacer_.status().step); }
+  [[nodiscard]] std::optional<std::string> check_for_fault() const { return simulation_->check(); }
   /// Its steps and its time count from the last reset or change of scene.
   [[nodiscard]] Outcome outcome() const;
 

@@ -1,4 +1,5 @@
 #include "run/run_state.hpp"
+
 #include "scene/common_settings.hpp"
 
 #include <algorithm>

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <substep/sim/scene_file.hpp>
-
 #include <substep/units.hpp>
 
 namespace substep::app {

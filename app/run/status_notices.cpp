@@ -1,4 +1,5 @@
 #include "run/status_notices.hpp"
+
 #include "scene/common_settings.hpp"
 
 #include <fmt/format.h>

@@ -47,10 +47,11 @@ void Dispatcher::add(const Work& work) {
 
 // Asked for each snapshot, since a change may alter the size, and the caller may mean to redirect before the first.
 bool Dispatcher::snapshot_fits() {
-  const std::optional<std::size_t> room = sink_ != nullptr ? sink_->max_snapshot_bytes() : std::nullopt;
+  if (sink_ == nullptr) return true;
   const std::size_t bytes = workload_->snapshot_bytes();
-  const bool oversize = room && bytes > *room;
-  if (oversize && !oversize_reported_) errors_.push_back(std::make_exception_ptr(snapshot_too_large(bytes, *room)));
+  const std::size_t room = sink_->max_snapshot_bytes().value_or(bytes);
+  const bool oversize = bytes > room;
+  if (oversize && !oversize_reported_) errors_.push_back(std::make_exception_ptr(snapshot_too_large(bytes, room)));
   oversize_reported_ = oversize;
   return !oversize;
 }

@@ -2,6 +2,8 @@
 
 #include "io/particle_formats.hpp"
 
+#include <substep/sim/values.hpp>
+
 #include <filesystem>
 
 namespace substep::sim {

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <substep/sim/scene.hpp>
 #include "simulation/count_search.hpp"
+
+#include <substep/sim/scene.hpp>
 
 namespace substep::sim {
 

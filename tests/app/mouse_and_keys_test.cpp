@@ -1,9 +1,12 @@
 // The mouse and the keys on the scene, in a real window.
 
-#include <substep/sim/scene_file.hpp>
 #include "io/particle_file.hpp"
+#include "scene/common_settings.hpp"
+#include "scene/obstacle.hpp"
 #include "support/desktop.hpp"
 #include "support/pixels.hpp"
+
+#include <substep/sim/scene_file.hpp>
 
 #include <gmock/gmock.h>
 #include <glm/geometric.hpp>
@@ -60,7 +63,7 @@ TEST(MouseAndKeys, AnObstacleIsDraggedAndTheCameraStaysPut) {
   desktop.await_frames(8);
   const sim::Parameters saved = sim::load_scene(saved_by(desktop, "s", "dam-break-1.toml")).parameters;
   // A fifth of the picture's height, where the box's top is 3.08 m away and 42 degrees are in view.
-  EXPECT_LT(glm::distance(saved.vector("obstacles.container.centre"), {0.744 - 0.473, 0.5, 0.0}), 0.02);
+  EXPECT_LT(glm::distance(sim::obstacles_of(saved).at(0).centre, {0.744 - 0.473, 0.5, 0.0}), 0.02);
   EXPECT_EQ(saved.at("camera.azimuth").value, -90.0);
 }
 
@@ -113,13 +116,13 @@ TEST(MouseAndKeys, TheCameraPansZoomsAndFramesEverything) {
   desktop.move(window_middle);
   desktop.xdotool({"click", "--repeat", "2", "4"});
   desktop.await_frames(2);
-  const sim::Parameters moved = sim::load_scene(saved_by(desktop, "s", "a-1.toml")).parameters;
-  EXPECT_LT(glm::distance(moved.vector("camera.target"), {0.0, -0.768, 0.0}), 0.01);
-  EXPECT_NEAR(moved.number("camera.distance"), 4 * 0.88 * 0.88, 0.01);
+  const auto moved = sim::load_scene(saved_by(desktop, "s", "a-1.toml")).parameters.as<sim::CameraSettings>();
+  EXPECT_LT(glm::distance(moved.target, {0.0, -0.768, 0.0}), 0.01);
+  EXPECT_NEAR(moved.distance, 4 * 0.88 * 0.88, 0.01);
 
   desktop.key("f");
-  const sim::Parameters framed = sim::load_scene(saved_by(desktop, "s", "a-2.toml")).parameters;
-  EXPECT_LT(glm::distance(framed.vector("camera.target"), {3.0, 2.0, 4.0}), 0.01);
+  const auto framed = sim::load_scene(saved_by(desktop, "s", "a-2.toml")).parameters.as<sim::CameraSettings>();
+  EXPECT_LT(glm::distance(framed.target, {3.0, 2.0, 4.0}), 0.01);
 }
 
 TEST(MouseAndKeys, KeysChangeTheLookAndTakePicturesAndAVideo) {
@@ -151,7 +154,7 @@ TEST(MouseAndKeys, TheLayoutIsRememberedAndADamagedOneLeftAlone) {
   const Folder config;
   const Words window{"solar-system", "--size", "800x500", "--fps", "15", "--set", "look.trails=0"};
   const auto has_hint = [](const render::Image& image) {
-    return !places_of("for every key", image, Match::any_text).empty();
+    return !places_of("for every key", image, LabelMatch::any_text).empty();
   };
   Point moved;
   {

@@ -1,10 +1,11 @@
 // Sliders, lists and the baseline, as someone who is tuning uses them.
 
-#include <substep/sim/scene_file.hpp>
 #include "driver/driver.hpp"
 #include "panels/typed_number.hpp"
 #include "scene/slider_range.hpp"
 #include "support/desktop.hpp"
+
+#include <substep/sim/scene_file.hpp>
 
 #include <gmock/gmock.h>
 

@@ -5,6 +5,8 @@
 #include "support/files.hpp"
 #include "support/runs.hpp"
 
+#include <substep/error.hpp>
+
 #include <glm/geometric.hpp>
 
 #include <numeric>

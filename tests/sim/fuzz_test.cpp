@@ -136,7 +136,7 @@ std::string damaged_under_a_right_checksum(const std::string& file, std::mt19937
 void expect_to_resume(const Compute& compute, const sim::Scene& scene) {
   FlatOut run(compute, scene);
   for (const sim::Particle& particle : run.to_step(2)) ASSERT_NE(particle.position, scene.resumed->placement.origin);
-  EXPECT_GT(run.simulation.solver().time_step(), 0.0);
+  EXPECT_GT(run.simulation.workload().time_step(), 0.0);
   EXPECT_GT(run.simulation.overall_step(2), run.simulation.overall_step(0));
   EXPECT_TRUE(std::isfinite(run.simulation.time_at(2)));
 }
@@ -148,7 +148,7 @@ TEST(Fuzz, Checkpoints) {
   for (const char* name : {"plummer", "dam-break", "ball-pit", "flock"}) {
     FlatOut run(compute, scene_with(name, {{"particles.count", "200"}}));
     run.to_step(3);
-    sim::save_checkpoint(folder / "a.substep", run.simulation.scene(), run.simulation.state(3));
+    sim::save_checkpoint(folder / "a.substep", run.simulation.scene(), sim::saved_state_of(run.simulation));
     seeds.push_back(read_file(folder / "a.substep"));
   }
   std::size_t resumed = 0;

@@ -4,6 +4,8 @@
 #include "support/files.hpp"
 #include "support/runs.hpp"
 
+#include "simulation/count_search.hpp"
+#include "simulation/default_count.hpp"
 #include "simulation/reload.hpp"
 
 #include <cmath>

@@ -1,6 +1,7 @@
 // The solvers that sort: against sums on the host, and with input that is meant to break them.
 
 #include "parts/neighbour_grid.hpp"
+#include "scene/box_settings.hpp"
 #include "solvers/granular/granular.hpp"
 #include "solvers/swarm/swarm.hpp"
 #include "support/devices.hpp"
@@ -231,7 +232,7 @@ TEST(Solvers, ParticlesWithoutMassesTakeThemFromTheirSpacing) {
   for (std::size_t i = 0; i < row.size(); ++i) row[i].position = {0.1 + 0.02 * static_cast<double>(i), 0.5, 0.5};
   sim::Scene scene = scene_holding("dam-break", row);
   scene.has_masses = false;
-  EXPECT_NEAR(sim::Simulation(Compute(default_device()), scene).particles(0)[3].mass, 0.008, 1e-9);
+  EXPECT_NEAR(sim::Simulation(Compute(default_device()), scene).read_particles().masses[3], 0.008, 1e-9);
 }
 
 TEST(Solvers, AnImpossibleSetUpNamesItsCause) {

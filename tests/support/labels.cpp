@@ -52,10 +52,10 @@ Stencil draw_stencil(const std::string& label, int margin) {
   return stencil;
 }
 
-const Stencil& stencil_of(const std::string& label, Match match) {
-  static std::map<std::pair<std::string, Match>, Stencil> stencils;
+const Stencil& stencil_of(const std::string& label, LabelMatch match) {
+  static std::map<std::pair<std::string, LabelMatch>, Stencil> stencils;
   const std::pair key(label, match);
-  if (!stencils.contains(key)) stencils[key] = draw_stencil(label, match == Match::whole_label ? label_margin : 0);
+  if (!stencils.contains(key)) stencils[key] = draw_stencil(label, match == LabelMatch::whole_label ? label_margin : 0);
   return stencils[key];
 }
 
@@ -74,7 +74,7 @@ bool stencil_fits(const Stencil& stencil, const render::Image& picture, Point co
 
 }  // namespace
 
-std::vector<Point> places_of(const std::string& label, const render::Image& picture, Match match) {
+std::vector<Point> places_of(const std::string& label, const render::Image& picture, LabelMatch match) {
   const Stencil& stencil = stencil_of(label, match);
   std::vector<Point> places;
   for (int y = 0; y + stencil.size.y <= picture.size.height; ++y) {
@@ -91,7 +91,7 @@ bool is_lit(const std::string& label, Point place, const render::Image& picture)
 }
 
 int label_width(const std::string& label) {
-  return stencil_of(label, Match::any_text).size.x;
+  return stencil_of(label, LabelMatch::any_text).size.x;
 }
 
 }  // namespace substep::test
