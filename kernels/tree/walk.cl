@@ -7,12 +7,14 @@ typedef real8 lanes;
 #define INVERSE_ROOT(x) inverse_root8(x, true)
 #define LOAD_LANES(p, c) GATHER(p, c)
 #define LANE(value, lane) ((real*)&(value))[lane]
+#define LANE_NUMBERS (real8)(0, 1, 2, 3, 4, 5, 6, 7)
 #else
 typedef real lanes;
 #define ANY(condition) any_in_warp(condition)
 #define INVERSE_ROOT(x) inverse_root(x)
 #define LOAD_LANES(p, c) p[0].c
 #define LANE(value, lane) (value)
+#define LANE_NUMBERS (real)0
 
 INLINE bool any_in_warp(int condition) {
 #ifdef NVIDIA_PTX
@@ -26,12 +28,17 @@ INLINE bool any_in_warp(int condition) {
 // Work-items past the last body walk along with it, and write nothing. `bodies` is padded for them.
 INLINE void walk(uint first, global const Node* nodes, global const real4* bodies, global const uint* order,
                  global real4* sums, uint count, real softening2, bool measuring) {
-  global const real4* own = bodies + min(first, (count - 1) / LANES * LANES);
+  const uint first_own = min(first, (count - 1) / LANES * LANES);
+  global const real4* own = bodies + first_own;
   const lanes x = LOAD_LANES(own, x);
   const lanes y = LOAD_LANES(own, y);
   const lanes z = LOAD_LANES(own, z);
   lanes ax = 0, ay = 0, az = 0, potential = 0;
   const real apart2 = fmax(softening2, REAL_MIN);  // Bodies that coincide do not pull on each other.
+  // They do have potential energy, unless there is no softening to keep it finite.
+  const lanes per_softening = softening2 >= REAL_MIN ? rsqrt(softening2) : (real)0;
+  // A node within the softening may stay closed with the body inside, whose own mass must then be taken out again.
+  lanes own_mass_counted = LOAD_LANES(own, w);
 
   for (uint at = nodes[2 * count - 2].links.x; at != NO_NODE;) {
     const Node node = nodes[at];
@@ -48,7 +55,10 @@ INLINE void walk(uint first, global const Node* nodes, global const real4* bodie
         ax += ex * pull;
         ay += ey * pull;
         az += ez * pull;
-        if (measuring) potential += other.w * inverse;
+        if (!measuring) continue;
+        const real lane_of_other = (int)(j - first_own);
+        potential += LANE_NUMBERS == lane_of_other ? (lanes)(0) : other.w * (s2 > apart2 ? inverse : per_softening);
+        own_mass_counted = LANE_NUMBERS == lane_of_other ? (lanes)(0) : own_mass_counted;
       }
       at = node.links.x;
       continue;
@@ -65,9 +75,13 @@ INLINE void walk(uint first, global const Node* nodes, global const real4* bodie
     ax += strength * (radial * dx - cx);
     ay += strength * (radial * dy - cy);
     az += strength * (radial * dz - cz);
-    if (measuring) potential += node.centre.w * inverse * (1 + along / 2 - node.products.w * inverse2 / 3);
+    if (measuring) {
+      const lanes apart = inverse * (1 + along / 2 - node.products.w * inverse2 / 3);
+      potential += node.centre.w * (r2 > apart2 ? apart : per_softening);
+    }
     at = node.links.y;
   }
+  if (measuring) potential -= own_mass_counted * per_softening;
 
   for (uint lane = 0; lane < LANES && first + lane < count; ++lane) {
     sums[order[first + lane]] = (real4)(LANE(ax, lane), LANE(ay, lane), LANE(az, lane), LANE(potential, lane));

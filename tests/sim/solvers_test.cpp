@@ -88,6 +88,23 @@ TEST(Solvers, TheTreeMeasuresTheEnergy) {
   EXPECT_NEAR(run.diagnostic("energy") / newton.energy(bodies), 1.0, 1e-3);
 }
 
+TEST(Solvers, TheTreeMeasuresTheEnergyOfBodiesThatCoincideOrNearly) {
+  for (const auto& [clump, width] : {std::pair{2U, 0.0}, {40U, 0.0}, {2U, 1e-4}, {40U, 1e-4}}) {
+    sim::Particles bodies = random_bodies(300, 6);
+    for (std::size_t index = 0; index < bodies.size(); ++index) {
+      bodies[index].position = bodies[index / clump * clump].position + width * bodies[index].velocity;
+      bodies[index].velocity = {};
+    }
+    for (const DeviceKind kind : {DeviceKind::cpu, DeviceKind::gpu}) {
+      const Settings settings{{"dt", "1e-9"}, {"gravity.softening", "0.01"}, {"gravity.theta", "0.3"}};
+      FlatOut run(Compute(posing_as(kind)), scene_holding("collision", bodies, settings));
+      run.to_step(1);
+      EXPECT_NEAR(run.diagnostic("energy") / Newton{.softening = 0.01}.energy(bodies), 1.0, 1e-3)
+          << clump << " together, within " << width;
+    }
+  }
+}
+
 // Far from the walls, with no gravity, from rest density: only the two viscosities push, and only motion compresses.
 void check_water_equations(DeviceKind kernel) {
   constexpr double reach = 0.26;
