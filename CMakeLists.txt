@@ -12,6 +12,7 @@ option(SUBSTEP_WAYLAND "Talk to a Wayland compositor directly, if Wayland's head
 option(SUBSTEP_WARNINGS_AS_ERRORS "Stop at any compiler warning" OFF)
 option(SUBSTEP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(SUBSTEP_SANITIZE_THREADS "Build with ThreadSanitizer, and of the tests only the engine's" OFF)
+option(SUBSTEP_PRECOMPILE_HEADERS "Halve the time of a build whose sources are not joined" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -35,6 +36,13 @@ if(SUBSTEP_BUILD_APP)
   add_subdirectory(render)
   add_subdirectory(app)
   include(cmake/Install.cmake)
+endif()
+if(SUBSTEP_BUILD_APP AND SUBSTEP_PRECOMPILE_HEADERS)
+  # Only headers that nearly every source reaches anyway, so that a missing #include of any other still shows.
+  foreach(target substep_engine substep_sim substep_validation substep_render substep)
+    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <filesystem> <functional> <memory> <optional> <string>
+                                                <vector> <fmt/format.h>)
+  endforeach()
 endif()
 
 if(SUBSTEP_BUILD_TESTS)

@@ -5,6 +5,8 @@
 #include "common/scene_setup.hpp"
 #include "run/frame_loop.hpp"
 
+#include <substep/error.hpp>
+
 #include <fmt/format.h>
 
 #include <algorithm>

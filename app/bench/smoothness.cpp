@@ -7,6 +7,8 @@
 #include "run/frame_loop.hpp"
 #include "telemetry/frame_tally.hpp"
 
+#include <substep/error.hpp>
+
 #include <cmath>
 
 namespace substep::app {

@@ -49,7 +49,7 @@ std::optional<request::SetParameter> attraction_grid(const Shown& shown) {
   if (parameters.find("life.species") == nullptr) return std::nullopt;
   heading("Attraction");
   tooltip("A row says how much one species is drawn to each, from -1 to 1.");
-  const std::size_t count = static_cast<std::size_t>(parameters.at("life.species").value);
+  const auto count = static_cast<std::size_t>(parameters.at("life.species").value);
   const float gap = em(0.15F);
   const float key = em(0.3F);
   const float width = (ImGui::GetContentRegionAvail().x - key) / static_cast<float>(count) - gap;

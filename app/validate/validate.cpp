@@ -6,6 +6,8 @@
 #include "core/spelling.hpp"
 #include "validate/plot.hpp"
 
+#include <substep/error.hpp>
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 

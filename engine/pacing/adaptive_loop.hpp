@@ -9,7 +9,7 @@ namespace substep {
 /// an error in the estimate costs a part of a frame and the device is free again when drawing begins.
 class AdaptiveLoop {
  public:
-  explicit AdaptiveLoop(const Grant& grant) : grant_(grant) {}
+  explicit AdaptiveLoop(Grant grant) : grant_(std::move(grant)) {}
 
   [[nodiscard]] const Grant& grant() const { return grant_; }
   /// Enqueues one batch, if the grant and the queue have room for it. Returns whether it did.

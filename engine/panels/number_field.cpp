@@ -46,12 +46,12 @@ void take_typing_ahead(Field& field) {
 }
 
 int place_caret(ImGuiInputTextCallbackData* data) {
+  // ImGui selects only as a field gains the focus, and a very early Enter never took that away.
+  const bool just_refused = !the_field().focused && !the_field().refusal.empty();
   if (std::exchange(the_field().typed_ahead, false)) {
     data->SelectionStart = data->SelectionEnd = data->CursorPos = data->BufTextLen;
-  } else if (!the_field().focused && !the_field().refusal.empty()) {
-    data->SelectAll();  // ImGui selects only as a field gains the focus, and a very early Enter never took that away.
-  } else if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
-    data->SelectAll();  // ImGui would stop at the decimal point.
+  } else if (just_refused || ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
+    data->SelectAll();  // ImGui's own double click would stop at the decimal point.
   }
   return 0;
 }

@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <list>
 #include <mutex>
 #include <utility>
@@ -174,7 +175,12 @@ Recorder::Event::~Event() {
 Recorder::Recorder(RecorderOptions options) : state_(std::make_unique<State>(std::move(options))) {}
 
 Recorder::~Recorder() {
-  close();
+  try {
+    close();
+  } catch (const std::exception& error) {
+    // Nobody is left to catch it. A program that wants to calls close() itself.
+    std::fprintf(stderr, "substep: the end of a recording was lost: %s\n", error.what());
+  }
 }
 
 void Recorder::add(std::string_view name, cl_event event, std::uint64_t bytes, std::optional<Instant> called) {

@@ -47,9 +47,9 @@ TEST(Video, FfmpegWritesEveryFrameWhateverTheFileIsCalled) {
   Process process(substep_with(short_video + Words{"--seconds", "0.5", "--fps", "24", "--video=" + name}));
   const auto summary = process.wait().json();
   EXPECT_EQ(summary["steps"], 58);  // The last frame is at 11/24 s: 57.3 steps of 0.004, at 0.5 of time a second.
-  const Result probed = Process({"ffprobe", "-v", "error", "-count_frames", "-of", "csv=p=0", "-show_entries",
-                                 "stream=width,height,pix_fmt,color_range,color_space,color_transfer,color_primaries,r_"
-                                 "frame_rate,nb_read_frames",
+  const std::string entries =
+      "stream=width,height,pix_fmt,color_range,color_space,color_transfer,color_primaries,r_frame_rate,nb_read_frames";
+  const Result probed = Process({"ffprobe", "-v", "error", "-count_frames", "-of", "csv=p=0", "-show_entries", entries,
                                  "file:" + process.folder() / name})
                             .wait();
   EXPECT_EQ(probed.out, "160,90,yuv420p,tv,bt709,iec61966-2-1,bt709,24/1,12\n") << probed.err;

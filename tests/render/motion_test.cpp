@@ -16,6 +16,7 @@ class Blending : public RenderFixture {
   Dot between(const std::vector<Dot>& path, float share) {
     const Gl& gl = surface->gl();
     std::vector<GlBuffer> buffers;
+    buffers.reserve(path.size());
     for (const Dot& dot : path) buffers.push_back(snapshot_of({dot}));
     const render::Move move{.before = buffers.front().name(),
                             .from = buffers[path.size() - 2].name(),

@@ -8,6 +8,8 @@
 #include "support/newton.hpp"
 #include "support/runs.hpp"
 
+#include <substep/error.hpp>
+
 #include <glm/common.hpp>
 
 #include <numbers>

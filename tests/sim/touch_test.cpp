@@ -1,5 +1,6 @@
 // What the mouse does to a simulation, and what snapshots say of it.
 
+#include "compute/cl.hpp"
 #include "support/devices.hpp"
 #include "support/runs.hpp"
 
