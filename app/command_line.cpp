@@ -115,9 +115,11 @@ void add_scene(CLI::App& command, SceneOptions& scene) {
       ->type_name("KEY=VALUE")
       ->group("Scene");
   add_device(options, scene.device);
-  options.text("--load", "FILE", "Take the particles from PLY, Tipsy or a table, or resume a checkpoint", scene.load);
+  options.text("--load", "FILE", "Take the particles from a table, PLY, XYZ and others, or resume a checkpoint",
+               scene.load);
   options.text("--columns", "NAMES", "What a table's columns are, such as x,y,z,vx,vy,vz", scene.columns);
-  options.text("--save", "FILE", "At the end, write particles (.csv, .ply) or a checkpoint (.substep)", scene.save);
+  options.text("--save", "FILE", "At the end, write particles (.csv, .tsv, .ply) or a checkpoint (.substep)",
+               scene.save);
   options.count({.key = "--save-every", .help = "Save every K steps too", .unit = "K", .min = 1}, scene.save_every);
 }
 
@@ -184,8 +186,9 @@ void add_run(CLI::App& command, RunCommand& run) {
   output.number(
       {.key = "--capture-seconds", .help = "End each recording after this long", .unit = "S", .min = 0.001, .max = 1e9},
       [&run](double seconds) { run.capture_seconds = Seconds{seconds}; });
-  output.text("--screenshot", "FILE.png", "Save the last frame", run.screenshot);
-  output.text("--video", "FILE.mp4", "Make a video, through ffmpeg; --seconds and --fps are the video's", run.video);
+  output.text("--screenshot", "FILE.png", "Save the last frame, as .png, .jpg, .bmp or .tga", run.screenshot);
+  output.text("--video", "FILE.mp4", "Make a video or a .gif, through ffmpeg; --seconds and --fps are the video's",
+              run.video);
   add_json(output, run.json);
 }
 
@@ -216,7 +219,7 @@ void add_bench(CLI::App& command, BenchCommand& bench) {
 void add_report(CLI::App& command, ReportCommand& report) {
   command
       .add_option("CAPTURE", report.captures,
-                  "From Substep, PresentMon or MangoHud; a second is compared with the first")
+                  "From Substep, PresentMon, MangoHud, FRAPS or CapFrameX; a second is compared with the first")
       ->type_name("")
       ->expected(1, 2)
       ->required();
@@ -278,6 +281,19 @@ void refuse_leftovers(const CLI::App& command) {
   throw InputError("unknown option '" + excerpt(word) + "'" + (meant ? "; did you mean '" + *meant + "'?" : hint));
 }
 
+// CLI11 hands the words after `--` to the wrong command, or takes the mark for the end of a list. So the mark becomes a
+// flag that does nothing, and the words after it, which are all names of files, are kept from looking like options.
+constexpr const char* end_of_options = "--end-of-options";
+
+bool mark_end_of_options(std::vector<std::string>& arguments) {
+  auto word = std::find(arguments.begin(), arguments.end(), "--");
+  if (word == arguments.end()) return false;
+  for (*word++ = end_of_options; word != arguments.end(); ++word) {
+    if (word->starts_with('-')) word->insert(0, "./");
+  }
+  return true;
+}
+
 }  // namespace
 
 std::optional<Command> parse_command_line(std::vector<std::string> arguments) {
@@ -323,6 +339,8 @@ std::optional<Command> parse_command_line(std::vector<std::string> arguments) {
   const std::string first = arguments.empty() ? "" : arguments.front();
   const bool named = std::any_of(parsers.begin(), parsers.end(), [&](CLI::App* p) { return p->get_name() == first; });
   if (!named && first != "-h" && first != "--help" && first != "--version") arguments.insert(arguments.begin(), "run");
+  for (CLI::App* parser : parsers) parser->add_flag(end_of_options)->group("");
+  const bool marked = mark_end_of_options(arguments);
 
   try {
     std::reverse(arguments.begin(), arguments.end());  // The order that CLI11 takes them in.
@@ -335,6 +353,7 @@ std::optional<Command> parse_command_line(std::vector<std::string> arguments) {
     throw InputError(error.what());
   }
   const auto* const used = std::find_if(parsers.begin(), parsers.end(), [](CLI::App* p) { return p->parsed(); });
+  if (marked && (*used)->count(end_of_options) == 0) throw InputError("the option before -- has no value");
   refuse_leftovers(**used);
   refuse_leftovers(app);
   return commands.at(static_cast<std::size_t>(used - parsers.begin()));

@@ -1,5 +1,6 @@
 #include "command_line.hpp"
 #include "common/interrupt.hpp"
+#include "common/kernel_crash.hpp"
 
 #include <substep/error.hpp>
 
@@ -27,6 +28,6 @@ int main(int argc, char** argv) {
   } catch (const std::bad_alloc&) {
     return fail("the host is out of memory; use fewer particles", 1);
   } catch (const std::exception& error) {
-    return fail(error.what(), 1);
+    return fail((error.what() + app::advice_on_lost_device(error.what())).c_str(), 1);
   }
 }

@@ -79,8 +79,10 @@ class Offscreen final : public Surface {
   [[nodiscard]] const Gl& gl() const override { return gl_; }
   [[nodiscard]] GLuint framebuffer() const override { return target_.framebuffer(); }
   [[nodiscard]] Size size() const override { return target_.size(); }
-  // As if it were a whole screen of that size.
-  [[nodiscard]] float density() const override { return std::max(1.0F, static_cast<float>(size().height) / 900.0F); }
+  // As if it were a whole screen of that size. Above 8, the overlay's letters would not fit in one texture.
+  [[nodiscard]] float density() const override {
+    return std::clamp(static_cast<float>(size().height) / 900.0F, 1.0F, 8.0F);
+  }
 
  private:
   EglContext context_;

@@ -16,9 +16,16 @@ RenderTarget::RenderTarget(const Gl& gl, Size size, GLenum format, GLint filter)
     throw InputError(fmt::format("{}x{} is too large: this OpenGL driver draws at most {} pixels a side", size.width,
                                  size.height, largest));
   }
+  check_gl(gl, "preparing to draw");
   gl.BindTexture(GL_TEXTURE_2D, texture_.name());
   gl.TexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(format), size.width, size.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                 nullptr);
+  // Within the limit on a side, some drivers refuse an image of too many bytes as an invalid value.
+  if (gl.GetError() != GL_NO_ERROR) {
+    throw InputError(fmt::format(
+        "{}x{} is too large: this OpenGL driver has no room for an image of that size; use a smaller --size",
+        size.width, size.height));
+  }
   gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
   gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
   gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);

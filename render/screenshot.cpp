@@ -20,13 +20,24 @@ Image read_pixels(const Gl& gl, GLuint framebuffer, Size size) {
   return image;
 }
 
-void write_png(std::ostream& out, const Image& image) {
+void write_image(std::ostream& out, const Image& image, std::string_view ending) {
+  constexpr int jpeg_quality = 95;  // Above 90, stb keeps colour at full resolution, which single stars need.
   const auto append = [](void* stream, void* bytes, int count) {
     static_cast<std::ostream*>(stream)->write(static_cast<const char*>(bytes), count);
   };
-  if (stbi_write_png_to_func(append, &out, image.size.width, image.size.height, 3, image.rgb.data(), 0) == 0) {
-    out.setstate(std::ios::failbit);
+  const auto [width, height] = image.size;
+  const std::uint8_t* pixels = image.rgb.data();
+  int written = 0;
+  if (ending == ".jpg" || ending == ".jpeg") {
+    written = stbi_write_jpg_to_func(append, &out, width, height, 3, pixels, jpeg_quality);
+  } else if (ending == ".bmp") {
+    written = stbi_write_bmp_to_func(append, &out, width, height, 3, pixels);
+  } else if (ending == ".tga") {
+    written = stbi_write_tga_to_func(append, &out, width, height, 3, pixels);
+  } else {
+    written = stbi_write_png_to_func(append, &out, width, height, 3, pixels, 0);
   }
+  if (written == 0) out.setstate(std::ios::failbit);
 }
 
 }  // namespace substep::render

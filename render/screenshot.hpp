@@ -2,8 +2,10 @@
 
 #include "surface.hpp"
 
+#include <array>
 #include <cstdint>
 #include <iosfwd>
+#include <string_view>
 #include <vector>
 
 namespace substep::render {
@@ -19,6 +21,9 @@ struct Image {
 [[nodiscard]] inline Image read_pixels(const Surface& surface) {
   return read_pixels(surface.gl(), surface.framebuffer(), surface.size());
 }
-void write_png(std::ostream& out, const Image& image);
+
+inline constexpr std::array<std::string_view, 5> image_endings{".png", ".jpg", ".jpeg", ".bmp", ".tga"};
+/// In the format that `ending` stands for, or as PNG if it is not one of those.
+void write_image(std::ostream& out, const Image& image, std::string_view ending);
 
 }  // namespace substep::render

@@ -31,9 +31,12 @@ if(SUBSTEP_SANITIZE_THREADS)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp engine/*.cpp sim/*.cpp render/*.cpp app/*.cpp)
-add_executable(substep_tests ${sources})
+# The program's reader of captures is fuzzed, which would be too slow with a process for each trial.
+set(capture_reader capframex capture_columns foreign_frames frame_table reader)
+list(TRANSFORM capture_reader REPLACE ".+" "../app/report/\\0.cpp")
+add_executable(substep_tests ${sources} ${capture_reader})
 substep_warnings(substep_tests)
-target_include_directories(substep_tests PRIVATE .)
+target_include_directories(substep_tests PRIVATE . ../app)
 target_compile_options(substep_tests PRIVATE $<$<CONFIG:Release>:-O1>) # They compile in half the time.
 target_compile_definitions(substep_tests PRIVATE SUBSTEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(substep_tests PRIVATE substep_validation substep_render Substep::gl substep_engine_internals
@@ -47,7 +50,12 @@ if(SUBSTEP_SANITIZE)
   set_source_files_properties(sanitize/options.cpp TARGET_DIRECTORY substep substep_tests
                               PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
-gtest_discover_tests(substep_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+# These keep pace with a modelled display in real time, which another test on the same two cores can prevent.
+set(in_real_time "Vsync*:EvenMotion.*")
+gtest_discover_tests(substep_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER "-${in_real_time}"
+                     PROPERTIES TIMEOUT 300)
+gtest_discover_tests(substep_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER "${in_real_time}"
+                     PROPERTIES TIMEOUT 300 RUN_SERIAL ON)
 
 if(NOT SUBSTEP_SANITIZE)
   add_test(NAME Package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/run ${PROJECT_BINARY_DIR} "${SUBSTEP_IMGUI_BACKENDS}"

@@ -56,7 +56,8 @@ void bench_reload(Bench& bench, const Report& report) {
         << fmt::format("kernel void k{0}(global uint* x) {{ *x = {0}u; }}\n", std::random_device()());
     edits.push_back({.saved = record.time});
   };
-  FrameLoop frame_loop(bench.graphics(), set_up_scene(command.scene), command, {.on_frame = on_frame});
+  FrameLoop frame_loop(bench.graphics(), set_up_scene(command.scene), command,
+                       {.on_frame = on_frame, .watch = SceneWatch::start(command.scene.scene)});
   frame_loop.run();
 
   std::vector<double> late;

@@ -11,17 +11,20 @@ namespace {
 // A signal handler can reach nothing but a global.
 std::atomic<std::time_t> first_signal{0};
 
-// Wrappers such as `timeout` deliver one signal twice, so only a later one counts as insisting.
+// Wrappers such as `timeout` deliver one signal twice, so only a later one counts as insisting. A closed
+// terminal sends SIGHUP through each shell in turn, and never means that.
 extern "C" void on_signal(int signal) {
   const std::time_t now = std::time(nullptr);
   std::time_t first = 0;
-  if (!first_signal.compare_exchange_strong(first, now) && now > first + 1) std::_Exit(128 + signal);
+  if (!first_signal.compare_exchange_strong(first, now) && now > first + 1 && signal != SIGHUP)
+    std::_Exit(128 + signal);
 }
 
 }  // namespace
 
 void catch_interrupts() {
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, on_signal);
+  if (std::signal(SIGHUP, on_signal) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // As nohup has asked.
 }
 
 void survive_failed_writes() {

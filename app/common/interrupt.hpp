@@ -2,7 +2,8 @@
 
 namespace substep::app {
 
-/// Makes Ctrl-C, or a request to terminate, end the work in good order. Another, two seconds later, ends the process.
+/// Makes Ctrl-C, a request to terminate, or a closed terminal end the work in good order. Another of the first two, two
+/// seconds later, ends the process.
 void catch_interrupts();
 [[nodiscard]] bool interrupted();
 

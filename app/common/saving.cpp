@@ -3,17 +3,18 @@
 #include "base/text.hpp"
 #include "core/arithmetic.hpp"
 #include "io/checkpoint.hpp"
+#include "io/table_text.hpp"
 
 #include <fmt/format.h>
 
 namespace substep::app {
 
 Write stage_save(const sim::Simulation& simulation, const std::string& path) {
-  const std::string done = sim::named_as_checkpoint(path)
-                               ? fmt::format("saved a checkpoint of step {} to {}",
-                                             with_commas(simulation.overall_step(simulation.step())), path)
-                               : "saved the particles to " + path;
-  return [write = simulation.prepare_save(path), done] {
+  std::string done = sim::named_as_checkpoint(path)
+                         ? fmt::format("saved a checkpoint of step {} to {}",
+                                       with_commas(simulation.overall_step(simulation.step())), path)
+                         : "saved the particles to " + path;
+  return [write = simulation.prepare_save(path), done = std::move(done)]() -> std::string {
     write();
     return done;
   };
@@ -29,13 +30,22 @@ std::optional<std::uint64_t> SaveSeries::next_stop(const sim::Simulation& simula
   return sim::divide_up(earliest, *every_) * *every_ - first;
 }
 
+std::filesystem::path SaveSeries::path_at(std::uint64_t step) const {
+  if (sim::named_as_checkpoint(path_)) return path_;
+  return path_.parent_path() / fmt::format("{}-{:08}{}", path_.stem().string(), step, path_.extension().string());
+}
+
+bool SaveSeries::could_write(const std::filesystem::path& file) const {
+  const std::string stem = file.stem().string();
+  const std::optional<std::uint64_t> step = sim::lone_count(stem.substr(stem.rfind('-') + 1));
+  std::error_code ignored;
+  return every_ && step && *step % *every_ == 0 && !sim::named_as_checkpoint(path_) &&
+         std::filesystem::equivalent(path_at(*step), file, ignored);
+}
+
 Write SaveSeries::stage(const sim::Simulation& simulation) {
   saved_ = simulation.overall_step(simulation.step());
-  std::filesystem::path path = path_;
-  if (!sim::named_as_checkpoint(path)) {
-    path.replace_filename(fmt::format("{}-{:08}{}", path_.stem().string(), *saved_, path_.extension().string()));
-  }
-  return stage_save(simulation, path.string());
+  return stage_save(simulation, path_at(*saved_).string());
 }
 
 }  // namespace substep::app

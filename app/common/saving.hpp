@@ -12,7 +12,7 @@ namespace substep::app {
 using Write = std::function<std::string()>;
 
 /// Takes a copy of the state, which must be at rest. The ending of `path` gives the format.
-/// A state with a fault never replaces a checkpoint.
+/// A state with a fault never replaces a file.
 [[nodiscard]] Write stage_save(const sim::Simulation& simulation, const std::string& path);
 
 /// The saves of `--save-every`. Steps are the Pacer's.
@@ -24,10 +24,14 @@ class SaveSeries {
   [[nodiscard]] std::optional<std::uint64_t> next_stop(const sim::Simulation& simulation) const;
   /// Stages the save that is due, and moves on to the next.
   [[nodiscard]] Write stage(const sim::Simulation& simulation);
+  /// Whether one of the numbered files could be `file`.
+  [[nodiscard]] bool could_write(const std::filesystem::path& file) const;
   /// For a simulation that has been reset or replaced.
   void restart() { saved_.reset(); }
 
  private:
+  [[nodiscard]] std::filesystem::path path_at(std::uint64_t step) const;
+
   std::filesystem::path path_;
   std::optional<std::uint64_t> every_;
   std::optional<std::uint64_t> saved_;  ///< The overall step of the last save.

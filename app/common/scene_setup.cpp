@@ -1,7 +1,8 @@
 #include "common/scene_setup.hpp"
 
-#include "base/output_file.hpp"
 #include "base/text.hpp"
+#include "common/kernel_crash.hpp"
+#include "common/saving.hpp"
 #include "core/particle_store.hpp"
 #include "io/checkpoint.hpp"
 
@@ -13,10 +14,31 @@ namespace substep::app {
 
 namespace {
 
-sim::Scene read_scene(const SceneOptions& options) {
+std::vector<UsedFile> files_used_by(const sim::Scene& scene, const SceneOptions& options) {
+  std::vector<UsedFile> files;
+  for (const std::filesystem::path& file : scene.files) {
+    files.push_back({file, files.empty() ? "the scene itself" : "part of the scene's kernel"});
+  }
+  // Saving over the loaded file is how a run is carried on.
+  if (options.load) files.push_back({*options.load, "the file of --load", "--save"});
+  if (!options.load && !scene.listing.file.empty()) files.push_back({scene.listing.file, "the scene's particles.file"});
+  return files;
+}
+
+// The outputs are checked before the file of --load is read, which can take long.
+sim::Scene read_scene(const SceneOptions& options, const std::vector<Output>& outputs) {
   if (options.columns && !options.load) throw InputError("--columns describes the file of --load, and none is given");
-  if (!options.load) return sim::load_scene(options.scene);
-  sim::Scene scene = sim::load_scene(options.scene, sim::SceneFiles::kernel);
+  sim::Scene scene =
+      sim::load_scene(options.scene, options.load ? sim::SceneFiles::kernel : sim::SceneFiles::kernel_and_particles);
+  const std::vector<UsedFile> inputs = files_used_by(scene, options);
+  check_outputs(outputs, inputs);
+  for (const UsedFile& input : inputs) {
+    if (!SaveSeries(options).could_write(input.path)) continue;
+    throw InputError(fmt::format(
+        "--save-every would overwrite {}, which is {}, since it counts steps from 0 again; give --save another name",
+        printable(input.path.string()), input.role));
+  }
+  if (!options.load) return scene;
   if (sim::is_checkpoint(*options.load)) return sim::load_checkpoint(*options.load);
   sim::use_particle_file(scene, *options.load, options.columns.value_or(""));
   return scene;
@@ -24,10 +46,10 @@ sim::Scene read_scene(const SceneOptions& options) {
 
 }  // namespace
 
-sim::Scene set_up_scene(const SceneOptions& options) {
+sim::Scene set_up_scene(const SceneOptions& options, std::vector<Output> outputs) {
   if (options.save_every && !options.save) throw InputError("--save-every needs --save, to name the files");
-  if (options.save) check_writable(*options.save);
-  sim::Scene scene = read_scene(options);
+  outputs.insert(outputs.begin(), {"--save", options.save, "CSV", {".csv", ".tsv", ".ply", ".substep"}});
+  sim::Scene scene = read_scene(options, outputs);
   for (const std::string& assignment : options.assignments) {
     const std::size_t equals = assignment.find('=');
     if (equals == std::string::npos) {
@@ -43,7 +65,9 @@ sim::Scene set_up_scene(const SceneOptions& options) {
     throw InputError(fmt::format("--particles cannot change the {} particles that {} lists", with_commas(*given),
                                  options.load.value_or(scene.name)));
   }
-  for (const std::string& note : std::exchange(scene.notes, {})) say(note);
+  if (!scene.reading.empty()) say(scene.reading);
+  for (const std::string& warning : scene.warnings) say("warning: " + warning);
+  explain_crashes_in(scene);
   return scene;
 }
 
@@ -53,25 +77,8 @@ std::optional<std::string> note_on_device(const sim::Scene& scene, const DeviceI
                      scene.resumed->device);
 }
 
-void check_outputs(const std::vector<Path>& outputs, std::vector<Path> others) {
-  std::error_code ignored;
-  const auto full = [&](const std::string& path) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
-  };
-  for (const Path& output : outputs) {
-    if (!output) continue;
-    check_writable(*output);
-    for (const Path& other : others) {
-      if (other && full(*other) == full(*output) && !std::filesystem::is_other(*output, ignored)) {
-        throw InputError(fmt::format("{} is named by two options, and one would overwrite the other", *output));
-      }
-    }
-    others.push_back(output);
-  }
-}
-
 void say(const std::string& message) {
-  fmt::print(stderr, "substep: {}\n", message);
+  std::fputs(fmt::format("substep: {}\n", message).c_str(), stderr);
 }
 
 }  // namespace substep::app

@@ -2,6 +2,7 @@
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "commands.hpp"
+#include "common/shell_word.hpp"
 #include "new/starter.hpp"
 
 #include <substep/error.hpp>
@@ -11,18 +12,6 @@
 #include <ostream>
 
 namespace substep::app {
-namespace {
-
-std::string for_a_shell(const std::string& path) {
-  std::string word = path.starts_with('-') ? "./" + path : path;
-  constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./";
-  if (word.find_first_not_of(plain) == std::string::npos) return word;
-  std::string quoted(1, '\'');
-  for (const char c : printable(word)) quoted += c == '\'' ? R"('\'')" : std::string(1, c);
-  return quoted + '\'';
-}
-
-}  // namespace
 
 void write_starter(const std::filesystem::path& folder) {
   const std::array<const char*, 2> names{"scene.toml", "kernel.cl"};
@@ -43,7 +32,7 @@ void write_starter(const std::filesystem::path& folder) {
 void execute(const NewCommand& command) {
   write_starter(command.folder);
   fmt::print("Wrote scene.toml and kernel.cl. Run them, and edit either while they run:\n\n    substep {}\n",
-             for_a_shell((std::filesystem::path(command.folder) / "scene.toml").string()));
+             shell_word((std::filesystem::path(command.folder) / "scene.toml").string()));
 }
 
 }  // namespace substep::app

@@ -24,9 +24,11 @@ void scene_menus(const OverlayView& view, Requests& requests) {
     scenes.push_back({name, obstacle, obstacle.empty()});
   }
   const sim::Scene& scene = simulation.scene();
-  const std::string help =
-      fmt::format("{}{}Choose another to start it, or drop a scene, a checkpoint or particles on the window.",
-                  scene.description, scene.description.empty() ? "" : "\n\n");
+  std::vector<std::string> paragraphs{scene.description, capitalised(scene.reading)};
+  for (const std::string& warning : scene.warnings) paragraphs.push_back(capitalised(warning));
+  paragraphs.emplace_back("Choose another to start it, or drop a scene, a checkpoint or particles on the window.");
+  std::erase(paragraphs, "");
+  const std::string help = join(paragraphs, "\n\n");
   const std::string title = scene.checkpoint.empty() ? scene.name : scene.checkpoint;
   if (const auto chosen = menu({"Scene", help}, title, scenes)) requests.add(request::Open{scenes[*chosen].label});
 

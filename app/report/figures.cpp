@@ -182,6 +182,10 @@ Json Figures::json() const {
         Json{{"steps", static_cast<std::uint64_t>(std::min(*steps, 1e18))}, {"steps_per_s", *steps / length.count()}});
   if (step_cost) json["step_cost_ms"] = step_cost->count();
   json.update(to_json(pacing));
+  if (table.on_display) {
+    json["display_fps"] = table.on_display->mean.value;
+    json["display_low_1_percent_fps"] = table.on_display->low_1_percent.value;
+  }
   if (!late_percent) json.erase("late_frames");
   if (!pacing.latency) json.erase("latency_ms");
   if (!pacing.to_screen) json.erase("to_screen_ms");

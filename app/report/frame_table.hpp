@@ -44,18 +44,26 @@ struct Remark {
   std::string text;
 };
 
+struct RateFigures {
+  Hertz mean;
+  Hertz low_1_percent;
+};
+
 /// The frames of one program, from any of the tools whose files we read.
 struct FrameTable {
   std::string path;
-  std::string tool;  ///< substep, presentmon or mangohud.
+  std::string tool;  ///< substep, presentmon, mangohud, fraps, capframex or unknown.
   Properties properties;
   std::deque<TableFrame> frames;  ///< At least one, in order of time.
   bool shows_steps = false;       ///< Whether `fresh` is known.
   std::vector<Remark> longest;    ///< The few longest frames, longest first.
   std::vector<Remark> marks;      ///< The first few hundred.
   std::vector<CommandTotals> commands;
-  std::vector<std::string> notes;  ///< What a reader of the figures should know.
+  std::vector<std::string> notes;         ///< What a reader of the figures should know.
+  std::optional<RateFigures> on_display;  ///< Where another tool's capture has display times beside its presents.
 
+  /// Adds it to `longest` if it is among them.
+  void keep_if_long(const TableFrame& frame, std::string_view why);
   [[nodiscard]] std::optional<std::string> property(std::string_view key) const {
     const auto found =
         std::find_if(properties.begin(), properties.end(), [&](const auto& p) { return p.first == key; });

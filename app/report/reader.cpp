@@ -1,108 +1,35 @@
-#include "base/statistics.hpp"
 #include "base/text.hpp"
 #include "base/text_file.hpp"
-#include "io/table_text.hpp"
-#include "report/frame_table.hpp"
+#include "report/foreign_frames.hpp"
 #include "telemetry/verdict.hpp"
 
 #include <substep/error.hpp>
 
 #include <fmt/format.h>
 
-#include <array>
-#include <map>
+#include <utility>
 
 namespace substep::app {
 namespace {
 
 // Limits that keep a damaged or wrong file from using up the memory. A day at 144 Hz is 12 million frames.
 constexpr std::uint64_t largest_file = std::uint64_t{8} << 30U;
+constexpr std::size_t largest_json = std::size_t{512} << 20U;  // It is held whole. An hour at 144 Hz takes 80 MiB.
 constexpr std::size_t most_frames = 20'000'000;
 constexpr std::size_t longest_line = 1U << 20U;
 constexpr std::size_t longest_preamble = 500;  // Lines before the header.
-constexpr std::size_t most_streams = 1000;     // Swap chains in one PresentMon file.
 // A report lists no more of these, since nobody would read them.
 constexpr std::size_t most_commands = 200;
 constexpr std::size_t most_marks = 500;
-constexpr std::size_t longest_frames_kept = 10;
 
-using Cells = std::vector<std::string_view>;
-
-enum Column : std::size_t {
-  frame_ms,
-  time_s,
-  steps_done,
-  target_ms,
-  budget_ms,
-  sim_ms,
-  draw_ms,
-  present_ms,
-  latency_ms,
-  display_ms,
-  to_screen_ms,
-  animation_error_ms,
-  shown_time,
-  shown_step,
-  cause_name,
-  clock_name,
-  mark_text,
-  why_text,
-  commands_text,
-  application,
-  process,
-  swap_chain,
-  fps,
-  elapsed,
-  column_count
-};
-
-struct Dialect {
-  std::string_view tool;
-  std::vector<std::pair<std::string_view, Column>> columns;  ///< A header must have the first.
-};
-
-const std::array<Dialect, 4>& dialects() {
-  static const std::array<Dialect, 4> known{{
-      {"substep",
-       {{"frame_ms", frame_ms},
-        {"time_s", time_s},
-        {"steps", steps_done},
-        {"target_ms", target_ms},
-        {"budget_ms", budget_ms},
-        {"sim_ms", sim_ms},
-        {"draw_ms", draw_ms},
-        {"present_ms", present_ms},
-        {"latency_ms", latency_ms},
-        {"display_ms", display_ms},
-        {"to_screen_ms", to_screen_ms},
-        {"animation_error_ms", animation_error_ms},
-        {"shown_time", shown_time},
-        {"shown_step", shown_step},
-        {"cause", cause_name},
-        {"clock", clock_name},
-        {"mark", mark_text},
-        {"why", why_text},
-        {"commands", commands_text}}},
-      {"presentmon",
-       {{"msbetweenpresents", frame_ms},
-        {"application", application},
-        {"processid", process},
-        {"swapchainaddress", swap_chain}}},
-      {"mangohud", {{"fps", fps}, {"frametime", frame_ms}, {"elapsed", elapsed}}},
-      {"presentmon",
-       {{"frametime", frame_ms},
-        {"application", application},
-        {"processid", process},
-        {"swapchainaddress", swap_chain}}},
-  }};
-  return known;
-}
-
-// "Frame ms" names the same column as frame_ms.
-std::string column_name(std::string_view cell) {
-  std::string name = lower(cell);
-  std::erase_if(name, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
-  return name;
+// The seconds since midnight in a cell like "03-02-2026 09:00:01", or NaN.
+double time_of_day_in(std::string_view cell) {
+  const std::size_t colon = cell.find(':');
+  if (colon == 0 || colon == std::string_view::npos || cell.size() < colon + 6 || cell[colon + 3] != ':')
+    return std::nan("");
+  const auto two_digits = [&](std::size_t at) { return parse_number(trim(cell.substr(at, 2))).value_or(std::nan("")); };
+  const double hours = colon >= 2 ? two_digits(colon - 2) : parse_number(cell.substr(0, 1)).value_or(std::nan(""));
+  return 3600.0 * hours + 60.0 * two_digits(colon + 1) + two_digits(colon + 4);
 }
 
 void add_figure(CommandTotals& totals, std::string_view key, double value) {
@@ -145,24 +72,21 @@ class CaptureReader {
 
   void read_row(std::string_view row, bool ended) {
     ++line_;
-    if (table_.tool.empty()) return read_preamble(row);
+    if (!format_) return read_preamble(row);
     sim::split_row(row, separator_, cells_);
-    if (cells_.empty() || row == header_ || (cells_[0].starts_with('#') && cell(frame_ms).empty())) return;
-    if (!ended && static_cast<std::size_t>(std::count(row.begin(), row.end(), separator_)) < separators_) {
+    if (cells_.empty() || row == header_ || is_remark()) return;
+    if (!ended &&
+        static_cast<std::size_t>(std::count(row.begin(), row.end(), separator_)) < format_->names.size() - 1) {
       table_.notes.emplace_back("the last row is cut short, and was left out");
       return;
     }
     if (++rows_ > most_frames) throw InputError(fmt::format("the limit is {} frames", with_commas(most_frames)));
-    if (table_.tool == "substep") {
-      read_own_row();
-    } else {
-      read_foreign_row();
-    }
+    foreign_ ? read_foreign_row(*foreign_) : read_own_row();
   }
 
   FrameTable finish() {
-    if (table_.tool.empty()) throw InputError(not_a_capture);
-    if (table_.tool != "substep") choose_stream();
+    if (!format_) throw InputError(why_not_a_capture());
+    if (foreign_) foreign_->move_into(table_);
     if (timeless_rows_ > 0) table_.notes.push_back(fmt::format("rows with no time were left out: {}", timeless_rows_));
     if (table_.frames.empty()) throw InputError("there is a header, but no frames");
     const auto earlier = [](const TableFrame& a, const TableFrame& b) { return a.time_s < b.time_s; };
@@ -170,29 +94,30 @@ class CaptureReader {
       std::sort(table_.frames.begin(), table_.frames.end(), earlier);
       table_.shows_steps = false;
     }
+    if (table_.tool == "unknown" && !foreign_) note_gaps();
     return std::move(table_);
   }
 
   [[nodiscard]] std::size_t line() const { return line_; }
 
  private:
-  struct Stream {
-    std::string application;
-    std::deque<TableFrame> frames;
-  };
-
   void read_preamble(std::string_view row) {
-    if (line_ > longest_preamble) throw InputError(not_a_capture);
-    for (const char separator : {';', '\t', ',', '|'}) {
-      sim::split_row(row, separator, cells_);
-      if (cells_.size() > 1 && take_header(row, separator)) return;
+    if (line_ > longest_preamble) throw InputError(why_not_a_capture());
+    if (row.find("Hardware monitoring log") != std::string_view::npos) {
+      throw InputError(
+          "this is a hardware monitoring log, as MSI Afterburner writes. Its rows are samples, about a second apart, "
+          "and not frames; record every frame with PresentMon or CapFrameX");
     }
+    if (take_header(row)) return;
+    if (!past_titles_ && take_bare_column(row)) return read_foreign_row(*foreign_);
+    past_titles_ = past_titles_ || !(trim(row).empty() || sim::is_comment(row));
     // A spreadsheet pads a property with empty cells, and may quote it.
     std::string_view text = trim(row.substr(0, row.find_last_not_of(",;\t| \"") + 1));
     if (text.starts_with('"')) text.remove_prefix(1);
     if (!text.starts_with('#')) return;
     text = trim(text.substr(1));
     if (constexpr std::string_view magic = "substep-capture"; text.starts_with(magic)) {
+      signed_as_ours_ = true;
       if (parse_number(text.substr(magic.size())) == capture_format_version) return;
       throw InputError(fmt::format("this is a version {} capture, and this Substep reads version {}",
                                    excerpt(trim(text.substr(magic.size()))), capture_format_version));
@@ -202,31 +127,51 @@ class CaptureReader {
     }
   }
 
-  bool take_header(std::string_view row, char separator) {
-    std::vector<std::string> names(cells_.size());
-    std::transform(cells_.begin(), cells_.end(), names.begin(), column_name);
-    for (const Dialect& dialect : dialects()) {
-      columns_ = {};
-      for (const auto& [name, column] : dialect.columns) {
-        const auto found = std::find(names.begin(), names.end(), column_name(name));
-        if (found != names.end()) columns_.at(column) = static_cast<std::size_t>(found - names.begin());
-      }
-      if (!columns_.at(dialect.columns[0].second) || !columns_[frame_ms]) continue;
-      table_.tool = dialect.tool;
-      names_.assign(cells_.begin(), cells_.end());
-      header_ = row;
-      separator_ = separator;
-      separators_ = names_.size() - 1;
-      if (const auto stated = parse_number(table_.property("fps").value_or("")); stated > 0.0 && !rate_)
-        rate_ = Hertz{*stated};
-      return true;
+  bool take_header(std::string_view row) {
+    for (const char between : {';', '\t', ',', '|'}) {
+      sim::split_row(row, between, cells_);
+      has_rates_ = has_rates_ || names_frame_rates(cells_);
+      if (cells_.size() > 1 && use_format(capture_columns_of(cells_), between)) break;
     }
-    return false;
+    // A lone column may have decimal commas, unless its header shows that commas pad its rows.
+    const char separator = trim(row).ends_with(',') ? ',' : ';';
+    sim::split_row(row, separator, cells_);
+    const bool lone = cells_.size() == 1 && cells_[0].find_first_of(",\t|:") == std::string_view::npos;
+    if (!format_ && lone) use_format(capture_columns_of(cells_), separator);
+    if (format_) header_ = row;
+    return format_.has_value();
+  }
+
+  // A file that starts with a lone number has no header. One that starts with a name that is not known may hold
+  // anything.
+  bool take_bare_column(std::string_view row) {
+    sim::split_row(row, ';', cells_);
+    if (cells_.size() != 1 || !sim::is_number(cells_[0])) return false;
+    return use_format(CaptureColumns{.dialect = Dialect::frame_times, .names = {""}, .columns = {0}, .ms_per_unit = {}},
+                      ';');
+  }
+
+  bool use_format(std::optional<CaptureColumns> format, char separator) {
+    if (!format) return false;
+    format_ = std::move(format);
+    columns_ = format_->columns;
+    separator_ = separator;
+    table_.tool = signed_as_ours_ && format_->dialect == Dialect::substep ? "substep" : format_->tool;
+    if (const auto stated = parse_number(table_.property("fps").value_or("")); stated > 0.0 && !rate_)
+      rate_ = Hertz{*stated};
+    if (format_->dialect != Dialect::substep) foreign_.emplace(*format_, rate_);
+    return true;
   }
 
   [[nodiscard]] std::string_view cell(Column column) const {
     return columns_.at(column) && *columns_.at(column) < cells_.size() ? cells_[*columns_.at(column)]
                                                                        : std::string_view();
+  }
+
+  // A program's name may start as a comment does.
+  [[nodiscard]] bool is_remark() const {
+    return cells_[0].starts_with('#') && !sim::is_number(cell(frame_ms)) &&
+           !(sim::is_spreadsheet_error(cells_[0]) && cells_.size() == format_->names.size());
   }
 
   double number(Column column) {
@@ -235,7 +180,8 @@ class CaptureReader {
     const bool any_sign = column == animation_error_ms || column == shown_time;
     const std::optional<double> value = numbers_.read(text);
     if (value && (any_sign || *value >= 0.0) && (column == shown_time || std::abs(*value) < 1e30)) return *value;
-    throw InputError(fmt::format("{} is '{}', which is not a number{}", excerpt(names_[*columns_.at(column)]),
+    const std::string& name = format_->names[*columns_.at(column)];
+    throw InputError(fmt::format("{} is '{}', which is not a number{}", name.empty() ? "the time" : excerpt(name),
                                  excerpt(text), any_sign ? "" : " from 0 up"));
   }
 
@@ -251,17 +197,6 @@ class CaptureReader {
       if (name(static_cast<Cause>(index)) == text) return static_cast<Cause>(index);
     }
     return Cause::unknown;
-  }
-
-  void keep_if_long(const TableFrame& frame, std::string_view why) {
-    std::vector<Remark>& longest = table_.longest;
-    if (std::isnan(frame.frame_ms) ||
-        (longest.size() == longest_frames_kept && frame.frame_ms <= longest.back().frame_ms))
-      return;
-    const auto place =
-        std::find_if(longest.begin(), longest.end(), [&](const Remark& r) { return r.frame_ms < frame.frame_ms; });
-    longest.insert(place, {frame.time_s, frame.frame_ms, frame.cause, std::string(why)});
-    if (longest.size() > longest_frames_kept) longest.pop_back();
   }
 
   void read_own_row() {
@@ -296,73 +231,60 @@ class CaptureReader {
       table_.marks.push_back({.time_s = frame.time_s, .text = std::string(mark)});
     }
     add_commands(table_.commands, std::string(cell(commands_text)));
-    keep_if_long(frame, cell(why_text));
+    table_.keep_if_long(frame, cell(why_text));
     table_.frames.push_back(frame);
   }
 
-  void read_foreign_row() {
-    const double time = number(frame_ms);
-    if (std::isnan(time)) return;
-    // MangoHud logged microseconds up to 0.6.8. Its own rate tells which.
-    if (units_.size() < 101 && time > 0.0 && number(fps) > 0.0) units_.push_back(number(fps) * time);
-    if (const double now = number(elapsed); !std::isnan(now))
-      elapsed_ = {std::min(elapsed_.first, now), std::max(elapsed_.second, now)};
-
+  void read_foreign_row(ForeignFrames& frames) {
+    // The figures do not rest on these, so one that cannot be read is no reason to refuse the file.
+    const auto aside = [&](Column column) {
+      const std::optional<double> value = sim::NumberReader().read(cell(column));
+      return value && std::abs(*value) < 1e30 ? *value : std::nan("");
+    };
+    ForeignRow row{
+        .time = number(frame_ms), .display_ms = aside(display_ms), .fps = aside(fps), .elapsed = aside(elapsed)};
+    if (format_->dialect == Dialect::frame_times) {
+      for (const std::string_view text : cells_) row.time_of_day_s = std::fmax(row.time_of_day_s, time_of_day_in(text));
+    }
+    if (cell(frame_ms).empty()) ++timeless_rows_;  // PresentMon's own NA, for a first frame, is no news.
     key_.assign(cell(process)).append(" ").append(cell(swap_chain));
-    Stream& stream = streams_[key_];
-    if (streams_.size() > most_streams) throw InputError(fmt::format("the limit is {} swap chains", most_streams));
-    if (stream.frames.empty()) stream.application = cell(application);
-    stream.frames.push_back({.frame_ms = time, .target_ms = default_target()});
+    frames.add(row, key_, cell(application));
   }
 
-  void choose_stream() {
-    if (streams_.empty()) return;
-    auto& [key, stream] = *std::max_element(streams_.begin(), streams_.end(), [](const auto& a, const auto& b) {
-      return a.second.frames.size() < b.second.frames.size();
-    });
-    if (!stream.application.empty()) table_.properties.emplace_back("application", stream.application);
-    if (streams_.size() > 1) {
-      table_.notes.push_back(
-          fmt::format("of {} swap chains, this is the one with the most frames: {}, process and address {}",
-                      streams_.size(), excerpt(stream.application), excerpt(key)));
-    }
-    table_.frames = std::move(stream.frames);
-    // A rate times its frame time is 1,000 in milliseconds and 1,000,000 in microseconds. This lies between.
-    const double to_ms = percentile(units_, 0.5) > 30'000.0 ? 1e-3 : 1.0;
-    double time = 0.0;
-    for (TableFrame& frame : table_.frames) {
-      frame.frame_ms *= to_ms;
-      frame.time_s = time += frame.frame_ms / 1000.0;
-      keep_if_long(frame, "");
-    }
-    if (time < 0.8 * (elapsed_.second - elapsed_.first) / 1e9) {
-      table_.notes.emplace_back(
-          "the rows are samples and not every frame, so lows mean little; log with log_interval=0");
-    }
+  // Our own captures have gaps where the window slept. Another program's, under the same names, may be samples.
+  void note_gaps() {
+    double covered_s = 0.0;
+    for (const TableFrame& frame : table_.frames) covered_s += std::fmax(frame.frame_ms, 0.0) / 1000.0;
+    if (2.0 * covered_s >= table_.frames.back().time_s - table_.frames.front().time_s) return;
+    table_.notes.emplace_back(
+        "frame_ms adds up to far less than time_s spans, so the rows are samples and not every frame");
   }
 
-  static constexpr const char* not_a_capture =
-      "this is not a capture: expected a header with frame_ms (Substep), MsBetweenPresents or FrameTime (PresentMon), "
-      "or fps and frametime (MangoHud)";
+  [[nodiscard]] const char* why_not_a_capture() const {
+    return has_rates_
+               ? "this table has frame rates, which are averages and say nothing of single frames; give a log of "
+                 "frame times, such as FRAPS's frametimes.csv"
+               : "this is not a capture: expected frame times from Substep, PresentMon, MangoHud, FRAPS or "
+                 "CapFrameX, or in a column named frame_ms";
+  }
 
   std::optional<Hertz> rate_;
   FrameTable table_;
   std::size_t line_ = 0;
   std::size_t rows_ = 0;
   std::size_t timeless_rows_ = 0;
+  bool past_titles_ = false;
+  bool has_rates_ = false;
+  bool signed_as_ours_ = false;
   std::string header_;
-  std::vector<std::string> names_;
+  std::optional<CaptureColumns> format_;
   char separator_ = ',';
-  std::size_t separators_ = 0;
   std::array<std::optional<std::size_t>, column_count> columns_;
-  Cells cells_;
+  sim::Cells cells_;
   sim::NumberReader numbers_;
   double last_shown_ = -1.0;
-
+  std::optional<ForeignFrames> foreign_;
   std::string key_;
-  std::map<std::string, Stream> streams_;
-  std::vector<double> units_;
-  std::pair<double, double> elapsed_{HUGE_VAL, 0.0};
 };
 
 }  // namespace
@@ -370,11 +292,13 @@ class CaptureReader {
 FrameTable read_frame_table(const std::string& path, std::optional<Hertz> rate) {
   constexpr std::size_t lookahead = 8192;  // A quoted cell may span lines.
   CaptureReader reader(rate);
+  bool is_json = false;
   const auto at_line = [&](auto action) {
     try {
       return action();
     } catch (const InputError& error) {
-      throw InputError(fmt::format("{}:{}: {}", path, std::max<std::size_t>(reader.line(), 1), error.what()));
+      const std::string line = is_json ? "" : fmt::format(":{}", std::max<std::size_t>(reader.line(), 1));
+      throw InputError(fmt::format("{}{}: {}", path, line, error.what()));
     }
   };
   std::string text;
@@ -389,9 +313,15 @@ FrameTable read_frame_table(const std::string& path, std::optional<Hertz> rate) 
   };
   read_text_blocks(path, largest_file, [&](std::string_view block) {
     text += block;
-    at_line([&] { read_rows(false); });
+    is_json = reader.line() == 0 && trim(text).starts_with('{');
+    at_line([&] {
+      if (!is_json) read_rows(false);
+      if (text.size() > largest_json)
+        throw InputError(fmt::format("the limit for JSON is {} MiB", largest_json >> 20U));
+    });
   });
   FrameTable table = at_line([&] {
+    if (is_json) return read_capframex(text, rate);
     read_rows(true);
     return reader.finish();
   });

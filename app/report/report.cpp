@@ -18,8 +18,12 @@ void check_options(const ReportCommand& command) {
     check_export_format(command.export_to.front());
     if (command.captures.size() > 1) throw InputError("--export takes one capture");
   }
-  check_outputs({command.html, command.export_to.empty() ? Path() : command.export_to.back()},
-                {command.captures.begin(), command.captures.end()});
+  std::vector<UsedFile> inputs;
+  inputs.reserve(command.captures.size());
+  for (const std::string& capture : command.captures) inputs.push_back({capture, "a capture to be read"});
+  check_outputs({{"--html", command.html, "HTML", {".html", ".htm"}},
+                 {"--export", command.export_to.empty() ? Path() : command.export_to.back(), "CSV", {".csv"}}},
+                std::move(inputs));
 }
 
 Json json_report(const std::vector<Figures>& captures, const std::optional<Comparison>& comparison) {

@@ -20,7 +20,8 @@ void print_remarks(std::string_view title, const std::vector<Remark>& remarks) {
 }
 
 void print_capture(const Figures& figures) {
-  fmt::print("{} ({})\n", printable(figures.table.path), figures.table.tool);
+  const std::string& tool = figures.table.tool;
+  fmt::print("{} ({})\n", printable(figures.table.path), tool == "unknown" ? "from an unknown tool" : tool);
   for (const auto& [label, value] : figures.lines()) fmt::print("  {:<17}{}\n", label, printable(value));
   for (const std::string& note : figures.table.notes) fmt::print("  {:<17}{}\n", "note", note);
 

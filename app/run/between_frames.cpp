@@ -61,11 +61,7 @@ struct RequestHandler {
 
   void operator()(request::Reset /*reset*/) const { reset_scene(run, settings); }
   void operator()(const request::Open& open) const { run.loader.open(open.name_or_path, run.simulation.scene()); }
-  void operator()(request::SetParticleCount set) const {
-    sim::Scene scene = run.simulation.scene();
-    scene.parameters.set("particles.count", static_cast<double>(set.count));
-    run.loader.restart(std::move(scene));
-  }
+  void operator()(request::SetParticleCount set) const { run.loader.restart(run.simulation.scene(), set.count); }
   void operator()(const request::SwitchSolver& change) const {
     run.loader.rebuild(run.simulation.scene(), run.simulation.count(), change.key, change.word);
   }

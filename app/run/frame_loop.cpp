@@ -1,7 +1,7 @@
 #include "run/frame_loop.hpp"
 
-#include "common/scene_setup.hpp"
 #include "run/between_frames.hpp"
+#include "run/scene_change.hpp"
 #include "run/status_notices.hpp"
 
 #include <fmt/format.h>
@@ -30,7 +30,7 @@ FrameLoop::FrameLoop(Graphics& graphics, const sim::Scene& scene, RunCommand com
     : run_(graphics, scene, std::move(command), std::move(hooks)),
       drawer_(run_, layout),
       presenter_(run_.surface.loader(), run_.simulation.pacer(), calls_of(run_.surface)) {
-  if (const auto note = note_on_device(scene, run_.interop.compute().device())) run_.notices.announce(*note);
+  run_.notices.introduce_scene(start_notices(simulation(), run_.interop.compute().device()));
   PacingSettings settings = run_.simulation.pacer().settings();
   if (run_.command.video) run_.video.start_with_run(*run_.command.video, settings);
   run_.configure_pacer(settings);

@@ -1,6 +1,7 @@
 #include "run/loader.hpp"
 
 #include "base/text.hpp"
+#include "common/kernel_crash.hpp"
 #include "io/checkpoint.hpp"
 #include "simulation/reload.hpp"
 
@@ -18,19 +19,14 @@ bool names_a_scene(const std::string& name_or_path) {
 
 }  // namespace
 
-Loader::Loader(Compute compute, const std::string& scene) : compute_(std::move(compute)) {
-  // A pipe cannot be read twice, nor edited.
-  if (std::error_code ignored; !std::filesystem::is_other(scene, ignored)) {
-    watch_ = SceneWatch(sim::load_scene(scene, sim::SceneFiles::kernel));
-  }
-}
-
 void Loader::start(std::function<sim::Scene(Job&)> read) {
   if (busy()) return;
   job_ = worker_.run([this, compute = compute_, read = std::move(read)] {
     Job job;
     try {
-      job.result.simulation = std::make_unique<sim::Simulation>(compute, read(job), [this] { measuring_ = true; });
+      const sim::Scene scene = read(job);
+      explain_crashes_in(scene);
+      job.result.simulation = std::make_unique<sim::Simulation>(compute, scene, [this] { measuring_ = true; });
     } catch (const std::bad_alloc&) {
       job.result.error = "the host is out of memory";
     } catch (const std::exception& error) {
@@ -44,29 +40,33 @@ void Loader::open(const std::string& name_or_path, const sim::Scene& running) {
   start([name_or_path, running](Job& job) {
     sim::Scene scene = running;
     if (names_a_scene(name_or_path)) {
-      scene = job.watch.emplace(sim::load_scene(name_or_path, sim::SceneFiles::kernel)).scene();
+      scene = job.watch.emplace(SceneWatch::start(name_or_path)).scene();
       sim::load_listing(scene);
     } else if (sim::is_checkpoint(name_or_path)) {
       job.watch.emplace();
       scene = sim::load_checkpoint(name_or_path);
     } else {
-      scene.notes.clear();
+      job.result.begun_from = running.parameters;
       sim::use_particle_file(scene, name_or_path, "");
     }
     return scene;
   });
 }
 
-void Loader::restart(sim::Scene scene) {
-  start([scene = std::move(scene)](Job& /*job*/) { return scene; });
+void Loader::restart(const sim::Scene& running, std::size_t count) {
+  start([scene = running, count](Job& job) mutable {
+    job.result.begun_from = scene.parameters;
+    scene.parameters.set("particles.count", static_cast<double>(count));
+    return scene;
+  });
 }
 
 void Loader::rebuild(const sim::Scene& running, std::size_t count, const std::string& key, const std::string& word) {
   start([scene = running, count, key, word](Job& job) mutable {
+    job.result.begun_from = scene.parameters;
     scene.parameters.set(key, word);
     // What `auto` comes to depends on the solver, and a saved scene should have this count too.
     if (!scene.given_count()) scene.parameters.set("particles.count", static_cast<double>(count));
-    scene.notes.clear();
     job.result.keeps_state = true;
     job.result.change = key + " " + word;
     return scene;
@@ -77,8 +77,8 @@ void Loader::follow_edits(const sim::Scene& running) {
   if (busy() || !watch_.edited()) return;
   start([before = watch_.scene(), running](Job& job) {
     job.result.edit = true;
-    const SceneWatch& after =
-        job.watch.emplace(sim::load_scene(before.files.front().string(), sim::SceneFiles::kernel));
+    job.result.begun_from = running.parameters;
+    const SceneWatch& after = job.watch.emplace(SceneWatch::start(before.files.front().string()));
     sim::Reload reload = sim::apply_edit(running, before, after.scene());
     job.result.keeps_state = reload.keeps_state;
     return std::move(reload.scene);

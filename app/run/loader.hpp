@@ -18,15 +18,17 @@ class Loader {
     bool edit = false;  ///< It is a reload, after an edit to the running scene's files.
     bool keeps_state = false;
     std::string change;  ///< What `rebuild` was for, such as "gravity.method tree".
+    /// The running scene's when the work began, unless this is another scene. Sliders may have moved since.
+    std::optional<sim::Parameters> begun_from;
   };
 
-  /// `scene` is the name or the path that the first simulation came from.
-  Loader(Compute compute, const std::string& scene);
+  /// `watch` is of the files that the first simulation came from.
+  Loader(Compute compute, SceneWatch watch) : compute_(std::move(compute)), watch_(std::move(watch)) {}
 
   /// A built-in scene's name, a scene's file or folder, a checkpoint, or particles to put into `running`.
   void open(const std::string& name_or_path, const sim::Scene& running);
-  /// Starts `scene`, which is the running one with some change.
-  void restart(sim::Scene scene);
+  /// Starts `running` again with `count` particles.
+  void restart(const sim::Scene& running, std::size_t count);
   /// Goes on from the state of `running`, which has `count` particles, with a choice that needs another solver.
   void rebuild(const sim::Scene& running, std::size_t count, const std::string& key, const std::string& word);
   /// Reloads `running` if its files have been saved.

@@ -19,6 +19,11 @@ void Notices::flash(Notice notice) {
   say(announcement_.message);
 }
 
+void Notices::introduce_scene(std::vector<Notice> notices) {
+  introduction_ = std::move(notices);
+  introduction_ends_ = host_now() + announcement_time * static_cast<double>(introduction_.size() + 1);
+}
+
 void Notices::set_error(const std::string& message) {
   error_ = message;
   if (!message.empty()) say(message);
@@ -38,7 +43,7 @@ void Notices::hold(const std::string& topic, const Notice& notice) {
 }
 
 std::vector<Notice> Notices::current() const {
-  std::vector<Notice> messages;
+  std::vector<Notice> messages = host_now() < introduction_ends_ ? introduction_ : std::vector<Notice>();
   for (const auto& [topic, notice] : conditions_) messages.push_back(notice);
   if (!announcement_.message.empty() && host_now() - announced_ < announcement_time) messages.push_back(announcement_);
   return messages;

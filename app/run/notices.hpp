@@ -25,6 +25,10 @@ class Notices {
   /// Something has gone well.
   void confirm(const std::string& message) { flash({message, Notice::Tone::success}); }
 
+  /// Shown for long enough to read them all, beside whatever else happens, until the next scene's. They are not
+  /// printed.
+  void introduce_scene(std::vector<Notice> notices);
+
   // These are shown for as long as they hold; an empty message ends one. Each new message is printed once.
   /// Something is amiss.
   void set_condition(const std::string& topic, const std::string& message) {
@@ -47,6 +51,8 @@ class Notices {
   std::string error_;
   Notice announcement_;
   Instant announced_;
+  std::vector<Notice> introduction_;
+  Instant introduction_ends_;
   std::map<std::string, Notice> conditions_;
   std::vector<std::string> printed_;
 };

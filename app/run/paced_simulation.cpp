@@ -12,6 +12,19 @@ namespace {
 // Figures that change more often cannot be read.
 constexpr Seconds diagnostics_interval{0.25};
 
+// What the user has set while `next` was being built is newer than anything in it.
+void carry_over_sliders(const sim::Parameters& begun_from, const sim::Parameters& now, sim::Simulation& next) {
+  for (const sim::ParameterSpec& spec : now.all()) {
+    const sim::ParameterSpec* before = begun_from.find(spec.key);
+    if (before == nullptr || before->value == spec.value) continue;
+    try {
+      next.set(spec.key, spec.value);
+    } catch (const InputError&) {
+      continue;  // The edit has removed the parameter, or narrowed its range.
+    }
+  }
+}
+
 }  // namespace
 
 bool is_same_scene(const sim::Scene& one, const sim::Scene& other) {
@@ -109,6 +122,7 @@ std::unique_ptr<sim::Simulation> PacedSimulation::replace(Loader::Result next) {
     handoff = interop_.make_handoff(handoff_->path(), simulation.workload().snapshot_bytes());
   }
   if (next.keeps_state) simulation.take_over(*simulation_);
+  if (next.begun_from) carry_over_sliders(*next.begun_from, scene().parameters, simulation);
   if (!next.keeps_state) at_start_ = pacer_.status();
   pacer_.restart(workload(simulation), handoff ? handoff.get() : handoff_.get());
   pacer_.mark(next.keeps_state

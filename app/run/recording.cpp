@@ -52,6 +52,7 @@ void Recording::toggle(const Properties& properties) {
     start({.capture = unused_stem() + ".csv"}, properties);
   } catch (const Error& error) {
     notices_.announce(error.what());
+    complete_ = false;
   }
 }
 
@@ -99,6 +100,7 @@ void Recording::report(std::future<Files> closing) {
     }
   } catch (const Error& error) {
     notices_.announce(error.what());
+    complete_ = false;
   }
 }
 

@@ -71,15 +71,17 @@ void finish(FrameLoop& loop, const RunCommand& command) {
   };
   const Outcome outcome = loop.outcome();
   RunState& run = loop.state();
-  if (!run.video.finish()) fail("a video is incomplete");
+  const std::optional<std::string> fault = run.simulation.check_for_fault();
+  if (!run.video.finish(fault ? RunResult::failed : RunResult::sound)) fail("a video is incomplete");
   if (!run.saves.finish()) fail("a save is incomplete");
   attempt(command.scene.save.has_value(), [&] { return run.simulation.stage_save(*command.scene.save)(); });
   attempt(command.screenshot.has_value(), [&] {
     if (run.surface.size().empty()) throw Error("there is no screenshot, since the window is minimised or hidden");
-    return write_screenshot(loop.drawer().screenshot(), *command.screenshot);
+    return write_screenshot(loop.drawer().screenshot(),
+                            fault ? path_sparing_earlier_file(*command.screenshot) : *command.screenshot);
   });
   if (!run.recording.finish()) fail("a recording is incomplete");
-  if (const std::optional<std::string> fault = run.simulation.check_for_fault()) fail(*fault);
+  if (fault) fail(*fault);
   print_summary(outcome, loop.drawn_outcome(), command.json);
   if (failure) throw Error(*failure);
 }
@@ -87,10 +89,14 @@ void finish(FrameLoop& loop, const RunCommand& command) {
 }  // namespace
 
 void execute(const RunCommand& command) {
-  const sim::Scene scene = set_up_scene(command.scene);
-  // Only --save may replace --load.
-  check_outputs({command.capture, command.trace, command.screenshot, command.video},
-                {command.scene.load, command.scene.save, command.scene.scene});
+  // Before the scene is read, so that no edit can fall between the two.
+  SceneWatch watch = SceneWatch::start(command.scene.scene);
+  const sim::Scene scene = set_up_scene(
+      command.scene,
+      {{"--capture", command.capture, "CSV", {".csv"}},
+       {"--trace", command.trace, "JSON", {".json"}},
+       {"--screenshot", command.screenshot, "PNG", {render::image_endings.begin(), render::image_endings.end()}},
+       {"--video", command.video, "MP4", {video_endings.begin(), video_endings.end()}}});
   if (command.video) find_ffmpeg();
   survive_failed_writes();
   RunCommand limited = command;
@@ -102,8 +108,10 @@ void execute(const RunCommand& command) {
     if (const std::optional<std::string> advice = hidden_gpu_advice(list_devices())) say(*advice);
   }
   const StoredLayout layout(command);
-  FrameLoop loop(graphics, scene, limited, {}, layout.first());
+  FrameLoop loop(graphics, scene, limited, {.watch = std::move(watch)}, layout.first());
+  if (const auto note = note_on_device(scene, graphics.interop.compute().device())) say(*note);
   if (const std::optional<std::string> caveat = loop.simulation().count_caveat()) say(*caveat);
+  for (const std::string& warning : loop.simulation().warnings()) say("warning: " + warning);
   if (!command.handoff) explain_handoff(graphics.interop);
   try {
     loop.run();

@@ -19,7 +19,7 @@ RunState::RunState(Graphics& graphics, const sim::Scene& scene, RunCommand optio
       recording(notices, command.capture_seconds),
       display(surface, command, interop.software_gl()),
       simulation(interop, scene, interop.choose(command.handoff), pacer_options(scene), std::move(hooks.wrapper)),
-      loader(interop.compute(), command.scene.scene),
+      loader(interop.compute(), std::move(hooks.watch)),
       saves(simulation, notices, command.scene),
       video(surface, method, command.rate, simulation, notices),
       limits(command, surface, simulation, video) {

@@ -14,12 +14,13 @@
 
 namespace substep::app {
 
-/// How a benchmark looks into a run.
+/// What a run is given besides its options. A benchmark looks into it through these.
 struct RunHooks {
   WorkloadWrapper wrapper;
   std::function<void(const FrameRecord&)> on_frame;
   std::optional<render::Method> method;
   render::Surface* surface = nullptr;  ///< In place of the graphics' own, and with the same context.
+  SceneWatch watch;                    ///< Of the scene's files, from before they were read.
 };
 
 /// The parts of a run, which a frame draws from and which requests change. Each may refer only to those above it.

@@ -1,6 +1,9 @@
 #include "run/saves.hpp"
 
 #include "base/output_file.hpp"
+#include "base/text.hpp"
+
+#include <substep/error.hpp>
 
 #include <fmt/format.h>
 
@@ -19,7 +22,8 @@ std::string unused_name(std::string scene, std::string_view ending) {
 }
 
 std::string write_screenshot(const render::Image& image, const std::string& path) {
-  write_file(path, [&](std::ostream& out) { render::write_png(out, image); });
+  const std::string ending = lower(std::filesystem::path(path).extension().string());
+  write_file(path, [&](std::ostream& out) { render::write_image(out, image, ending); });
   return "saved a screenshot to " + path;
 }
 

@@ -1,6 +1,5 @@
 #include "run/scene_change.hpp"
 
-#include "base/text.hpp"
 #include "common/scene_setup.hpp"
 #include "scene/common_settings.hpp"
 
@@ -39,22 +38,14 @@ void report_solver_switch(RunState& run, const std::string& change, bool kept_st
   run.notices.confirm(fmt::format("set {}, {}", change, kept_state ? "with the state kept" : "and started again"));
 }
 
-void report_reload(RunState& run, bool kept_state) {
-  std::vector<std::string> notes = run.simulation.scene().notes;
-  const Notice::Tone tone = notes.empty() ? Notice::Tone::success : Notice::Tone::warning;
-  notes.emplace_back(kept_state ? "reloaded, with the state kept" : "reloaded, and started again");
-  run.notices.flash({join(notes, "; "), tone});
-}
-
-void report_new_scene(RunState& run) {
-  const sim::Scene& scene = run.simulation.scene();
-  std::vector<std::string> notes = scene.notes;
-  if (const auto note = note_on_device(scene, run.interop.compute().device())) notes.push_back(*note);
-  if (!notes.empty()) run.notices.announce(join(notes, "; "));
+void report_new_start(RunState& run) {
+  const std::vector<Notice> notices = start_notices(run.simulation, run.interop.compute().device());
+  for (const Notice& notice : notices) say((notice.tone == Notice::Tone::warning ? "warning: " : "") + notice.message);
+  run.notices.introduce_scene(notices);
 }
 
 void switch_to(RunState& run, Loader::Result next, PacingSettings& settings) {
-  next.keeps_state = next.keeps_state && !run.faulted;
+  next.keeps_state = next.keeps_state && !run.faulted && run.simulation.can_pass_to(*next.simulation);
   const bool kept_state = next.keeps_state;
   const bool edit = next.edit;
   const std::string change = next.change;
@@ -63,17 +54,28 @@ void switch_to(RunState& run, Loader::Result next, PacingSettings& settings) {
   run.loader.retire(std::move(earlier));
 
   run.notices.set_error("");
-  if (!kept_state) note_fresh_start(run, settings);
+  if (!kept_state) {
+    note_fresh_start(run, settings);
+    report_new_start(run);
+  }
   if (!change.empty()) {
     report_solver_switch(run, change, kept_state);
   } else if (edit) {
-    report_reload(run, kept_state);
-  } else {
-    report_new_scene(run);
+    run.notices.confirm(kept_state ? "reloaded, with the state kept" : "reloaded, and started again");
   }
 }
 
 }  // namespace
+
+std::vector<Notice> start_notices(const PacedSimulation& simulation, const DeviceInfo& device) {
+  const sim::Scene& scene = simulation.scene();
+  std::vector<Notice> notices;
+  if (!scene.reading.empty()) notices.push_back({scene.reading, Notice::Tone::plain});
+  for (const std::string& warning : scene.warnings) notices.push_back({warning});
+  for (const std::string& warning : simulation.warnings()) notices.push_back({warning});
+  if (const std::optional<std::string> note = note_on_device(scene, device)) notices.push_back({*note});
+  return notices;
+}
 
 void reset_scene(RunState& run, PacingSettings& settings) {
   run.saves.poll();  // A save that is due needs the state from before.

@@ -6,6 +6,9 @@
 
 namespace substep::app {
 
+/// What the user should know of a simulation that has just started: how its particles were read, and any warnings.
+[[nodiscard]] std::vector<Notice> start_notices(const PacedSimulation& simulation, const DeviceInfo& device);
+
 /// Goes back to the initial particles.
 void reset_scene(RunState& run, PacingSettings& settings);
 /// Starts a reload if the scene's files have been edited, and switches to a simulation that has finished loading.

@@ -11,8 +11,16 @@ constexpr Milliseconds watch_interval{100.0};
 
 }  // namespace
 
-SceneWatch::SceneWatch(sim::Scene scene) : scene_(std::move(scene)) {
-  add(scene_.files);
+SceneWatch SceneWatch::start(const std::string& scene) {
+  SceneWatch watch;
+  // A pipe cannot be read twice, nor edited.
+  if (std::error_code ignored; std::filesystem::is_other(scene, ignored)) return watch;
+  // Only a reading tells which files there are. The one that is kept comes after their stamps, so it misses no edit.
+  for (std::size_t known = SIZE_MAX; std::exchange(known, watch.stamps_.size()) != watch.stamps_.size();) {
+    watch.scene_ = sim::load_scene(scene, sim::SceneFiles::kernel);
+    watch.add(watch.scene_.files);
+  }
+  return watch;
 }
 
 SceneWatch::Stamp SceneWatch::stamp_of(const std::filesystem::path& file) {

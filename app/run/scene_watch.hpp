@@ -3,6 +3,8 @@
 #include <substep/sim/scene_file.hpp>
 #include <substep/units.hpp>
 
+#include <map>
+
 namespace substep::app {
 
 /// Notices when a scene's files have been saved.
@@ -10,14 +12,15 @@ class SceneWatch {
  public:
   /// Watches nothing.
   SceneWatch() = default;
-  /// `scene` is as its files have just read, before any option is applied to it.
-  explicit SceneWatch(sim::Scene scene);
+  /// Reads a scene, by its name or its path, and watches its files. Throws InputError.
+  [[nodiscard]] static SceneWatch start(const std::string& scene);
 
   /// True once for each edit, when the files have been still for a moment. Editors save in several steps.
   [[nodiscard]] bool edited();
   /// Watches these files too, from now.
   void add(const std::vector<std::filesystem::path>& files);
 
+  /// As its files read, before any option was applied to it.
   [[nodiscard]] const sim::Scene& scene() const { return scene_; }
 
  private:

@@ -42,6 +42,7 @@ void VideoControl::toggle(PacingSettings& settings) {
     start(unused_name(simulation_.scene().name, ".mp4"), settings);
   } catch (const Error& error) {
     notices_.announce(error.what());
+    complete_ = false;
   }
 }
 
@@ -83,9 +84,9 @@ void VideoControl::add_frame(Viewer& viewer, const Shown& shown) {
   }
 }
 
-bool VideoControl::finish() {
+bool VideoControl::finish(RunResult result) {
   try {
-    if (video_) notices_.confirm(video_->finish());
+    if (video_) notices_.confirm(video_->finish(result));
   } catch (const Error& error) {
     notices_.announce(error.what());
     complete_ = false;

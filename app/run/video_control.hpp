@@ -36,7 +36,7 @@ class VideoControl {
   /// Draws that state as the video's next frame. A failure ends the video.
   void add_frame(Viewer& viewer, const Shown& shown);
   /// Ends the video, if one is being made. Returns whether every video is complete.
-  bool finish();
+  bool finish(RunResult result = RunResult::sound);
 
  private:
   void start(const std::string& path, PacingSettings& settings);

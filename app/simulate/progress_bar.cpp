@@ -34,9 +34,10 @@ void ProgressBar::update(const PacerStatus& status) {
   const double share = std::min(done / static_cast<double>(steps_), 1.0);
   std::string bar(static_cast<std::size_t>(share * bar_width), '#');
   bar.resize(bar_width, '-');
-  fmt::print(stderr, "{}[{}] {:3.0f}%  step {}  {} steps/s  {} left{}", terminal_ ? clear_line : "", bar, 100.0 * share,
-             with_commas(status.step), brief(done / shown_at_.count()), in_words(shown_at_ * (1.0 / share - 1.0)),
-             terminal_ ? "" : "\n");
+  const std::string line = fmt::format("{}[{}] {:3.0f}%  step {}  {} steps/s  {} left{}", terminal_ ? clear_line : "",
+                                       bar, 100.0 * share, with_commas(status.step), brief(done / shown_at_.count()),
+                                       in_words(shown_at_ * (1.0 / share - 1.0)), terminal_ ? "" : "\n");
+  std::fputs(line.c_str(), stderr);  // fmt::print would throw once the terminal has closed, and lose the run.
 }
 
 }  // namespace substep::app

@@ -5,6 +5,8 @@
 #include "common/summary.hpp"
 #include "simulate/progress_bar.hpp"
 
+#include <substep/error.hpp>
+
 namespace substep::app {
 namespace {
 
@@ -33,6 +35,7 @@ void execute(const SimulateCommand& command) {
   const sim::Simulation simulation(compute, scene);
   if (const std::optional<std::string> note = note_on_device(scene, compute.device())) say(*note);
   if (const std::optional<std::string>& caveat = simulation.count_caveat()) say(*caveat);
+  for (const std::string& warning : simulation.warnings()) say("warning: " + warning);
   Pacer pacer(compute.queue(), simulation.workload(), nullptr, {.submit_thread = false});
   step_flat_out(simulation, pacer, command);
 

@@ -47,9 +47,9 @@ void Video::add_frame(Viewer& viewer, const Shown& newest, double stride) {
   ++frames_;
 }
 
-std::string Video::finish() {
+std::string Video::finish(RunResult result) {
   if (frames_ == 0) throw Error("there is no video, since it ended before its first frame");
-  encoder_.finish();
+  encoder_.finish(result);
   return fmt::format("saved {} frames, {:.3g} s of video, to {}", with_commas(frames_), length().count(),
                      encoder_.path());
 }

@@ -33,7 +33,7 @@ class Video {
   /// Puts the last frame taken on a surface.
   void show(const render::Surface& surface) const { canvas_.copy_to(surface.framebuffer(), surface.size()); }
   /// Returns what to tell the user.
-  [[nodiscard]] std::string finish();
+  [[nodiscard]] std::string finish(RunResult result);
 
   [[nodiscard]] std::uint64_t frames() const { return frames_; }
   /// The simulated time of the last frame.

@@ -16,13 +16,29 @@
 namespace substep::app {
 namespace {
 
-// No codec is named, so that ffmpeg takes the best that it has. x264 takes its quality from -qmax, and the others from
-// -q. The colour tags are set on the frames, since from 7.1 ffmpeg passes over those among the output's options.
-constexpr std::string_view ffmpeg_options =
-    "ffmpeg -loglevel error -y -f rawvideo -pixel_format rgb24 -video_size {}x{} -framerate {} -i pipe:0 "
-    "-vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
-    "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 "
-    "-qmax 22 -q:v 3 -movflags +faststart -f mp4";
+constexpr std::string_view ffmpeg_input =
+    "ffmpeg -loglevel error -y -f rawvideo -pixel_format rgb24 -video_size {}x{} -framerate {} -i pipe:0 {}";
+
+// The container is named, since the draft's own name does not give it. No codec is, so that ffmpeg takes the best that
+// it has for that container.
+std::string ffmpeg_output_for(const std::string& ending, Hertz rate) {
+  // A GIF counts time in hundredths of a second, and browsers slow down any frame of less than two. Each frame gets a
+  // palette of its own, since one for them all would hold the whole video in memory.
+  if (ending == ".gif") {
+    return fmt::format("-vf fps={},split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1 -f gif",
+                       std::min(rate.value, 50.0));
+  }
+  // The colour tags are set on the frames, since from 7.1 ffmpeg passes over those among the output's options.
+  const std::string colours =
+      "-vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
+      "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
+  if (ending == ".webm") return colours + " -crf 24 -b:v 0 -f webm";
+  // x264 takes its quality from -qmax, and the others from -q.
+  const std::string quality = colours + " -qmax 22 -q:v 3";
+  if (ending == ".mkv") return quality + " -f matroska";
+  if (ending == ".avi") return quality + " -f avi";
+  return quality + " -movflags +faststart -f " + (ending == ".mov" ? "mov" : "mp4");
+}
 
 std::vector<std::string> split_at(const std::string& text, char separator) {
   std::istringstream stream(text);
@@ -69,7 +85,9 @@ VideoEncoder::VideoEncoder(std::string path, render::Size size, Hertz rate) : pa
   if (!ffmpeg_output_ || pipe2(ends.data(), O_CLOEXEC) != 0) throw Error("cannot start ffmpeg: " + system_reason());
   const File reading(fdopen(ends[0], "r"), std::fclose);
   frames_.reset(fdopen(ends[1], "w"));
-  std::vector<std::string> words = split_at(fmt::format(ffmpeg_options, size.width, size.height, rate.value), ' ');
+  const std::string output = ffmpeg_output_for(lower(std::filesystem::path(path_).extension().string()), rate);
+  std::vector<std::string> words =
+      split_at(fmt::format(ffmpeg_input, size.width, size.height, rate.value, output), ' ');
   words.push_back(
       fmt::format("file:{}", draft_.path().string()));  // So that no name is taken for an option or an address.
   process_ = spawn(program, std::move(words), ends[0], fileno(ffmpeg_output_.get()));
@@ -79,8 +97,9 @@ void VideoEncoder::add(const render::Image& image) {
   if (std::fwrite(image.rgb.data(), 1, image.rgb.size(), frames_.get()) != image.rgb.size()) fail();
 }
 
-void VideoEncoder::finish() {
+void VideoEncoder::finish(RunResult result) {
   if (!end()) fail();
+  if (result == RunResult::failed) draft_.rename(path_ = path_sparing_earlier_file(path_));
   draft_.keep();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/output_file.hpp"
+#include "common/outputs.hpp"
 #include "screenshot.hpp"
 
 #include <cstdio>
@@ -10,7 +11,10 @@ namespace substep::app {
 /// Throws Error, saying how to install it, unless ffmpeg is on the PATH. Returns where.
 std::filesystem::path find_ffmpeg();
 
-/// An MP4 file, written by an ffmpeg process. Everything throws Error, with what ffmpeg has said.
+inline constexpr std::array<std::string_view, 7> video_endings{".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".gif"};
+
+/// A video, written by an ffmpeg process: in the format that its ending stands for, or as MP4 if it is not one of
+/// those. Everything throws Error, with what ffmpeg has said.
 class VideoEncoder {
  public:
   /// The sides must be even.
@@ -20,8 +24,8 @@ class VideoEncoder {
   ~VideoEncoder() { static_cast<void>(end()); }
 
   void add(const render::Image& image);
-  /// Only now does the file take the place of an earlier one.
-  void finish();
+  /// Only now does the file take the place of an earlier one, and not even now if the run has failed.
+  void finish(RunResult result);
 
   [[nodiscard]] const std::string& path() const { return path_; }
 

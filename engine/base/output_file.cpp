@@ -63,6 +63,10 @@ Draft::~Draft() {
   if (std::error_code ignored; draft_ != named_) fs::remove(draft_, ignored);
 }
 
+void Draft::rename(fs::path path) {
+  if (draft_ != named_) named_ = std::move(path);
+}
+
 void Draft::keep(Durability durability) const {
   if (draft_ == named_) return;
   const fs::path target = resolved(named_);

@@ -142,6 +142,8 @@ void ParticleStore::restore(const SavedState& state) {
     const auto saved = state.arrays.find(array.spec.name);
     if (saved != state.arrays.end() && saved->second.size() == array.bytes) {
       write(array, 0, saved->second);
+    } else if (array.spec.name == "id") {
+      throw InputError("the checkpoint is damaged: it has no array 'id', which tells its particles apart");
     } else {
       enqueue_zeros(device_.setup_queue(), array.buffer);
     }

@@ -59,7 +59,7 @@ ParticleFile load_particles(const std::filesystem::path& path, std::string_view 
     }
   }
   const std::string text = read_text_file(path, largest_text_particles);
-  if (!starts_as_ply(text)) return parse_table(text, path.string(), columns);
+  if (!starts_as_ply(text)) return parse_text(text, path.string(), columns);
   refuse_column_names("PLY");
   return parse_ply(text, path.string());
 }
@@ -67,10 +67,12 @@ ParticleFile load_particles(const std::filesystem::path& path, std::string_view 
 void save_particles(const std::filesystem::path& path, const Particles& particles, const std::vector<Column>& extras) {
   std::vector<std::string_view> names(field_names.begin(), field_names.begin() + red_field);
   for (const Column& column : extras) names.emplace_back(column.name);
+  const std::string ending = lower(path.extension().string());
   write_file(path, [&](std::ostream& out) {
-    if (lower(path.extension().string()) != ".ply") {
-      out << join(names, ",") << '\n';
-      for_each_row(particles, extras, [&](const auto& row) { out << fmt::format("{}\n", fmt::join(row, ",")); });
+    if (ending != ".ply") {
+      const std::string_view separator = ending == ".tsv" ? "\t" : ",";
+      out << join(names, separator) << '\n';
+      for_each_row(particles, extras, [&](const auto& row) { out << fmt::format("{}\n", fmt::join(row, separator)); });
       return;
     }
     out << fmt::format("ply\nformat binary_{}_endian 1.0\nelement vertex {}\nproperty double {}\nend_header\n",

@@ -8,11 +8,12 @@
 
 namespace substep::sim {
 
-/// Reads PLY, Tipsy or a text table, whatever the file's name. Throws InputError, with the line or the byte.
+/// Reads any of the formats in docs/formats.md. Throws InputError, with the line or the byte.
 /// `columns` names a table's columns, as --columns does.
 [[nodiscard]] ParticleFile load_particles(const std::filesystem::path& path, std::string_view columns = {});
 
-/// Writes binary PLY if `path` ends in .ply, and otherwise CSV. Every value reads back exactly.
+/// Writes binary PLY if `path` ends in .ply, a table with tabs for .tsv, and otherwise CSV. Every value reads back
+/// exactly.
 void save_particles(const std::filesystem::path& path, const Particles& particles,
                     const std::vector<Column>& extras = {});
 

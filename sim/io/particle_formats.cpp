@@ -21,19 +21,9 @@ snapshot::Look look_of(double red, double blue) {
 
 }  // namespace
 
-std::optional<std::size_t> field_named(std::string_view label) {
-  std::string name = lower(label.substr(0, label.find_first_of("([")));
-  std::erase_if(name, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
-  for (std::size_t field = mass_field; field < field_count; ++field) {
-    if (name == field_names.at(field) || name == field_names.at(field).substr(0, 1)) return field;
-  }
-  // What is left must be a known prefix and an axis: x, y or z.
-  if (name.empty() || name.back() < 'x') return std::nullopt;
-  const auto axis = static_cast<std::size_t>(name.back() - 'x');
-  name.pop_back();
-  if (name.empty() || name == "pos" || name == "position") return axis;
-  if (name == "v" || name == "vel" || name == "velocity") return vx_field + axis;
-  return std::nullopt;
+std::string ParticleFile::describe(const std::string& origin) const {
+  return fmt::format("read {} as {}: {} particle{}{}; {}", printable(origin), format, with_commas(particles.size()),
+                     particles.size() == 1 ? "" : "s", part.empty() ? "" : " from " + part, columns);
 }
 
 Particle particle_from(const FieldValues& values) {
@@ -50,8 +40,11 @@ Particle particle_from(const FieldValues& values) {
           .look = look_of(values[red_field], values[red_field + 2])};
 }
 
-void share_unit_mass(ParticleFile& file) {
-  file.has_masses = false;
+void record_columns(ParticleFile& file, const ColumnMap& map) {
+  file.columns = map.describe();
+  for (std::string& doubt : map.doubts()) file.warnings.push_back(std::move(doubt));
+  file.has_masses = map.columns[mass_field].has_value();
+  if (file.has_masses) return;
   for (Particle& particle : file.particles) particle.mass = 1.0 / static_cast<double>(file.particles.size());
 }
 

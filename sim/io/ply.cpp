@@ -99,18 +99,35 @@ class TextPlyBody {
 // The field that each property of an element stands for. Empty for one that is skipped.
 using PropertyFields = std::vector<std::optional<std::size_t>>;
 
-PropertyFields vertex_fields(const PlyElement& vertex) {
-  PropertyFields fields;
+ColumnMap vertex_columns(const PlyElement& vertex) {
+  std::vector<std::string> labels;
+  labels.reserve(vertex.properties.size());
   for (const PlyProperty& property : vertex.properties) {
-    const std::optional<std::size_t> field = property.length ? std::nullopt : field_named(property.name);
-    fields.push_back(std::count(fields.begin(), fields.end(), field) == 0 ? field : std::nullopt);
+    labels.push_back(property.length ? "a list of " + property.name : property.name);
   }
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    if (std::count(fields.begin(), fields.end(), axis) == 0) {
-      throw InputError(fmt::format("the vertices have no property {}", field_names.at(axis)));
-    }
+  ColumnMap map = map_columns(std::move(labels), Uvw::texture);
+  for (std::size_t axis = 0; axis < 2; ++axis) {
+    if (!map.columns.at(axis)) throw InputError(fmt::format("the vertices have no property {}", field_names.at(axis)));
+  }
+  return map;
+}
+
+PropertyFields fields_of(const ColumnMap& map) {
+  PropertyFields fields(map.width());
+  for (std::size_t field = 0; field < field_count; ++field) {
+    if (const std::optional<std::size_t> column = map.columns.at(field)) fields[*column] = field;
   }
   return fields;
+}
+
+// A PLY file's properties cannot be renamed by --columns, so a doubt about them has no advice to go with it.
+void describe_ply(ParticleFile& file, const PlyHeader& header, const ColumnMap& map) {
+  file.format = header.order ? "binary PLY" : "ASCII PLY";
+  record_columns(file, map);
+  for (std::string& doubt : file.warnings) doubt.resize(std::min(doubt.size(), doubt.rfind(';')));
+  if (map.conflict) file.warnings.push_back(*map.conflict + "; the first was used");
+  const auto has_faces = [](const PlyElement& element) { return element.name == "face" && element.count > 0; };
+  if (std::any_of(header.elements.begin(), header.elements.end(), has_faces)) file.part = "the vertices of a mesh";
 }
 
 // Refuses counts that the file is too short for, before any memory is reserved for them.
@@ -150,10 +167,10 @@ template <typename Body>
 ParticleFile read_ply_body(const PlyHeader& header, Body body, const std::string& origin) {
   const auto vertex = std::find_if(header.elements.begin(), header.elements.end(),
                                    [](const PlyElement& element) { return element.name == "vertex"; });
-  PropertyFields fields;
+  ColumnMap map;
   try {
     if (vertex == header.elements.end() || vertex->count == 0) throw InputError("there are no vertices");
-    fields = vertex_fields(*vertex);
+    map = vertex_columns(*vertex);
     check_ply_counts(header, body);
     check_particle_count(vertex->count);
   } catch (const InputError& error) {
@@ -163,11 +180,9 @@ ParticleFile read_ply_body(const PlyHeader& header, Body body, const std::string
   ParticleFile file;
   file.particles.reserve(vertex->count);
   FieldValues values{};
-  file.has_masses = std::count(fields.begin(), fields.end(), mass_field) > 0;
-  values[mass_field] = 1.0 / static_cast<double>(vertex->count);
   for (const PlyElement& element : header.elements) {
     const bool wanted = &element == &*vertex;
-    const PropertyFields taken = wanted ? fields : PropertyFields(element.properties.size());
+    const PropertyFields taken = wanted ? fields_of(map) : PropertyFields(element.properties.size());
     std::uint64_t index = 0;
     try {
       for (; index < element.count && !taken.empty(); ++index) {
@@ -179,6 +194,7 @@ ParticleFile read_ply_body(const PlyHeader& header, Body body, const std::string
                                    with_commas(element.count), error.what()));
     }
   }
+  describe_ply(file, header, map);
   return file;
 }
 

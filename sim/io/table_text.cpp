@@ -7,6 +7,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <utility>
 
 namespace substep::sim {
 namespace {
@@ -63,7 +66,18 @@ std::string_view take_row(std::string_view& text) {
   return row;
 }
 
-void split_row(std::string_view row, char separator, std::vector<std::string_view>& cells) {
+std::string_view Rows::next_filled() {
+  while (!done()) {
+    if (!trim(next()).empty()) return row_;
+  }
+  return rest_;
+}
+
+std::ptrdiff_t Rows::line() const {
+  return 1 + std::count(text_.data(), row_.data(), '\n');
+}
+
+void split_row(std::string_view row, char separator, Cells& cells) {
   cells.clear();
   // With no quotes to track, the loop can jump from one separator to the next.
   const bool unquoted = separator != white_space && row.find('"') == std::string_view::npos;
@@ -82,6 +96,32 @@ void split_row(std::string_view row, char separator, std::vector<std::string_vie
   while (!cells.empty() && cells.back().empty()) cells.pop_back();
 }
 
+bool is_comment(std::string_view row) {
+  row = trim(row);
+  return row.starts_with('#') || row.starts_with('%') || row.starts_with("//");
+}
+
+bool is_spreadsheet_error(std::string_view cell) {
+  if (!cell.starts_with('#') || cell.find(' ') != std::string_view::npos) return false;
+  return cell.find_first_of("!?/") != std::string_view::npos || cell.starts_with("#N") || cell.starts_with("###");
+}
+
+bool is_number(std::string_view cell) {
+  return NumberReader().read(cell).has_value();
+}
+
+std::optional<std::uint64_t> lone_count(std::string_view row) {
+  row = bare_cell(row.substr(0, row.find_last_not_of(",;|\t ") + 1));
+  std::uint64_t count = 0;
+  const auto [end, error] = std::from_chars(row.data(), row.data() + row.size(), count);
+  constexpr std::uint64_t most = 1ULL << 53U;  // So that sums of a few cannot overflow.
+  return error == std::errc() && end == row.data() + row.size() && count < most ? std::optional(count) : std::nullopt;
+}
+
+std::optional<std::string_view> NumberReader::could_be_thousands() const {
+  return decimal_mark_ != 0 && !mark_is_certain_ ? std::optional(first_marked_) : std::nullopt;
+}
+
 std::optional<double> NumberReader::read(std::string_view cell) {
   const auto last_mark = std::find_if(cell.rbegin(), cell.rend(), [](char c) { return c == '.' || c == ','; });
   const char mark = last_mark == cell.rend() ? '\0' : *last_mark;
@@ -97,6 +137,7 @@ std::optional<double> NumberReader::read(std::string_view cell) {
     std::replace(plain.begin(), plain.end(), 'D', 'E');  // Fortran's exponent.
     value = parse_number(plain);
   }
+  whole_numbers_ = whole_numbers_ || (value && mark == 0);
   if (!value || mark == 0) return value;
   if (decimal_mark_ != 0 && mark != decimal_mark_) {
     throw InputError(
@@ -104,7 +145,9 @@ std::optional<double> NumberReader::read(std::string_view cell) {
                     "with one decimal mark and no thousands separators",
                     excerpt(cell), decimal_mark_));
   }
-  decimal_mark_ = mark;
+  if (std::exchange(decimal_mark_, mark) == 0) first_marked_ = cell;
+  mark_is_certain_ = mark_is_certain_ || std::abs(*value) < 1.0 || std::abs(*value) >= 1000.0 ||
+                     !has_digit_groups(cell, mark) || cell.find_first_of("eEdD") != std::string_view::npos;
   return value;
 }
 

@@ -71,7 +71,10 @@ bool looks_like_tipsy(std::string_view bytes) {
 }
 
 ParticleFile parse_tipsy(std::string_view bytes, const std::string& origin) {
-  ParticleFile file;
+  ParticleFile file{.format = "Tipsy",
+                    .columns =
+                        "position, velocity and mass from each; not used: softening, potential, and the "
+                        "properties of gas and stars"};
   std::size_t at = 0;
   const TipsyFamily* family = nullptr;
   try {

@@ -50,6 +50,30 @@ void TankSettings::check_inside(const Particles& particles) const {
   }
 }
 
+std::vector<std::string> doubts_about_room(const Particles& particles, const Parameters& parameters,
+                                           double least_spacing) {
+  std::vector<std::string> doubts;
+  for (const Obstacle& obstacle : obstacles_of(parameters)) {
+    const auto inside = [&](const Particle& particle) { return !obstacle.clear_of(particle.position, 0.0); };
+    const auto first = std::find_if(particles.begin(), particles.end(), inside);
+    if (first == particles.end()) continue;
+    doubts.push_back(fmt::format(
+        "{0} of {1} particles start inside the obstacle '{2}', which will throw them out at high speed. The first is "
+        "particle {3}, at ({4:.4g}, {5:.4g}, {6:.4g}); remove them, or set obstacles.{2}.centre elsewhere",
+        with_commas(static_cast<std::uint64_t>(std::count_if(first, particles.end(), inside))),
+        with_commas(particles.size()), obstacle.name,
+        with_commas(static_cast<std::uint64_t>(first - particles.begin()) + 1), first->position.x, first->position.y,
+        first->position.z));
+  }
+  if (const double spacing = typical_spacing(particles); spacing > 0.0 && spacing < least_spacing) {
+    doubts.push_back(fmt::format(
+        "the particles are about {:.2g} m apart, too close for the size that their masses give them, and will fly "
+        "apart; check their units and the scene's density, or leave the masses out",
+        spacing));
+  }
+  return doubts;
+}
+
 Tank::Tank(SimulationCore& core, const Parameters& parameters)
     : core_(core),
       box_(parameters.as<TankSettings>().box.checked()),

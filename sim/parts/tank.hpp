@@ -41,6 +41,11 @@ struct TankSettings : Settings {
   void check_inside(const Particles& particles) const;
 };
 
+/// Warnings about loaded particles that the first steps would throw apart: those inside an obstacle, and all of them if
+/// they are closer together than `least_spacing`, which their masses call for.
+[[nodiscard]] std::vector<std::string> doubts_about_room(const Particles& particles, const Parameters& parameters,
+                                                         double least_spacing);
+
 /// A solver's boundaries: the box, the obstacles in it, and gravity.
 class Tank {
  public:

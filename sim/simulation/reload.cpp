@@ -48,6 +48,8 @@ Reload apply_edit(const Scene& running, const Scene& before, Scene after) {
   if (after.listing == running.listing && (running.particles || after.resumed)) {
     after.particles = running.particles;
     after.has_masses = running.has_masses;
+    after.reading = running.reading;
+    after.warnings = running.warnings;
   } else {
     load_listing(after);
   }

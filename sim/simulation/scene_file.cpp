@@ -96,12 +96,15 @@ void frame_particles(Parameters& parameters, const Particles& particles) {
 void load_listing(Scene& scene) {
   const ParticleListing& listing = scene.listing;
   scene.particles.reset();
+  scene.reading.clear();
+  scene.warnings.clear();
   if (listing.empty()) return;
-  ParticleFile file = listing.file.empty() ? parse_table(listing.table, "particles.table", listing.columns)
+  ParticleFile file = listing.file.empty() ? parse_text(listing.table, "particles.table", listing.columns)
                                            : load_particles(listing.file, listing.columns);
+  if (!listing.file.empty()) scene.reading = file.describe(listing.file.string());
+  scene.warnings = std::move(file.warnings);
   scene.particles = share(std::move(file.particles));
   scene.has_masses = file.has_masses;
-  if (!file.assumption.empty()) scene.notes.push_back(file.assumption);
 }
 
 void use_particle_file(Scene& scene, const std::filesystem::path& file, const std::string& columns) {

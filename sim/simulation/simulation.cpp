@@ -84,6 +84,10 @@ const std::optional<std::string>& Simulation::count_caveat() const {
   return state_->default_count.caveat;
 }
 
+const std::vector<std::string>& Simulation::warnings() const {
+  return state_->warnings;
+}
+
 Change Simulation::adjust(std::string_view key, double value) {
   Parameters& parameters = state_->scene.parameters;
   const ParameterSpec& spec = parameters.at(key);
@@ -142,13 +146,16 @@ std::optional<std::string> Simulation::check() const {
 }
 
 std::function<void()> Simulation::prepare_save(const std::filesystem::path& path) const {
+  // A new file of particles may help to find the cause of a fault.
+  std::error_code ignored;
+  const bool guarded = named_as_checkpoint(path) || std::filesystem::is_regular_file(path, ignored);
+  if (const std::optional<std::string> found = guarded ? check() : std::nullopt) {
+    return [message = fmt::format("{} was not written, since {}", path.string(), *found)] { throw Error(message); };
+  }
   if (!named_as_checkpoint(path)) {
     return [path, particles = particles_of(*this), columns = state_->core->store.download_columns()] {
       save_particles(path, particles, columns);
     };
-  }
-  if (const std::optional<std::string> found = check()) {
-    return [message = fmt::format("{} was not written, since {}", path.string(), *found)] { throw Error(message); };
   }
   return [path, scene = scene(), saved = saved_state_of(*this)] { save_checkpoint(path, scene, saved); };
 }
@@ -158,7 +165,17 @@ void Simulation::reset() {
   state_->load_start();
 }
 
+bool Simulation::can_take_over(const Simulation& earlier) const {
+  const Placement& own = state_->core->placement();
+  const Placement& other = earlier.state_->core->placement();
+  return own.count == other.count && own.origin == other.origin && own.smallest_mass == other.smallest_mass &&
+         own.largest_mass == other.largest_mass && scene().precision() == earlier.scene().precision();
+}
+
 void Simulation::take_over(const Simulation& earlier) {
+  if (!can_take_over(earlier)) {
+    throw InputError("a simulation can take over only from one with the same count, masses and precision");
+  }
   const State& other = *earlier.state_;
   cl_command_queue queue = state_->core->device.main_queue();
   with_cl_errors([&] {

@@ -111,6 +111,7 @@ Simulation::State::State(const Compute& compute, Scene given, const SolverKind& 
     throw InputError("a checkpoint keeps its precision; to change it, save the particles as PLY and load those");
   }
   if (!scene.resumed) initial = initial_particles(scene, kind, count.value_or(default_count.count));
+  if (initial && scene.particles && kind.doubts != nullptr) warnings = kind.doubts(*initial, scene);
   const Placement placement = initial ? place(*initial, scene.precision()) : scene.resumed->placement;
   with_cl_errors([&] {
     core = std::make_unique<SimulationCore>(compute, scene.precision(), placement);

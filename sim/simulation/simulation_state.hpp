@@ -21,6 +21,7 @@ struct Simulation::State {
   Scene scene;
   DefaultCount default_count;  ///< Empty unless this simulation chose its count.
   SharedParticles initial;     ///< Null when the scene resumes a checkpoint.
+  std::vector<std::string> warnings;
   std::unique_ptr<SimulationCore> core;
   std::optional<SolverContext> context;
   std::unique_ptr<Solver> solver;

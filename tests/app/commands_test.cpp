@@ -117,7 +117,7 @@ TEST(Commands, BadArgumentsAreOneClearMessage) {
            {{"report"}, "CAPTURE"},
            {{"report", "a.csv", "--fail-above", "5"}, "needs two captures"},
            {{"report", "a.csv", "--export", "excel", "b.csv"}, "presentmon or mangohud"},
-           {{"report", "a.csv", "--html", "a.csv"}, "named by two options"},
+           {{"report", "a.csv", "--html", "a.csv"}, "which is a capture to be read"},
            {{"bench", "pacnig"}, "did you mean 'pacing'"},
        }) {
     SCOPED_TRACE(arguments[0]);

@@ -73,10 +73,13 @@ TEST(Window, ASliderIsDraggedAndACaptureRecorded) {
 TEST(Window, AHitchIsOpenedInTheTimelineAndSavedAfterwards) {
   Desktop desktop(
       {"--size", "1280x720", "--particles", "1024", "--fps", "5", "--vsync", "off", "--screenshot", "last.png"});
-  desktop.program().signal(SIGSTOP);
-  ASSERT_TRUE(stops_drawing(desktop));
-  desktop.program().signal(SIGCONT);
-  ASSERT_TRUE(desktop.reaches([](const Row& row) { return number(row, "frame_ms") > 900; }));
+  const auto cause_hitch = [&] {
+    desktop.program().signal(SIGSTOP);
+    const bool stopped = stops_drawing(desktop);
+    desktop.program().signal(SIGCONT);
+    return stopped && desktop.reaches([](const Row& row) { return number(row, "frame_ms") > 900; });
+  };
+  ASSERT_TRUE(cause_hitch());
   // The plot lies between two rows, and its newest bar is at the right, where each row's value ends.
   const int row_end = desktop.find("vsync off").x + label_width("vsync off") / 2;
   desktop.click({row_end - 3, (desktop.find("Frame time").y + desktop.find("Last late frame").y) / 2});
@@ -86,6 +89,7 @@ TEST(Window, AHitchIsOpenedInTheTimelineAndSavedAfterwards) {
   desktop.move(lane);
   desktop.xdotool({"click", "--repeat", "5", "4"});
   desktop.drag(lane, {resume.x, lane.y});
+  ASSERT_TRUE(cause_hitch());  // V saves the last 30 s, and on a slow machine the first is older than that.
   desktop.key("v");
   ASSERT_TRUE(eventually([&] { return desktop.program().err().find(".json") != std::string::npos; }));
   desktop.quit();
@@ -275,7 +279,7 @@ TEST(Window, FilesAreDroppedAndTheSceneAndACheckpointSaved) {
   desktop.drop(folder.write("bad.xyz", "1 2 3\n4 nan 6\n"));
   ASSERT_TRUE(desktop.says("bad.xyz:2: y is 'nan'"));
   desktop.drop(folder.write("good.xyz", "1 2 3 200 0 0\n4 5 6 0 0 9\n7 8 0 1 1 1\n"));
-  ASSERT_TRUE(desktop.says("taken as colours"));
+  ASSERT_TRUE(desktop.says("colour from columns 4, 5, 6"));
   EXPECT_TRUE(desktop.shows("good"));
   EXPECT_TRUE(desktop.marks("scene good with 3 particles"));
 

@@ -3,6 +3,7 @@
 
 #include "io/checkpoint.hpp"
 #include "io/particle_formats.hpp"
+#include "report/frame_table.hpp"
 #include "support/checkpoint_parts.hpp"
 #include "support/devices.hpp"
 #include "support/files.hpp"
@@ -74,7 +75,22 @@ void expect_usable(const sim::ParticleFile& file) {
 TEST(Fuzz, Tables) {
   fuzz({"x,y,z,vx,vy,vz,mass\n1.5,-2,3,0.25,0,1e-3,2\n4,5,6,7,8,9,0.5\n", "Title\n\"X\";Y;Z;r;g;b\n1,5;2;3;4;5;6\n",
         "# a comment\n1 2 3 40 50 60\n4 5 6 7 8 9\n"},
-       3000, [](std::string_view bytes) { expect_usable(sim::parse_table(bytes, "in")); });
+       3000, [](std::string_view bytes) { expect_usable(sim::parse_text(bytes, "in")); });
+}
+
+TEST(Fuzz, FilesThatDescribeThemselves) {
+  std::vector<std::string> seeds{
+      "ITEM: NUMBER OF ATOMS\n1\nITEM: BOX BOUNDS xy xz yz\n-1 6 2\n0 9 -1\n0 2 1\nITEM: ATOMS xs ys zs\n0.5 0.25 1\n",
+      "1\nProperties=pos:R:3:masses:R:1:momenta:R:3\n1 2 3 2 8 10 12\n1\n\n1 2 3 2 8 10 12\n",
+      "FIELDS n x y z\nCOUNT 3 1 1 1\nPOINTS 1\nDATA ascii\n9 9 9 1 2 3\n"};
+  for (const char* name : {"dump-grains.liggghts", "molecule.xyz", "scan-intensity-rgb.pts", "sph-preamble.csv",
+                           "hash-first-cell.csv", "total-row.csv", "cloudcompare-count-comma.asc"}) {
+    seeds.push_back(read_file(fixture("everyday/particles") / name));
+  }
+  fuzz(seeds, 3000, [](std::string_view bytes) { expect_usable(sim::parse_text(bytes, "in")); });
+  fuzz({seeds[5]}, 500, [](std::string_view bytes) { expect_usable(sim::parse_text(bytes, "in.pts")); });
+  fuzz({"a,1,2,3\n#ff0000,4,5,6\n"}, 500,
+       [](std::string_view bytes) { expect_usable(sim::parse_text(bytes, "in", "skip,x,y,z")); });
 }
 
 TEST(Fuzz, Ply) {
@@ -85,6 +101,22 @@ TEST(Fuzz, Ply) {
 TEST(Fuzz, Tipsy) {
   fuzz({tipsy_bytes(std::endian::big, true), tipsy_bytes(std::endian::little, false)}, 3000,
        [](std::string_view bytes) { expect_usable(sim::parse_tipsy(bytes, "in")); });
+}
+
+TEST(Fuzz, Captures) {
+  std::vector<std::string> seeds{"10\n12\n8\n", "fps,frametime,cpu_load,elapsed\n100,10000,1,100000000\n",
+                                 "Time,Frametime\n9:00:01,900\n9:00:02,1100\n",
+                                 "# substep-capture 1\ntime_s,frame_ms,steps,commands\n1,16,2,a: n=1 run=2\n"};
+  for (const char* name : {"capframex.json", "frameview-generated.csv", "fraps-frametimes.csv", "one-column.csv"}) {
+    seeds.push_back(read_file(fixture("everyday/captures") / name));
+  }
+  const Folder folder;
+  fuzz(seeds, 2000, [&](std::string_view bytes) {
+    const app::FrameTable table = app::read_frame_table(folder.write("in", std::string(bytes)), std::nullopt);
+    EXPECT_FALSE(table.frames.empty());
+    for (const app::TableFrame& frame : table.frames)
+      EXPECT_TRUE(std::isfinite(frame.time_s) && !(frame.frame_ms < 0.0));
+  });
 }
 
 TEST(Fuzz, Scenes) {

@@ -57,18 +57,17 @@ TEST(ParticleFile, TipsyHasEitherByteOrderAndEitherHeader) {
 TEST(ParticleFile, SixColumnsAreGuessedAloudOrNamed) {
   const sim::ParticleFile coloured = load_bytes("1 2 3 255 0 10\n4 5 6 0 7 90\n");
   EXPECT_EQ(rows_of(coloured.particles), two_points);
-  EXPECT_THAT(coloured.assumption,
-              testing::HasSubstr("taken as colours; for velocities, use --columns x,y,z,vx,vy,vz"));
+  EXPECT_THAT(coloured.warnings, testing::ElementsAre(testing::HasSubstr("x,y,z,red,green,blue is a guess")));
   const sim::ParticleFile moving = load_bytes("1 2 3 0.5 -1 0\n");
   EXPECT_EQ(rows_of(moving.particles)[0], (Values{1, 2, 3, 0.5, -1, 0, 1}));
-  EXPECT_THAT(moving.assumption, testing::HasSubstr("taken as velocities"));
+  EXPECT_THAT(moving.warnings, testing::ElementsAre(testing::HasSubstr("x,y,z,vx,vy,vz is a guess")));
 
   const sim::ParticleFile named = load_bytes("1 2 3 255 0 10\n", "x,y,z,vx,vy,vz");
   EXPECT_EQ(rows_of(named.particles)[0], (Values{1, 2, 3, 255, 0, 10, 1}));
-  EXPECT_EQ(named.assumption, "");
+  EXPECT_THAT(named.warnings, testing::IsEmpty());
   EXPECT_EQ(rows_of(load_bytes("a;b;c;d\n7;3;2;1\n", "mass,z,y,x").particles)[0], (Values{1, 2, 3, 0, 0, 0, 7}));
   EXPECT_THAT([] { return load_bytes("1 2 3\n", "x,y,z,mass"); }, throws_with<InputError>("4 columns were named"));
-  EXPECT_THAT([] { return load_bytes("1 2 3\n", "a,b,c"); }, throws_with<InputError>("x, y and z must be among them"));
+  EXPECT_THAT([] { return load_bytes("1 2 3\n", "a,b,c"); }, throws_with<InputError>("x and y must be among them"));
 }
 
 TEST(ParticleFile, BadInputNamesItsPlaceAndCause) {

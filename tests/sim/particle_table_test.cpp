@@ -53,7 +53,7 @@ TEST(ParticleTable, BadInputNamesItsPlaceAndCause) {
   for (const auto& [bytes, message] : std::vector<std::pair<std::string, std::string>>{
            {"", "in.csv:1: found no particles"},
            {"x,y,z\n", "no particles"},
-           {"x,y,mass\n1,2,3\n", "in.csv:1: no column is named z"},
+           {"x,y,z,vx\n1,2,3,4\n", "in.csv:1: no column is named vy"},
            {"x,y,z,x\n1,2,3,4\n", "two columns are named x"},
            {"x,y,z\n1,2,3\n1,nan,3\n", "in.csv:3: y is 'nan'"},
            {"x,y,z\n1,2,3\n#DIV/0!,2,3\n", "in.csv:3: x is '#DIV/0!'"},

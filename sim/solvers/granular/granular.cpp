@@ -194,6 +194,13 @@ void admit_grains(Particles& particles, const Scene& scene, Masses masses) {
   }
 }
 
+std::vector<std::string> doubts_about_grains(const Particles& grains, const Scene& scene) {
+  constexpr double deepest_overlap = 0.1;  // Of a diameter. The soft grains of a deep pile press in by a few percent.
+  const double lightest = std::ranges::min(grains, {}, &Particle::mass).mass;
+  const double diameter = 2.0 * grain_radius(lightest, scene.parameters.as<GranularSettings>().density);
+  return doubts_about_room(grains, scene.parameters, (1.0 - deepest_overlap) * diameter);
+}
+
 // Beside the grid and the tally: the ids on both sides of the sort, the spin, the sorted grains, and for each slot a
 // partner's id and its springs.
 MemoryNeed granular_memory(const Scene& scene) {
@@ -236,6 +243,7 @@ SolverKind granular_solver() {
           .memory = granular_memory,
           .count_rule = granular_count_rule,
           .admit = admit_grains,
+          .doubts = doubts_about_grains,
           .takes_obstacles = true};
 }
 

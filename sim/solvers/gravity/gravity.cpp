@@ -1,6 +1,7 @@
 #include "solvers/gravity/gravity.hpp"
 
 #include "solvers/gravity/methods.hpp"
+#include "solvers/gravity/units.hpp"
 
 namespace substep::sim {
 namespace {
@@ -51,7 +52,8 @@ SolverKind gravity_solver() {
           .parameters = parameters_of<GravitySettings>(),
           .make = make_gravity,
           .memory = gravity_memory,
-          .count_rule = gravity_count_rule};
+          .count_rule = gravity_count_rule,
+          .doubts = doubts_about_units};
 }
 
 }  // namespace substep::sim

@@ -203,6 +203,12 @@ void admit_water(Particles& particles, const Scene& scene, Masses masses) {
   }
 }
 
+std::vector<std::string> doubts_about_water(const Particles& particles, const Scene& scene) {
+  constexpr double closest_share = 0.5;  // Of the spacing at rest. Nearest neighbours come closer than 1 once it flows.
+  const double spacing = std::cbrt(particles[0].mass / scene.parameters.as<WaterSettings>().density);
+  return doubts_about_room(particles, scene.parameters, closest_share * spacing);
+}
+
 // Beside the grid and the tally: the ids and the excess densities on both sides of the sort, and the sorted particles.
 MemoryNeed water_memory(const Scene& scene) {
   return {NeighbourGrid::bytes_per_particle + 2 * sizeof(cl_uint) +
@@ -223,6 +229,7 @@ SolverKind water_solver() {
       // first.
       .count_rule = [](const Scene& /*scene*/) { return CountRule{.growth = 4.0 / 3.0, .developed_cost = 1.15}; },
       .admit = admit_water,
+      .doubts = doubts_about_water,
       .takes_obstacles = true};
 }
 

@@ -23,6 +23,8 @@ class Draft {
   ~Draft();
 
   [[nodiscard]] const std::filesystem::path& path() const { return draft_; }
+  /// Gives it another final name, in the same folder.
+  void rename(std::filesystem::path path);
   /// Renames the draft to the final name. Throws Error, with the system's reason.
   void keep(Durability durability = Durability::kill) const;
 

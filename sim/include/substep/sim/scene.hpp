@@ -52,7 +52,8 @@ struct Scene {
   std::string checkpoint;                 ///< The name of that file, less the ending. `name` is the one stored in it.
   std::optional<std::size_t> auto_count;  ///< What a count of `auto` came to, once the scene has run.
   std::vector<std::filesystem::path> files;  ///< The scene's own and then the kernel's, for those that are on disk.
-  std::vector<std::string> notes;            ///< What was assumed in reading it.
+  std::string reading;  ///< One line on how the listing's file was read: its format, its count and its columns.
+  std::vector<std::string> warnings;  ///< What was guessed in reading the listing, or can be read two ways.
 
   [[nodiscard]] Precision precision() const;
   /// Of the listing or the checkpoint.

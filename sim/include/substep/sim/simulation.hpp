@@ -64,6 +64,10 @@ class Simulation {
   [[nodiscard]] const std::optional<std::string>& speed_shortfall() const;
   /// A sentence for the user, if the count has just been measured on a busy device, or cannot be kept for the next run.
   [[nodiscard]] const std::optional<std::string>& count_caveat() const;
+  /// A sentence for each way that loaded particles do not suit the scene, such as being in other units.
+  [[nodiscard]] const std::vector<std::string>& warnings() const;
+  /// Whether the two began with as many particles, of the same masses, for which their solvers were then sized.
+  [[nodiscard]] bool can_take_over(const Simulation& earlier) const;
   /// Sets a parameter, and returns the change to post to the Pacer. A choice takes its word's index. Throws InputError
   /// for a bad key or value, or a parameter whose Effect needs a new Simulation.
   [[nodiscard]] Change adjust(std::string_view key, double value);
@@ -82,7 +86,7 @@ class Simulation {
   /// As fault(), but looks now.
   [[nodiscard]] std::optional<std::string> check() const;
   /// Writes a checkpoint, a PLY file or a table, as the ending of `path` says. Throws Error, and then leaves the file
-  /// that was there as it was. A state with a fault is never written as a checkpoint.
+  /// that was there as it was. A state with a fault never replaces a file, and is never written as a checkpoint.
   void save(const std::filesystem::path& path) const { prepare_save(path)(); }
   /// Copies the state now, and returns the rest of save(), which can run on any thread while the steps go on.
   [[nodiscard]] std::function<void()> prepare_save(const std::filesystem::path& path) const;
@@ -90,7 +94,7 @@ class Simulation {
   // After each of these, step() is 0, as a new or restarted Pacer expects.
   /// Goes back to the initial particles, or to the checkpoint.
   void reset();
-  /// Goes on from where `earlier` is, which must have begun from the same particles.
+  /// Goes on from where `earlier` is. Throws InputError unless can_take_over().
   void take_over(const Simulation& earlier);
   /// Goes on from where it is.
   void restart_count();

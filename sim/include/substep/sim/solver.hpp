@@ -141,6 +141,9 @@ struct SolverKind {
   // Only Substep's own solvers can use these.
   /// If set, checks new particles and gives them their masses. It is given the volume around each where they have none.
   void (*admit)(std::vector<Particle>& particles, const Scene& scene, Masses masses) = nullptr;
+  /// If set, looks at loaded particles once they are admitted, and returns a warning for each way that they do not suit
+  /// the scene.
+  std::vector<std::string> (*doubts)(const std::vector<Particle>& particles, const Scene& scene) = nullptr;
   bool takes_obstacles = false;
 };
 
