@@ -118,7 +118,7 @@ void add_scene(CLI::App& command, SceneOptions& scene) {
   options.text("--load", "FILE", "Take the particles from a table, PLY, XYZ and others, or resume a checkpoint",
                scene.load);
   options.text("--columns", "NAMES", "What a table's columns are, such as x,y,z,vx,vy,vz", scene.columns);
-  options.text("--save", "FILE", "At the end, write particles (.csv, .tsv, .ply) or a checkpoint (.substep)",
+  options.text("--save", "FILE", "At the end, write particles (.csv, .tsv, .ply, .vtp) or a checkpoint (.substep)",
                scene.save);
   options.count({.key = "--save-every", .help = "Save every K steps too", .unit = "K", .min = 1}, scene.save_every);
 }

@@ -10,6 +10,7 @@ find_path(SUBSTEP_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 if(SUBSTEP_BUILD_SIM)
   find_package(glm REQUIRED)
   find_package(tomlplusplus REQUIRED)
+  find_package(assimp REQUIRED)
   find_package(ICU REQUIRED COMPONENTS uc)
 endif()
 

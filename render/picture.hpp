@@ -7,6 +7,7 @@
 #include "gl/gl.hpp"
 #include "snapshot/layout.hpp"
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,13 +36,23 @@ struct Look {
   Seconds trails{};
 };
 
+/// Distances to a mesh, on a cubic lattice that fills its obstacle's box.
+struct MeshField {
+  std::shared_ptr<const std::vector<float>> samples;  ///< With x running fastest.
+  glm::ivec3 counts{};
+  float spacing = 1.0F;  ///< In the samples' own unit.
+  int first_layer = 0;   ///< Of the renderer's texture, which sets it.
+};
+
 struct Obstacle {
-  enum class Shape { box, sphere, cylinder, funnel };
+  enum class Shape { box, sphere, cylinder, funnel, mesh };
 
   Shape shape = Shape::box;
   glm::vec3 centre{};
   glm::mat3 axes{1.0F};
-  glm::vec3 size{};  ///< Half of a box's sides, or the radius, the neck and half of the height.
+  glm::vec3 size{};  ///< Half of a box's or a field's sides, or the radius, the neck and half of the height.
+  int colour = 0;    ///< Its index in matter/lighting.glsl.
+  MeshField field;
 };
 
 /// The box and the obstacles around spheres and water. With a box, there is a floor under it.
@@ -51,7 +62,8 @@ struct Scenery {
   Box box = Box::none;
   glm::vec3 low{-1.0F};
   glm::vec3 high{1.0F};
-  std::vector<Obstacle> obstacles;  ///< At most 8.
+  std::vector<Obstacle> obstacles;  ///< At most 48.
+  GLuint fields = 0;                ///< The texture of the meshes, which the renderer sets.
   std::optional<std::size_t> highlighted;
 };
 

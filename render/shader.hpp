@@ -36,6 +36,10 @@ class Shader {
   void set(const char* name, glm::vec4 value) { gl_.Uniform4fv(find(name), 1, &value[0]); }
   void set(const char* name, const glm::mat3& value) { gl_.UniformMatrix3fv(find(name), 1, GL_FALSE, &value[0][0]); }
   void set(const char* name, const glm::mat4& value) { gl_.UniformMatrix4fv(find(name), 1, GL_FALSE, &value[0][0]); }
+  void set(const char* name, const std::vector<glm::mat4>& values) {
+    if (!values.empty())
+      gl_.UniformMatrix4fv(find(name), static_cast<GLsizei>(values.size()), GL_FALSE, &values[0][0][0]);
+  }
   /// Those of common/view.glsl.
   void set(const View& view);
   void bind(const char* sampler, GLuint texture, GLenum kind = GL_TEXTURE_2D);

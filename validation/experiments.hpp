@@ -47,6 +47,7 @@ struct Experiment {
 
 [[nodiscard]] std::vector<Experiment> gravity_experiments();
 [[nodiscard]] std::vector<Experiment> water_experiments();
+[[nodiscard]] std::vector<Experiment> liquid_experiments();
 [[nodiscard]] std::vector<Experiment> impact_experiments();
 [[nodiscard]] std::vector<Experiment> bulk_experiments();
 [[nodiscard]] std::vector<Experiment> swarm_experiments();

@@ -10,8 +10,8 @@ namespace substep::validation {
 
 std::vector<Experiment> all_experiments() {
   std::vector<Experiment> all;
-  for (const auto group :
-       {gravity_experiments, water_experiments, impact_experiments, bulk_experiments, swarm_experiments}) {
+  for (const auto group : {gravity_experiments, water_experiments, liquid_experiments, impact_experiments,
+                           bulk_experiments, swarm_experiments}) {
     for (const Experiment& experiment : group()) all.push_back(experiment);
   }
   return all;
@@ -38,6 +38,13 @@ void Trial::run_steps(std::uint64_t count) {
 
 void Trial::run_until(double moment) {
   run_steps(static_cast<std::uint64_t>(std::max(std::round((moment - time()) / time_step()), 0.0)));
+}
+
+double Trial::diagnostic(std::string_view key) const {
+  for (const sim::Diagnostic& figure : simulation.diagnostics()) {
+    if (figure.key == key) return figure.value;
+  }
+  return std::nan("");
 }
 
 void Trial::restart_with(std::string_view key, double value) {

@@ -30,6 +30,8 @@ class Trial {
 
   [[nodiscard]] sim::Particles particles() const { return sim::particles_of(simulation); }
   [[nodiscard]] sim::SavedState state() const { return sim::saved_state_of(simulation); }
+  /// Not a number if the solver has none with that key.
+  [[nodiscard]] double diagnostic(std::string_view key) const;
   [[nodiscard]] double time() const { return simulation.time_at(pacer_.status().step); }
   [[nodiscard]] double time_step() const { return simulation.workload().time_step(); }
 

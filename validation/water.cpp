@@ -1,5 +1,6 @@
 // Water against measurements and exact solutions, and the walls that hold water and sand. Units are SI.
 
+#include "column_fronts.hpp"
 #include "scene/box_settings.hpp"
 #include "scene/obstacle.hpp"
 #include "trial.hpp"
@@ -24,84 +25,26 @@ sim::Scene planar_water(glm::dvec2 tank, glm::dvec2 block, double spacing, const
   return scene_from("solver = 'water'\nparticles.source = 'block'", values);
 }
 
-// The front of a collapsing column of width a, from Martin and Moyce (1952), as the PySPH and Lethe projects read it
-// off their plots. A point is the time T = t sqrt(2g / a), and the front's distance from the back wall over a.
-std::vector<Curve> martin_and_moyce() {
-  return {{"Martin and Moyce, via PySPH",
-           {{0.832, 1.217},
-            {1.219, 1.474},
-            {1.997, 2.292},
-            {2.547, 2.995},
-            {3.345, 4.134},
-            {4.034, 4.944},
-            {4.418, 5.881},
-            {5.091, 6.980},
-            {5.685, 7.945},
-            {6.306, 8.966},
-            {6.822, 9.986},
-            {7.439, 10.963},
-            {8.031, 11.977},
-            {8.633, 13.005},
-            {9.237, 13.970}},
-           true},
-          {"Martin and Moyce, via Lethe",
-           {{0, 1},
-            {0.41, 1.11},
-            {0.84, 1.23},
-            {1.19, 1.44},
-            {1.43, 1.67},
-            {1.63, 1.89},
-            {1.82, 2.11},
-            {1.97, 2.33},
-            {2.2, 2.56},
-            {2.32, 2.78},
-            {2.5, 3},
-            {2.64, 3.22},
-            {2.82, 3.44},
-            {2.96, 3.67}},
-           true}};
-}
-
 // In a channel as wide as the column, with the solver's own settings unless `values` has others.
 std::vector<glm::dvec2> follow_front(const Compute& compute, Scale scale, Values values) {
-  constexpr double a = 0.05715;  // Martin and Moyce's column was 2.25 inches wide.
+  constexpr double a = column_width;
   const bool full = scale == Scale::full;
-  const double time_unit = std::sqrt(a / (2 * earth_gravity));
   // Sound is 14 times as fast as a free fall from the top of the column, which keeps compression under 1%.
   values.insert(values.end(),
                 {{"box.high.y", a}, {"block.high.y", a}, {"water.sound_speed", 20 * std::sqrt(2 * a * earth_gravity)}});
   Trial trial(compute, planar_water({(full ? 20 : 6) * a, 2.5 * a}, {a, 2 * a}, a / (full ? 48 : 10), values));
-  std::vector<glm::dvec2> fronts;
-  for (int tenth = 0; tenth <= (full ? 92 : 33); ++tenth) {
-    trial.run_until(0.1 * tenth * time_unit);
-    double front = 0.0;
-    for (const sim::Particle& particle : trial.particles()) front = std::max(front, particle.position.x);
-    fronts.emplace_back(trial.time() / time_unit, front / a);
-  }
-  return fronts;
+  return follow_column_front(trial, full ? 9.2 : 3.3);
 }
 
 Result column_collapse(const Compute& compute, Scale scale) {
-  // In T. A real gate takes time to lift, and this is the Lethe project's allowance for it.
-  constexpr double gate_delay = 0.175;
-  Result result{.plot = {"T = t sqrt(2g / a)", "front / a", martin_and_moyce()}};
-  const auto compare = [&](const std::string& label, std::vector<glm::dvec2> fronts, double shift, double most) {
-    for (glm::dvec2& point : fronts) point.x += shift;
-    double worst = 0.0;
-    for (const Curve& measured : martin_and_moyce()) {
-      for (const glm::dvec2 point : measured.points) {
-        if (point.x >= 0.8 && point.x <= 3.4)
-          worst = std::max(worst, percent_off(interpolate(fronts, point.x), point.y));
-      }
-    }
-    result.findings.push_back({fmt::format("front from T = 0.8 to 3.4, {}: worst error, %", label), worst, 0.0, most});
-    result.plot.curves.push_back({"Substep, " + label, fronts});
-  };
+  Result result{.plot = column_plot()};
   const std::vector<glm::dvec2> fronts = follow_front(compute, scale, {});
-  compare("T + 0.175", fronts, gate_delay, 10.0);
-  compare("unshifted", fronts, 0.0, HUGE_VAL);
-  if (scale == Scale::full)
-    compare("T + 0.175, no wall drag", follow_front(compute, scale, {{"water.wall_drag", 0}}), gate_delay, HUGE_VAL);
+  compare_fronts("T + 0.175", fronts, gate_delay, 10.0, result);
+  compare_fronts("unshifted", fronts, 0.0, HUGE_VAL, result);
+  if (scale == Scale::full) {
+    compare_fronts("T + 0.175, no wall drag", follow_front(compute, scale, {{"water.wall_drag", 0}}), gate_delay,
+                   HUGE_VAL, result);
+  }
   return result;
 }
 
@@ -172,7 +115,7 @@ Result viscous_decay(const Compute& compute, Scale scale) {
 double count_inside_walls(const Trial& trial) {
   const sim::Parameters& parameters = trial.simulation.scene().parameters;
   const sim::Box box = sim::solver_box(parameters).value().checked();
-  std::vector<sim::Obstacle> obstacles = sim::obstacles_of(parameters);
+  std::vector<sim::Obstacle> obstacles = sim::obstacles_of(trial.simulation.scene());
   for (sim::Obstacle& obstacle : obstacles) obstacle.centre = obstacle.centre_at(trial.time());
   const sim::Particles particles = trial.particles();
   return static_cast<double>(std::count_if(particles.begin(), particles.end(), [&](const sim::Particle& p) {

@@ -19,11 +19,8 @@ struct SolverJob {
   bool pressed = false;  ///< Its grains are swollen until each touches the six beside it.
 };
 
-double neighbours_in(const sim::Simulation& simulation) {
-  for (const sim::Diagnostic& figure : simulation.diagnostics()) {
-    if (figure.key == "neighbours" || figure.key == "contacts") return figure.value;
-  }
-  return std::nan("");
+double neighbours_in(const validation::Trial& trial) {
+  return trial.diagnostic(trial.simulation.scene().solver == "granular" ? "contacts" : "neighbours");
 }
 
 struct StepTimes {
@@ -77,7 +74,7 @@ Row solver_row(const Compute& compute, const SolverJob& job, std::optional<std::
           {"textbook_ms", textbook},
           {"ratio", textbook / ours.mean_ms},
           {"sim_time_per_s", 1000.0 * trial.time_step() / ours.mean_ms},
-          {"neighbours", neighbours_in(trial.simulation)},
+          {"neighbours", neighbours_in(trial)},
           {"state_hash", trial.simulation.state_hash()}};
 }
 
@@ -127,7 +124,7 @@ void bench_scaling(Bench& bench, const Report& report) {
               {"step_ms", times.mean_ms},
               {"spread_percent", 100.0 * times.spread},
               {"times_dearer", times.mean_ms / std::exchange(first_ms, times.mean_ms)},
-              {"neighbours", neighbours_in(trial.simulation)},
+              {"neighbours", neighbours_in(trial)},
               {"bytes_each", static_cast<double>(sim::bytes_per_particle(scene))},
               {"state_hash", trial.simulation.state_hash()}});
     }

@@ -4,6 +4,7 @@
 #include "core/arithmetic.hpp"
 #include "io/checkpoint.hpp"
 #include "io/table_text.hpp"
+#include "io/vtk.hpp"
 
 #include <fmt/format.h>
 
@@ -44,8 +45,17 @@ bool SaveSeries::could_write(const std::filesystem::path& file) const {
 }
 
 Write SaveSeries::stage(const sim::Simulation& simulation) {
+  const bool fresh = !saved_ && !simulation.scene().resumed;
   saved_ = simulation.overall_step(simulation.step());
-  return stage_save(simulation, path_at(*saved_).string());
+  const std::filesystem::path file = path_at(*saved_);
+  Write write = stage_save(simulation, file.string());
+  if (!sim::named_as_vtp(path_)) return write;
+  return [write = std::move(write), index = std::filesystem::path(path_).replace_extension(".pvd"), file,
+          time = simulation.time(), fresh] {
+    std::string done = write();
+    sim::add_to_pvd(index, file, time, fresh);
+    return done;
+  };
 }
 
 }  // namespace substep::app

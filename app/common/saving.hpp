@@ -22,7 +22,7 @@ class SaveSeries {
 
   /// The step of the next save. Empty if there is no series.
   [[nodiscard]] std::optional<std::uint64_t> next_stop(const sim::Simulation& simulation) const;
-  /// Stages the save that is due, and moves on to the next.
+  /// Stages the save that is due, and moves on to the next. VTK files are listed in a .pvd file beside them.
   [[nodiscard]] Write stage(const sim::Simulation& simulation);
   /// Whether one of the numbered files could be `file`.
   [[nodiscard]] bool could_write(const std::filesystem::path& file) const;

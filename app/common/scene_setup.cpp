@@ -5,6 +5,7 @@
 #include "common/saving.hpp"
 #include "core/particle_store.hpp"
 #include "io/checkpoint.hpp"
+#include "io/mesh_file.hpp"
 
 #include <substep/error.hpp>
 
@@ -17,7 +18,9 @@ namespace {
 std::vector<UsedFile> files_used_by(const sim::Scene& scene, const SceneOptions& options) {
   std::vector<UsedFile> files;
   for (const std::filesystem::path& file : scene.files) {
-    files.push_back({file, files.empty() ? "the scene itself" : "part of the scene's kernel"});
+    files.push_back({file, files.empty()             ? "the scene itself"
+                           : sim::is_mesh_file(file) ? "one of the scene's meshes"
+                                                     : "part of the scene's kernel"});
   }
   // Saving over the loaded file is how a run is carried on.
   if (options.load) files.push_back({*options.load, "the file of --load", "--save"});
@@ -48,7 +51,7 @@ sim::Scene read_scene(const SceneOptions& options, const std::vector<Output>& ou
 
 sim::Scene set_up_scene(const SceneOptions& options, std::vector<Output> outputs) {
   if (options.save_every && !options.save) throw InputError("--save-every needs --save, to name the files");
-  outputs.insert(outputs.begin(), {"--save", options.save, "CSV", {".csv", ".tsv", ".ply", ".substep"}});
+  outputs.insert(outputs.begin(), {"--save", options.save, "CSV", {".csv", ".tsv", ".ply", ".vtp", ".substep"}});
   sim::Scene scene = read_scene(options, outputs);
   for (const std::string& assignment : options.assignments) {
     const std::size_t equals = assignment.find('=');

@@ -1,6 +1,7 @@
 #include "common/summary.hpp"
 
 #include "base/text.hpp"
+#include "common/scene_setup.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -17,6 +18,10 @@ Json to_json(const std::optional<Hertz>& rate) {
   return rate ? Json(rate->value) : Json();
 }
 
+Json to_json(sim::Vector3 vector) {
+  return {vector.x, vector.y, vector.z};
+}
+
 // A contract with users' scripts: add keys, and never rename one.
 Json to_json(const Outcome& outcome, const std::optional<DrawnOutcome>& drawn) {
   Json json{{"scene", outcome.scene},
@@ -29,6 +34,11 @@ Json to_json(const Outcome& outcome, const std::optional<DrawnOutcome>& drawn) {
             {"sim_time", outcome.simulated_time},
             {"state_hash", outcome.state_hash}};
   for (const sim::Diagnostic& diagnostic : outcome.diagnostics) json[diagnostic.key] = diagnostic.value;
+  for (const sim::BodyReading& body : outcome.bodies) {
+    json["bodies"][body.name] = {{"centre", to_json(body.centre)},
+                                 {"velocity", to_json(body.velocity)},
+                                 {"force", body.force ? to_json(*body.force) : Json()}};
+  }
   if (!drawn) return json;
 
   json.update(app::to_json(drawn->pacing));
@@ -72,6 +82,13 @@ void print_text(const Outcome& outcome, const std::optional<DrawnOutcome>& drawn
   print_line("Simulated time", fmt::format("{:.6g}", outcome.simulated_time));
   for (const sim::Diagnostic& diagnostic : outcome.diagnostics) {
     print_line(diagnostic.label, fmt::format("{:.4g}", diagnostic.value));
+  }
+  for (const sim::BodyReading& body : outcome.bodies) {
+    if (!body.force) continue;
+    const auto text = [](sim::Vector3 v) { return fmt::format("({:.3g}, {:.3g}, {:.3g})", v.x, v.y, v.z); };
+    print_line(
+        &body == outcome.bodies.data() ? "Bodies" : "",
+        fmt::format("{} at {} m, {} m/s, {} N", body.name, text(body.centre), text(body.velocity), text(*body.force)));
   }
   print_line("State hash", outcome.state_hash);
   if (!drawn) return;
@@ -130,10 +147,13 @@ Outcome outcome_of(const sim::Simulation& simulation, const DeviceInfo& device, 
           .steps_per_second = seconds > 0.0 ? static_cast<double>(status.total_steps) / seconds : 0.0,
           .simulated_time = simulation.time_at(status.step),
           .state_hash = simulation.state_hash(),
-          .diagnostics = simulation.diagnostics()};
+          .diagnostics = simulation.diagnostics(),
+          .bodies = simulation.bodies(status.step),
+          .shortcomings = simulation.shortcomings()};
 }
 
 void print_summary(const Outcome& outcome, const std::optional<DrawnOutcome>& drawn, bool as_json) {
+  for (const std::string& shortcoming : outcome.shortcomings) say("warning: " + shortcoming);
   if (as_json) {
     print_json(to_json(outcome, drawn));
   } else {

@@ -21,6 +21,8 @@ struct Outcome {
   double simulated_time = 0.0;
   std::string state_hash;
   std::vector<sim::Diagnostic> diagnostics;
+  std::vector<sim::BodyReading> bodies;
+  std::vector<std::string> shortcomings;
 };
 
 /// What drawing adds to it.

@@ -15,6 +15,9 @@ sim::Scene scene_as_shown(RunState& run) {
   set_camera(scene.parameters, run.viewer.mouse().goal());
   for (const sim::Obstacle& obstacle : run.simulation.shown_by(run.simulation.handoff().acquire()).obstacles) {
     scene.parameters.set_vector(fmt::format("obstacles.{}.centre", obstacle.name), sim::from_glm(obstacle.centre));
+    if (!obstacle.density) continue;
+    const glm::dvec3 turn = glm::degrees(glm::eulerAngles(glm::quat_cast(obstacle.axes)));
+    scene.parameters.set_vector(fmt::format("obstacles.{}.turn", obstacle.name), sim::from_glm(turn));
   }
   scene.parameters.set("pacing", name(run.simulation.pacer().settings().pacing));
   scene.parameters.set("speed", run.simulation.pacer().settings().speed);

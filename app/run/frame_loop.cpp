@@ -61,7 +61,7 @@ void FrameLoop::run() {
   }
 
   presenter_.rest();
-  run_.saves.poll();
+  run_.saves.save_if_due();
   host_cpu_share_ = (process_cpu_time() - cpu_before) / (host_now() - started);
 }
 

@@ -3,7 +3,9 @@
 #include "base/text.hpp"
 #include "common/kernel_crash.hpp"
 #include "io/checkpoint.hpp"
+#include "io/mesh_file.hpp"
 #include "simulation/reload.hpp"
+#include "simulation/tank_tables.hpp"
 
 #include <algorithm>
 
@@ -45,6 +47,10 @@ void Loader::open(const std::string& name_or_path, const sim::Scene& running) {
     } else if (sim::is_checkpoint(name_or_path)) {
       job.watch.emplace();
       scene = sim::load_checkpoint(name_or_path);
+    } else if (sim::is_mesh_file(name_or_path) &&
+               (sim::find_solver(scene.solver).takes_obstacles || !lower(name_or_path).ends_with(".ply"))) {
+      job.result.begun_from = running.parameters;
+      scene.reading = sim::add_mesh_obstacle(scene, name_or_path);
     } else {
       job.result.begun_from = running.parameters;
       sim::use_particle_file(scene, name_or_path, "");

@@ -25,7 +25,7 @@ class Loader {
   /// `watch` is of the files that the first simulation came from.
   Loader(Compute compute, SceneWatch watch) : compute_(std::move(compute)), watch_(std::move(watch)) {}
 
-  /// A built-in scene's name, a scene's file or folder, a checkpoint, or particles to put into `running`.
+  /// A built-in scene's name, a scene's file or folder, a checkpoint, or particles or a mesh to put into `running`.
   void open(const std::string& name_or_path, const sim::Scene& running);
   /// Starts `running` again with `count` particles.
   void restart(const sim::Scene& running, std::size_t count);

@@ -30,6 +30,7 @@ class PacedSimulation {
   // As in sim::Simulation.
   [[nodiscard]] bool can_pass_to(const sim::Simulation& next) const { return next.can_take_over(*simulation_); }
   [[nodiscard]] const std::vector<std::string>& warnings() const { return simulation_->warnings(); }
+  [[nodiscard]] std::vector<std::string> shortcomings() const { return simulation_->shortcomings(); }
   [[nodiscard]] const sim::Scene& scene() const { return simulation_->scene(); }
   [[nodiscard]] std::size_t count() const { return simulation_->count(); }
   [[nodiscard]] double time_step() const { return simulation_->workload().time_step(); }

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <ostream>
+#include <utility>
 
 namespace substep::app {
 
@@ -29,7 +30,9 @@ std::string write_screenshot(const render::Image& image, const std::string& path
 
 void Saves::write(Write job, bool announced) {
   finish();
-  writing_ = std::async(std::launch::async, std::move(job));
+  writing_ = std::async(std::launch::async, [job = std::move(job)]() mutable {
+    return std::exchange(job, nullptr)();  // What it holds is freed on its own thread too.
+  });
   announced_ = announced;
 }
 
@@ -57,12 +60,17 @@ void Saves::save_state(std::string_view ending) {
   write(simulation_.stage_save(unused_name(simulation_.scene().name, ending)), true);
 }
 
-void Saves::poll() {
+void Saves::save_if_due() {
   if (const auto stop = next_stop(); stop && simulation_.pacer().status().step >= *stop) {
     simulation_.pacer().drain();
     write(simulation_.stage_save(series_), false);
   }
-  if (writing_.valid() && writing_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) finish();
+}
+
+void Saves::poll() {
+  if (writing_.valid() && writing_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+  finish();
+  save_if_due();
 }
 
 bool Saves::finish() {

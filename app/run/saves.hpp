@@ -24,7 +24,9 @@ class Saves {
   /// `ending` gives the format.
   void save_state(std::string_view ending);
 
-  /// Makes the save of `--save-every` if stepping has stopped for it, and reports on what has been written.
+  /// Makes the save of `--save-every` if stepping has stopped for it. It waits for the last file to be written.
+  void save_if_due();
+  /// The same, and reports on what has been written, but never waits: on a slow disk the steps do, and frames go on.
   void poll();
   /// The step at which stepping must stop for the next save of `--save-every`.
   [[nodiscard]] std::optional<std::uint64_t> next_stop() const { return simulation_.next_save(series_); }

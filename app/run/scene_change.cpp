@@ -78,7 +78,7 @@ std::vector<Notice> start_notices(const PacedSimulation& simulation, const Devic
 }
 
 void reset_scene(RunState& run, PacingSettings& settings) {
-  run.saves.poll();  // A save that is due needs the state from before.
+  run.saves.save_if_due();  // A save that is due needs the state from before.
   run.simulation.reset();
   note_fresh_start(run, settings);
 }

@@ -1,5 +1,6 @@
 #include "run/status_notices.hpp"
 
+#include "base/text.hpp"
 #include "scene/common_settings.hpp"
 
 #include <fmt/format.h>
@@ -48,6 +49,7 @@ void update_status_notices(RunState& run) {
   notices.set_condition("rate", slow_drawing_notice(run, status));
   notices.set_condition("snap", snapped_rate_notice(run, status));
   notices.set_condition("speed", slow_device_notice(run.simulation));
+  notices.set_condition("solver", join(run.simulation.shortcomings(), "\n"));
   notices.set_condition("detail", thinning_notice(run.viewer.governor().detail().stride));
   notices.set_condition("clock",
                         status.host_timed ? "the driver's timestamps are unusable; pacing on the host clock" : "");

@@ -48,13 +48,15 @@ std::optional<MouseControl::Grip> MouseControl::pick(const Shown& shown, glm::dv
   const glm::dvec3 far = glm::max(one, other);
   const double enter = std::max({near.x, near.y, near.z, 0.0});
   const double leave = std::min({far.x, far.y, far.z});
+  std::vector<sim::Obstacle> now;
+  for (const sim::Obstacle& obstacle : shown.obstacles) now.push_back(obstacle.stopped_at(shown.time));
+  const double stride = (leave - enter) / samples;
   for (int sample = 0; sample < samples && enter < leave; ++sample) {
-    const glm::dvec3 point = eye + std::lerp(enter, leave, (sample + 0.5) / samples) * ray;
-    for (std::size_t index = 0; index < shown.obstacles.size(); ++index) {
-      const sim::Obstacle& obstacle = shown.obstacles[index];
-      const glm::dvec3 swung = obstacle.centre_at(shown.time) - obstacle.centre;
-      if (obstacle.shape != sim::Obstacle::Shape::funnel && !obstacle.clear_of(point - swung, 0.0)) {
-        return Grip{index, point, obstacle.centre - point};
+    const glm::dvec3 point = eye + (enter + (sample + 0.5) * stride) * ray;
+    for (std::size_t index = 0; index < now.size(); ++index) {
+      const double margin = now[index].field ? stride / 2.0 : 0.0;  // A mesh may be only a sheet.
+      if (now[index].shape != sim::Obstacle::Shape::funnel && !now[index].clear_of(point, margin)) {
+        return Grip{index, point, shown.obstacles[index].centre - point};
       }
     }
   }
@@ -114,9 +116,12 @@ Gesture MouseControl::follow(const Shown& shown, sim::Tool tool, const std::opti
     goal_.pan(shift / fit_.scale);
     camera_.pan(shift / fit_.scale);
   }
-  if (mode_ == Mode::drag && grip_ && shown.appearance.box && shift != glm::vec2()) {
-    slide(*grip_, *shown.appearance.box, eye, ray);
-    gesture.drag = {grip_->obstacle, grip_->point + grip_->to_centre};
+  if (mode_ == Mode::drag && grip_ && grip_->obstacle < shown.obstacles.size() && shown.appearance.box) {
+    const bool moved = shift != glm::vec2();
+    if (moved) slide(*grip_, *shown.appearance.box, eye, ray);
+    // A free body would fall if it were not held in every frame.
+    if (moved || shown.obstacles[grip_->obstacle].density)
+      gesture.drag = {grip_->obstacle, grip_->point + grip_->to_centre};
   }
   if (mode_ == Mode::touch && ImGui::IsMousePosValid()) {
     // It shrinks with the scene, so that it holds the same particles however much room the panels leave.

@@ -11,11 +11,18 @@ render::Scenery scenery_of(const Shown& shown) {
   render::Scenery scenery{.box = shown.appearance.walled ? render::Scenery::Box::tank : render::Scenery::Box::periodic,
                           .low = shown.in_frame(box->low),
                           .high = shown.in_frame(box->high)};
-  for (const sim::Obstacle& obstacle : shown.obstacles) {
+  for (const sim::Obstacle& moving : shown.obstacles) {
+    const sim::Obstacle obstacle = moving.stopped_at(shown.time);
+    const std::shared_ptr<const sim::DistanceField>& field = obstacle.field;
     scenery.obstacles.push_back({.shape = static_cast<render::Obstacle::Shape>(obstacle.shape),
-                                 .centre = shown.in_frame(obstacle.centre_at(shown.time)),
+                                 .centre = shown.in_frame(obstacle.centre),
                                  .axes = obstacle.axes,
-                                 .size = obstacle.size / shown.appearance.frame.radius});
+                                 .size = (field ? field->reach() : obstacle.size) / shown.appearance.frame.radius,
+                                 .colour = obstacle.colour});
+    if (!field) continue;
+    scenery.obstacles.back().field = {.samples = {field, &field->samples()},
+                                      .counts = field->counts(),
+                                      .spacing = static_cast<float>(field->spacing())};
   }
   return scenery;
 }

@@ -43,7 +43,11 @@ Shown SnapshotHistory::at(Shown newest, double position) {
   newest.stamp = to.stamp;
   newest.time = std::lerp(from.time, to.time, share_);
   for (std::size_t index = 0; index < newest.obstacles.size(); ++index) {
-    newest.obstacles[index].centre = glm::mix(from.obstacles.at(index).centre, to.obstacles.at(index).centre, share_);
+    const sim::Obstacle& before = from.obstacles.at(index);
+    const sim::Obstacle& after = to.obstacles.at(index);
+    newest.obstacles[index].centre = glm::mix(before.centre, after.centre, share_);
+    newest.obstacles[index].axes =
+        glm::mat3_cast(glm::slerp(glm::quat_cast(before.axes), glm::quat_cast(after.axes), share_));
   }
   return newest;
 }

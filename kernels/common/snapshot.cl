@@ -16,10 +16,14 @@ kernel void pack_snapshot(global const real4* position, global const real4* velo
                           global const real* field, global const real* emptiness, uint field_stride,
                           uint field_component, uint emptiness_stride, uint emptiness_component, real4 centre,
                           real per_radius, uint tone_source, uint species, real tone_scale, real tone_offset,
-                          uint trait_source, real trait_scale, real trait_offset) {
+                          uint trait_source, real trait_scale, real trait_offset, uint hides_massless) {
   const uint i = get_global_id(0);
   if (i >= count) return;
   const uint particle = id ? id[i] : i;
+  if (hides_massless && position[i].w == 0) {
+    packed[particle] = 0;
+    return;
+  }
   const uint bits = look[particle];
 
   real value;
@@ -33,10 +37,11 @@ kernel void pack_snapshot(global const real4* position, global const real4* velo
 
   uint trait = (bits >> 8) & 15u;
   if (trait_source != TRAIT_POPULATION) {
-    const real share = trait_source == TRAIT_RADIUS
-                           ? cbrt(position[i].w) * trait_scale + trait_offset
-                           : (emptiness[(size_t)emptiness_stride * i + emptiness_component] - 0.4f) / 0.5f *
-                                 fmin(length(velocity[i].xyz) * trait_scale, (real)1);
+    // A solver with no `emptiness` keeps its own measure of spray beside the velocity.
+    const real share = trait_source == TRAIT_RADIUS ? cbrt(position[i].w) * trait_scale + trait_offset
+                       : !emptiness                 ? velocity[i].w
+                                    : (emptiness[(size_t)emptiness_stride * i + emptiness_component] - 0.4f) / 0.5f *
+                                          fmin(length(velocity[i].xyz) * trait_scale, (real)1);
     trait = min(convert_uint_sat_rte(15 * (float)share), 15u);
   }
 

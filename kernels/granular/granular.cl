@@ -139,6 +139,12 @@ kernel void move_grains(uint2 range, SubstepGrid grid, global const uint* restri
                         global uint* restrict id, global uint* partners, global real8* springs) {
   TAKE_ITEM(i, range);
   if (halted(faults)) return;
+#ifdef ABSENT_PARTICLES
+  if (i >= starts[(uint)grid.cells.x * (uint)grid.cells.y * (uint)grid.cells.z]) {
+    position[i] = velocity[i] = spin[i] = extras[i] = 0;
+    return;
+  }
+#endif
   const real4 here = sorted_position[i];
   const real8 own = sorted_motion[i];
   const uint own_id = sorted_id[i];
@@ -224,6 +230,7 @@ kernel void move_grains(uint2 range, SubstepGrid grid, global const uint* restri
 }
 
 INLINE real8 tally_of(real4 position, real4 velocity, real4 extra) {
+  if (position.w == 0) return 0;
   const real speed2 = dot(velocity.xyz, velocity.xyz);
   return (real8)(position.w * speed2 / 2, extra.x, 0, 0, sqrt(speed2), extra.y, 0, 0);
 }

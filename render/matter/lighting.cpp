@@ -1,6 +1,5 @@
 #include "matter/lighting.hpp"
 
-#include <fmt/format.h>
 #include <glm/ext/matrix_transform.hpp>
 
 namespace substep::render {
@@ -16,8 +15,7 @@ constexpr float lit_radius = 1.06F;
 
 Constants constants_of(const Scenery& scenery) {
   unsigned shapes = 0;
-  for (std::size_t index = 0; index < scenery.obstacles.size(); ++index)
-    shapes |= static_cast<unsigned>(scenery.obstacles[index].shape) << 2 * index;
+  for (const Obstacle& obstacle : scenery.obstacles) shapes |= 1U << static_cast<unsigned>(obstacle.shape);
   return {{"box_kind", static_cast<int>(scenery.box)},
           {"obstacles", static_cast<int>(scenery.obstacles.size())},
           {"shapes", static_cast<int>(shapes)}};
@@ -28,12 +26,16 @@ void set_scenery(Shader& shader, const Scenery& scenery) {
   shader.set("box_low", scenery.low);
   shader.set("box_high", scenery.high);
 
-  for (std::size_t index = 0; index < scenery.obstacles.size(); ++index) {
-    const Obstacle& obstacle = scenery.obstacles[index];
-    shader.set(fmt::format("obstacle_centre[{}]", index).c_str(), obstacle.centre);
-    shader.set(fmt::format("obstacle_axes[{}]", index).c_str(), obstacle.axes);
-    shader.set(fmt::format("obstacle_size[{}]", index).c_str(), obstacle.size);
+  std::vector<glm::mat4> packed;
+  for (const Obstacle& obstacle : scenery.obstacles) {
+    const MeshField& field = obstacle.field;
+    const float spacing = field.samples ? 2.0F * obstacle.size.x / static_cast<float>(field.counts.x - 1) : 0.0F;
+    packed.emplace_back(glm::vec4(obstacle.axes[0], obstacle.size.x), glm::vec4(obstacle.axes[1], obstacle.size.y),
+                        glm::vec4(obstacle.centre, obstacle.size.z),
+                        glm::vec4(static_cast<int>(obstacle.shape), obstacle.colour, field.first_layer, spacing));
   }
+  shader.set("packed_obstacles", packed);
+  shader.bind("fields", scenery.fields, GL_TEXTURE_3D);
 }
 
 Lighting::Lighting(const Gl& gl, Method method)

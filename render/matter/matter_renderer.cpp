@@ -31,6 +31,7 @@ MatterRenderer::MatterRenderer(const Gl& gl, Method method, GLuint ramp)
       method_(method),
       ramp_(ramp),
       largest_side_(std::min(largest_target(gl), longest_supersampled_side)),
+      fields_(gl),
       painter_(gl, method),
       lighting_(gl, method),
       spheres_(gl, method, "matter/spheres.glsl"),
@@ -40,7 +41,8 @@ MatterRenderer::MatterRenderer(const Gl& gl, Method method, GLuint ramp)
       shaded_(gl, GL_RGBA8),
       softened_(gl, GL_RGBA8) {}
 
-void MatterRenderer::draw(GLuint framebuffer, Size size, const Picture& picture) {
+void MatterRenderer::draw(GLuint framebuffer, Size size, Picture picture) {
+  fields_.attach_to(picture.scenery);
   const MatterEffort& effort = matter_efforts.at(static_cast<std::size_t>(picture.detail.quality));
   const bool too_large = effort.scale * std::max(size.width, size.height) > largest_side_;
   const bool liquid = picture.look.style == Style::water;

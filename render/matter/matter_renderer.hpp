@@ -1,6 +1,7 @@
 #pragma once
 
 #include "matter/lighting.hpp"
+#include "matter/mesh_fields.hpp"
 #include "matter/water_layers.hpp"
 
 namespace substep::render {
@@ -11,13 +12,14 @@ class MatterRenderer {
   /// `ramp` is a texture of the tones' colours.
   MatterRenderer(const Gl& gl, Method method, GLuint ramp);
 
-  void draw(GLuint framebuffer, Size size, const Picture& picture);
+  void draw(GLuint framebuffer, Size size, Picture picture);
 
  private:
   const Gl& gl_;
   Method method_;
   GLuint ramp_;
   int largest_side_;
+  MeshFields fields_;
   BallPainter painter_;
   Lighting lighting_;
   std::optional<WaterLayers> water_layers_;

@@ -37,7 +37,9 @@ struct Appearance {
   Extent frame;  ///< What the snapshot's coordinates are relative to.
   std::vector<ColourScale> scales;
   snapshot::Trait trait = snapshot::Trait::population;
-  ParticleField emptiness;  ///< For spray: the share of a particle's surroundings that holds no water.
+  /// For spray: the share of a particle's surroundings that holds no water. Without it, the velocity's w is the spray.
+  ParticleField emptiness;
+  bool has_absent = false;  ///< Particles with no mass are not there: they wait for an emitter, or have been drained.
   double smallest_radius = 0.0;
   double largest_radius = 0.0;
   std::optional<Box> box;

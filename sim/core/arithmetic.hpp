@@ -4,6 +4,7 @@
 
 #include <glm/vec3.hpp>
 
+#include <algorithm>
 #include <cstdint>
 
 namespace substep::sim {
@@ -15,6 +16,14 @@ template <typename Integer>
 
 [[nodiscard]] inline double share_of(std::uint64_t part, std::uint64_t whole) {
   return static_cast<double>(part) / static_cast<double>(whole);
+}
+
+[[nodiscard]] inline double product_of(glm::dvec3 vector) {
+  return vector.x * vector.y * vector.z;
+}
+
+[[nodiscard]] inline double largest_of(glm::dvec3 vector) {
+  return std::max({vector.x, vector.y, vector.z});
 }
 
 // The installed headers show no GLM.

@@ -62,6 +62,10 @@ void Kernel::launch(cl_command_queue queue, WorkGroups groups, cl_event* event) 
   substep::launch(queue, state_->kernel, {.groups = groups.count, .group_size = groups.size}, event);
 }
 
+bool Kernel::takes(std::string_view argument) const {
+  return std::ranges::find(state_->arguments, argument) != state_->arguments.end();
+}
+
 const std::string& Kernel::name() const {
   return state_->name;
 }

@@ -113,6 +113,12 @@ std::unique_ptr<Readback> KernelDevice::make_readback(cl_mem buffer) const {
   return std::make_unique<Readback>(main_queue(), buffer, size_of(buffer), setup_queue());
 }
 
+std::size_t KernelDevice::allocated_bytes() const {
+  std::size_t bytes = 0;
+  for (const cl::Buffer& buffer : owned_->buffers) bytes += size_of(buffer());
+  return bytes;
+}
+
 WorkGroups KernelDevice::covering(std::size_t items) const {
   const std::size_t size = group_up_to(usual_group_size, info());
   return {.count = divide_up(items, size), .size = size};

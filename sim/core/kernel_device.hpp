@@ -39,6 +39,9 @@ class KernelDevice {
   /// Reads the whole of `buffer` through the main queue.
   [[nodiscard]] std::unique_ptr<Readback> make_readback(cl_mem buffer) const;
 
+  /// Of all the buffers that it has made.
+  [[nodiscard]] std::size_t allocated_bytes() const;
+
   /// Work-groups of the usual size, with at least `items` work-items.
   [[nodiscard]] WorkGroups covering(std::size_t items) const;
 

@@ -66,7 +66,16 @@ cl_mem ParticleStore::add(const ArraySpec& spec) {
 }
 
 cl_mem ParticleStore::add_derived(std::size_t reals_per_particle) {
-  return derived_.emplace_back(device_.allocate_reals(reals_per_particle * count()));
+  return add_derived_bytes(reals_per_particle * count() * device_.real_bytes());
+}
+
+cl_mem ParticleStore::add_derived_bytes(std::size_t bytes) {
+  return derived_.emplace_back(device_.allocate_bytes(bytes));
+}
+
+cl_mem ParticleStore::add_shared(const std::string& name, std::size_t bytes) {
+  const ArraySpec spec{.name = name};
+  return arrays_.emplace_back(Array{spec, device_.allocate_bytes(bytes), bytes}).buffer;
 }
 
 const ParticleStore::Array* ParticleStore::find(std::string_view name) const {
@@ -163,52 +172,6 @@ void ParticleStore::enqueue_copy_of(const ParticleStore& other) {
     if (source == nullptr || source->spec.type != array.spec.type || source->bytes != array.bytes) continue;
     enqueue_copy(device_.main_queue(), source->buffer, array.buffer, array.bytes);
   }
-}
-
-std::vector<cl_uint> ParticleStore::read_ids() const {
-  std::vector<cl_uint> ids(count());
-  std::iota(ids.begin(), ids.end(), 0);
-  if (const Array* array = find("id")) read(*array, 0, std::as_writable_bytes(std::span(ids)));
-  return ids;
-}
-
-Particles ParticleStore::download() const {
-  const std::vector<cl_uint> ids = read_ids();
-  const auto reals_in = [&](const Array& array) {
-    return decode_reals(std::as_bytes(std::span<const char>(read(array))), device_.precision());
-  };
-  const std::vector<double> x = reals_in(arrays_[0]);
-  const std::vector<double> v = reals_in(arrays_[1]);
-  const std::string looks = read(arrays_[2]);
-  Particles particles(count());
-  for (std::size_t slot = 0, at = 0; slot < ids.size(); ++slot, at += 4) {
-    particles.at(ids[slot]) = {
-        .position = placement_.origin + glm::dvec3(x[at], x[at + 1], x[at + 2]),
-        .velocity = {v[at], v[at + 1], v[at + 2]},
-        .mass = x[at + 3],
-        .look = read_number<snapshot::Look>(&looks[ids[slot] * sizeof(snapshot::Look)], std::endian::native)};
-  }
-  return particles;
-}
-
-std::vector<Column> ParticleStore::download_columns() const {
-  const std::vector<cl_uint> ids = read_ids();
-  std::vector<Column> columns;
-  for (const Array& array : arrays_) {
-    if (!array.spec.exported) continue;
-    const std::string bytes = read(array);
-    const ValueType& type = array.spec.type;
-    for (std::size_t component = 0; component < type.components; ++component) {
-      Column& column = columns.emplace_back(
-          Column{type.components == 1 ? array.spec.name : fmt::format("{}_{}", array.spec.name, component),
-                 std::vector<double>(count())});
-      for (std::size_t slot = 0; slot < ids.size(); ++slot) {
-        column.values.at(ids[slot]) =
-            type.read(&bytes[slot * type.bytes(device_.precision())], component, device_.precision());
-      }
-    }
-  }
-  return columns;
 }
 
 std::uint64_t ParticleStore::hash() const {

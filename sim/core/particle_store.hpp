@@ -36,6 +36,9 @@ class ParticleStore {
   /// Adds a buffer of values that the steps work out from the state. It is not saved, and becomes zeros whenever the
   /// state is loaded.
   [[nodiscard]] cl_mem add_derived(std::size_t reals_per_particle);
+  [[nodiscard]] cl_mem add_derived_bytes(std::size_t bytes);
+  /// Adds state that belongs to no particle, such as a grid's. It starts as zeros. Its name must have a space in it.
+  [[nodiscard]] cl_mem add_shared(const std::string& name, std::size_t bytes);
   /// Makes `other`, which has the same size, hold an array from now on, and hands back the buffer that did.
   void exchange(std::string_view name, cl_mem& other);
 
@@ -44,9 +47,6 @@ class ParticleStore {
   /// Arrays that `state` lacks, or has in another size, become zeros.
   void restore(const SavedState& state);
   [[nodiscard]] SavedState save() const;
-  /// In the order of their ids.
-  [[nodiscard]] Particles download() const;
-  [[nodiscard]] std::vector<Column> download_columns() const;
   [[nodiscard]] std::uint64_t hash() const;
 
   /// Enqueues on the main queue copies of those of `other`'s arrays that this store has too.
@@ -74,7 +74,6 @@ class ParticleStore {
 
  private:
   [[nodiscard]] std::string read(const Array& array) const;
-  [[nodiscard]] std::vector<cl_uint> read_ids() const;
   void write(const Array& array, std::size_t offset, std::string_view bytes) const;
   void read(const Array& array, std::size_t offset, std::span<std::byte> bytes) const;
   void finish_loading() const;

@@ -41,8 +41,10 @@ struct Placement {
 
 /// All that a simulation needs, beside its scene, to go on bit for bit.
 struct SavedState {
-  /// The name under which `arrays` holds how far obstacles have been dragged. No array's own name has a space.
+  /// The name under which `arrays` holds how far obstacles have been dragged.
   static constexpr const char* drags_name = "host state";
+  /// Only the names of the arrays that have a value for each particle are without a space.
+  [[nodiscard]] static bool is_per_particle(std::string_view name) { return name.find(' ') == std::string_view::npos; }
 
   std::string device;  ///< Its name and driver.
   Precision precision = Precision::float32;

@@ -5,6 +5,7 @@
 
 #include <substep/opencl.hpp>
 
+#include <glm/gtc/quaternion.hpp>
 #include <glm/vec3.hpp>
 
 namespace substep::sim::shared {
@@ -15,6 +16,9 @@ using real = double;
 struct Real4 {
   Real4() = default;
   Real4(glm::dvec3 xyz, double fourth = 0.0) : x(xyz.x), y(xyz.y), z(xyz.z), w(fourth) {}
+  Real4(glm::dquat turn) : x(turn.x), y(turn.y), z(turn.z), w(turn.w) {}
+
+  [[nodiscard]] glm::dvec3 xyz() const { return {x, y, z}; }
 
   double x = 0.0;
   double y = 0.0;

@@ -47,6 +47,8 @@ class SimulationCore {
   SnapshotPacker packer;
   Watchdog watchdog;
   MouseForceKernel mouse;
+  /// Readbacks that a solver's parts own, which are refreshed after Solver::enqueue_diagnostics.
+  std::vector<Readback*> observed;
   /// For benchmarks: grids made from now on find neighbours in the 27 cells around, each as wide as the reach.
   bool textbook_search = false;
 

@@ -56,7 +56,8 @@ void SnapshotPacker::configure(const Appearance& appearance, const std::optional
              {"emptiness_stride", appearance.emptiness.stride},
              {"emptiness_component", appearance.emptiness.component},
              {"trait_scale", by_radius ? per_size : 1.0 / (spraying_speed * top_speed)},
-             {"trait_offset", -smallest * per_size}});
+             {"trait_offset", -smallest * per_size},
+             {"hides_massless", appearance.has_absent ? 1U : 0U}});
 }
 
 // A user's kernel may have exchanged any of the arrays since the last launch.

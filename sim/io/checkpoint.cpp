@@ -7,6 +7,7 @@
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "core/particle_store.hpp"
+#include "scene/mesh.hpp"
 
 #include <substep/error.hpp>
 
@@ -15,6 +16,7 @@
 
 #include <cmath>
 #include <fstream>
+#include <set>
 #include <vector>
 
 namespace substep::sim {
@@ -54,9 +56,43 @@ glm::dvec3 vector_from(const Json& json) {
   return {json.at(0).get<double>(), json.at(1).get<double>(), json.at(2).get<double>()};
 }
 
-Json describe_state(const Scene& scene, const SavedState& state) {
+std::string mesh_array(const std::string& table) {
+  return "mesh of " + table;
+}
+
+// The meshes are stored too, so that a checkpoint outlasts their files.
+using StoredArrays = std::map<std::string, std::string_view>;
+StoredArrays arrays_to_store(const Scene& scene, const SavedState& state) {
+  StoredArrays arrays(state.arrays.begin(), state.arrays.end());
+  std::set<std::filesystem::path> files;
+  for (const auto& [table, use] : scene.meshes) {
+    if (files.insert(use.file).second) arrays[mesh_array(table)] = bytes_of(use.mesh->corners());
+  }
+  return arrays;
+}
+
+// Tables that name the same file share the first one's mesh.
+void take_meshes(SavedState& state, Scene& scene) {
+  std::map<std::filesystem::path, std::shared_ptr<const Mesh>> by_file;
+  for (auto& [table, use] : scene.meshes) {
+    if (const auto stored = state.arrays.extract(mesh_array(table))) {
+      std::vector<glm::vec3> corners(stored.mapped().size() / sizeof(glm::vec3));
+      std::ranges::copy_n(stored.mapped().data(), std::ssize(bytes_of(corners)),
+                          reinterpret_cast<char*>(corners.data()));
+      try {
+        by_file[use.file] = std::make_shared<const Mesh>(std::move(corners));
+      } catch (const InputError& error) {
+        refuse_as_damaged(fmt::format("the mesh of {}: {}", table, error.what()));
+      }
+    }
+    use.mesh = by_file[use.file];
+    if (!use.mesh) refuse_as_damaged(fmt::format("it has no mesh for {}", table));
+  }
+}
+
+Json describe_state(const Scene& scene, const SavedState& state, const StoredArrays& stored) {
   Json arrays;
-  for (const auto& [name, bytes] : state.arrays) arrays.push_back({{"name", name}, {"bytes", bytes.size()}});
+  for (const auto& [name, bytes] : stored) arrays.push_back({{"name", name}, {"bytes", bytes.size()}});
   const Placement& placement = state.placement;
   return {{"name", scene.name},
           {"scene", write_scene(scene, std::nullopt)},
@@ -107,7 +143,7 @@ void check_header_numbers(const SavedState& state) {
   }
 }
 
-// Every array has a value for each particle, up to the padded count. The dragged obstacles are no such array.
+// An array with a value for each particle has them up to the padded count.
 void check_array_sizes(const SavedState& state) {
   const std::size_t padded = divide_up(state.placement.count, ParticleStore::granule) * ParticleStore::granule;
   const auto require = [&](const char* name, std::size_t value_bytes) {
@@ -120,7 +156,7 @@ void check_array_sizes(const SavedState& state) {
   require("look", sizeof(snapshot::Look));
   if (state.arrays.contains("id")) require("id", sizeof(cl_uint));
   for (const auto& [name, bytes] : state.arrays) {
-    if (name == SavedState::drags_name || (!bytes.empty() && bytes.size() % padded == 0)) continue;
+    if (!SavedState::is_per_particle(name) || (!bytes.empty() && bytes.size() % padded == 0)) continue;
     refuse_as_damaged(fmt::format("its array '{}' does not fit its count of particles", excerpt(name)));
   }
 }
@@ -169,6 +205,7 @@ Scene read_checkpoint(std::string_view file, const SceneParser& parse) {
   check_header_numbers(state);
   check_array_sizes(state);
   check_ids(state);
+  take_meshes(state, scene);
   scene.resumed = std::make_shared<const SavedState>(std::move(state));
   return scene;
 }
@@ -188,13 +225,14 @@ bool begins_as_checkpoint(const std::filesystem::path& path) {
 }
 
 void save_checkpoint(const std::filesystem::path& path, const Scene& scene, const SavedState& state) {
+  const StoredArrays stored = arrays_to_store(scene, state);
   const std::string header =
       fmt::format("{}{}\n{}\n", checkpoint_magic, checkpoint_format_version,
-                  describe_state(scene, state).dump(-1, ' ', false, Json::error_handler_t::replace));
+                  describe_state(scene, state, stored).dump(-1, ' ', false, Json::error_handler_t::replace));
   const auto write = [&](std::ostream& out) {
     out << header;
     std::uint64_t sum = checksum(header);
-    for (const auto& [name, bytes] : state.arrays) {
+    for (const auto& [name, bytes] : stored) {
       out << bytes;
       sum = checksum(bytes, sum);
     }

@@ -5,6 +5,7 @@
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "base/text_file.hpp"
+#include "io/vtk.hpp"
 
 #include <substep/error.hpp>
 
@@ -25,6 +26,20 @@ constexpr std::size_t ply_format_within = 4096;
 bool starts_as_ply(std::string_view bytes) {
   const std::string start = lower(trim(bytes.substr(0, ply_word_within)));
   return start.starts_with("ply") && trim(start.substr(3, start.find_first_of("\r\n") - 3)).empty();
+}
+
+// Returns the indices that those which are left had.
+std::vector<std::uint32_t> keep_present(Particles& particles, std::vector<Column>& extras, bool leaves_out_massless) {
+  std::vector<std::uint32_t> ids;
+  for (std::uint32_t index = 0; index < particles.size(); ++index) {
+    if (leaves_out_massless && particles[index].mass == 0.0) continue;
+    particles[ids.size()] = particles[index];
+    for (Column& column : extras) column.values[ids.size()] = column.values[index];
+    ids.push_back(index);
+  }
+  particles.resize(ids.size());
+  for (Column& column : extras) column.values.resize(ids.size());
+  return ids;
 }
 
 template <typename WriteRow>
@@ -64,7 +79,13 @@ ParticleFile load_particles(const std::filesystem::path& path, std::string_view 
   return parse_ply(text, path.string());
 }
 
-void save_particles(const std::filesystem::path& path, const Particles& particles, const std::vector<Column>& extras) {
+void save_particles(const std::filesystem::path& path, Particles particles, std::vector<Column> extras,
+                    const SaveOptions& options) {
+  const std::vector<std::uint32_t> ids = keep_present(particles, extras, options.leaves_out_massless);
+  if (named_as_vtp(path)) {
+    write_file(path, [&](std::ostream& out) { write_vtp(out, particles, ids, extras, options.time); });
+    return;
+  }
   std::vector<std::string_view> names(field_names.begin(), field_names.begin() + red_field);
   for (const Column& column : extras) names.emplace_back(column.name);
   const std::string ending = lower(path.extension().string());

@@ -12,9 +12,14 @@ namespace substep::sim {
 /// `columns` names a table's columns, as --columns does.
 [[nodiscard]] ParticleFile load_particles(const std::filesystem::path& path, std::string_view columns = {});
 
-/// Writes binary PLY if `path` ends in .ply, a table with tabs for .tsv, and otherwise CSV. Every value reads back
-/// exactly.
-void save_particles(const std::filesystem::path& path, const Particles& particles,
-                    const std::vector<Column>& extras = {});
+struct SaveOptions {
+  double time = 0.0;                 ///< Simulated, for the formats that hold it.
+  bool leaves_out_massless = false;  ///< They are absent.
+};
+
+/// Writes binary PLY if `path` ends in .ply, VTK for .vtp, a table with tabs for .tsv, and otherwise CSV. Every value
+/// reads back exactly.
+void save_particles(const std::filesystem::path& path, Particles particles, std::vector<Column> extras = {},
+                    const SaveOptions& options = {});
 
 }  // namespace substep::sim

@@ -36,7 +36,9 @@ void check_particle_count(std::uint64_t count);
 
 /// Any of the text formats but PLY. `columns` is the text of --columns, which replaces the file's names or a guess.
 [[nodiscard]] ParticleFile parse_text(std::string_view text, const std::string& origin, std::string_view columns = {});
-[[nodiscard]] ParticleFile parse_ply(std::string_view bytes, const std::string& origin);
+/// `corners`, unless it is null, gets the indices of three vertices for each triangle of the faces.
+[[nodiscard]] ParticleFile parse_ply(std::string_view bytes, const std::string& origin,
+                                     std::vector<std::uint32_t>* corners = nullptr);
 [[nodiscard]] bool looks_like_tipsy(std::string_view bytes);
 [[nodiscard]] ParticleFile parse_tipsy(std::string_view bytes, const std::string& origin);
 

@@ -1,4 +1,5 @@
-// Reads the body of a PLY file: the records of each element in turn, of which only the vertices are kept.
+// Reads the body of a PLY file: the records of each element in turn, of which the vertices are kept, and for a
+// mesh the faces.
 
 #include "base/text.hpp"
 #include "io/particle_formats.hpp"
@@ -147,8 +148,26 @@ void check_ply_counts(const PlyHeader& header, const Body& body) {
   }
 }
 
+// A polygon becomes a fan of triangles.
 template <typename Body>
-void read_ply_record(const PlyElement& element, const PropertyFields& fields, Body& body, FieldValues& values) {
+void read_ply_face(const PlyProperty& list, std::uint64_t length, std::uint64_t vertices, Body& body,
+                   std::vector<std::uint32_t>& corners) {
+  std::array<std::uint32_t, 3> triangle{};
+  for (std::uint64_t corner = 0; corner < length; ++corner) {
+    const double index = body.read(list.type);
+    if (!(index >= 0.0 && index < static_cast<double>(vertices))) {
+      throw InputError(fmt::format("it names vertex {}, and they run from 0 to {}", index, vertices - 1));
+    }
+    triangle = {corner == 0 ? static_cast<std::uint32_t>(index) : triangle[0], triangle[2],
+                static_cast<std::uint32_t>(index)};
+    if (corner >= 2) corners.insert(corners.end(), triangle.begin(), triangle.end());
+  }
+}
+
+// `take_list` reads the items of a list and returns true, or else leaves them to be skipped.
+template <typename Body, typename TakeList>
+void read_ply_record(const PlyElement& element, const PropertyFields& fields, Body& body, FieldValues& values,
+                     TakeList take_list) {
   body.begin_record();
   for (std::size_t index = 0; index < fields.size(); ++index) {
     const PlyProperty& property = element.properties[index];
@@ -158,13 +177,15 @@ void read_ply_record(const PlyElement& element, const PropertyFields& fields, Bo
     }
     const double length = property.length ? body.read(*property.length) : 1.0;
     if (!(length >= 0.0 && length < 0x1p32)) throw InputError(fmt::format("a list cannot have {} items", length));
+    if (property.length && take_list(property, static_cast<std::uint64_t>(length))) continue;
     body.skip(property.type, static_cast<std::uint64_t>(length));
   }
   body.end_record();
 }
 
 template <typename Body>
-ParticleFile read_ply_body(const PlyHeader& header, Body body, const std::string& origin) {
+ParticleFile read_ply_body(const PlyHeader& header, Body body, const std::string& origin,
+                           std::vector<std::uint32_t>* corners) {
   const auto vertex = std::find_if(header.elements.begin(), header.elements.end(),
                                    [](const PlyElement& element) { return element.name == "vertex"; });
   ColumnMap map;
@@ -183,10 +204,15 @@ ParticleFile read_ply_body(const PlyHeader& header, Body body, const std::string
   for (const PlyElement& element : header.elements) {
     const bool wanted = &element == &*vertex;
     const PropertyFields taken = wanted ? fields_of(map) : PropertyFields(element.properties.size());
+    const auto take_face = [&](const PlyProperty& list, std::uint64_t length) {
+      if (corners == nullptr || element.name != "face" || !list.name.starts_with("vertex_ind")) return false;
+      read_ply_face(list, length, vertex->count, body, *corners);
+      return true;
+    };
     std::uint64_t index = 0;
     try {
       for (; index < element.count && !taken.empty(); ++index) {
-        read_ply_record(element, taken, body, values);
+        read_ply_record(element, taken, body, values, take_face);
         if (wanted) file.particles.push_back(particle_from(values));
       }
     } catch (const InputError& error) {
@@ -200,10 +226,10 @@ ParticleFile read_ply_body(const PlyHeader& header, Body body, const std::string
 
 }  // namespace
 
-ParticleFile parse_ply(std::string_view bytes, const std::string& origin) {
+ParticleFile parse_ply(std::string_view bytes, const std::string& origin, std::vector<std::uint32_t>* corners) {
   const PlyHeader header = parse_ply_header(bytes, origin);
-  return header.order ? read_ply_body(header, BinaryPlyBody(bytes, header.body, *header.order), origin)
-                      : read_ply_body(header, TextPlyBody(bytes, header.body), origin);
+  return header.order ? read_ply_body(header, BinaryPlyBody(bytes, header.body, *header.order), origin, corners)
+                      : read_ply_body(header, TextPlyBody(bytes, header.body), origin, corners);
 }
 
 }  // namespace substep::sim

@@ -23,10 +23,10 @@ std::string Tally::options(const SimulationCore& core) {
   return fmt::format("-DTALLY_GROUP={}", tally_groups(core).size);
 }
 
-Tally::Tally(SimulationCore& core, const Program& program)
+Tally::Tally(SimulationCore& core, const Program& program, cl_mem extras)
     : precision_(core.device.precision()),
       groups_(tally_groups(core)),
-      extras_(core.store.add_derived(reals_per_particle)),
+      extras_(extras != nullptr ? extras : core.store.add_derived(reals_per_particle)),
       rows_(core.device.allocate_reals(tally_row_length * groups_.count)),
       kernel_(program.kernel("tally", {{"position", core.store.position()},
                                        {"velocity", core.store.velocity()},

@@ -22,7 +22,8 @@ class Tally {
     std::array<double, 4> maxima{};
   };
 
-  Tally(SimulationCore& core, const Program& program);
+  /// A solver that needs no extras can give any real4 array in their place, and save their memory.
+  Tally(SimulationCore& core, const Program& program, cl_mem extras = nullptr);
 
   [[nodiscard]] cl_mem extras() const { return extras_; }
   /// One of the four reals of each particle.

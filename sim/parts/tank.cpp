@@ -2,6 +2,7 @@
 
 #include "base/bytes.hpp"
 #include "base/text.hpp"
+#include "core/reals.hpp"
 #include "core/shared_types.hpp"
 
 #include <substep/error.hpp>
@@ -14,20 +15,42 @@
 
 namespace substep::sim {
 namespace shared {
-#define OBSTACLES most_obstacles
+#define OBSTACLES 8  // SolverKind::most_obstacles, for the solvers that use with_walls().
 #include "walls/layout.cl"
 #undef OBSTACLES
 }  // namespace shared
 
 namespace {
 
+// The mouse says where it is in every frame. A free body stays held for this long after the last time, in seconds.
+constexpr double grip_lasts = 0.25;
+// A mesh so many times larger or smaller than the tank is most likely in other units.
+constexpr double odd_mesh_ratio = 20.0;
+
 cl_mem upload_shapes(KernelDevice& device, const std::vector<Obstacle>& obstacles) {
+  const auto whole_blocks = [](std::size_t reals) {
+    return divide_up<std::size_t>(reals, SAMPLE_BLOCK) * SAMPLE_BLOCK;
+  };
+  const std::size_t first_sample = whole_blocks(obstacles.size() * sizeof(shared::Obstacle) / sizeof(double));
   std::vector<double> values;
+  std::vector<double> samples;
+  std::map<const DistanceField*, std::size_t> blocks;
   for (const Obstacle& obstacle : obstacles) {
-    const Reals shape = reals(shared::Obstacle{.axes = {obstacle.axes[0], obstacle.axes[1], obstacle.axes[2]},
-                                               .size = {obstacle.size, static_cast<double>(obstacle.shape)}});
-    values.insert(values.end(), shape.values.begin(), shape.values.end());
+    shared::Obstacle shape{.axes = {obstacle.axes[0], obstacle.axes[1], obstacle.axes[2]},
+                           .size = {obstacle.size, static_cast<double>(obstacle.shape)},
+                           .spin = obstacle.spin};
+    if (const DistanceField* field = obstacle.field.get()) {
+      if (blocks.emplace(field, (first_sample + samples.size()) / SAMPLE_BLOCK).second) {
+        samples.insert(samples.end(), field->samples().begin(), field->samples().end());
+        samples.resize(whole_blocks(samples.size()));
+      }
+      shape.spin.w = static_cast<double>(blocks.at(field));
+      shape.lattice = {field->counts(), field->spacing()};
+    }
+    append_struct(values, shape);
   }
+  values.resize(first_sample);
+  values.insert(values.end(), samples.begin(), samples.end());
   return values.empty() ? nullptr : device.upload_reals(values);
 }
 
@@ -50,10 +73,21 @@ void TankSettings::check_inside(const Particles& particles) const {
   }
 }
 
-std::vector<std::string> doubts_about_room(const Particles& particles, const Parameters& parameters,
-                                           double least_spacing) {
+void give_equal_masses(Particles& particles, Masses masses, double density, std::string_view solver) {
+  constexpr double rounding = 1e-3;  // A table may give masses to only a few digits.
+  const double scale = masses == Masses::volumes ? density : 1.0;
+  const double first = scale * particles[0].mass;
+  for (Particle& particle : particles) {
+    particle.mass *= scale;
+    if (first > 0.0 && std::abs(particle.mass / first - 1.0) < rounding) continue;
+    throw InputError(
+        fmt::format("{} needs equal masses above 0; leave the masses out, and they follow from the spacing", solver));
+  }
+}
+
+std::vector<std::string> doubts_about_room(const Particles& particles, const Scene& scene, double least_spacing) {
   std::vector<std::string> doubts;
-  for (const Obstacle& obstacle : obstacles_of(parameters)) {
+  for (const Obstacle& obstacle : obstacles_of(scene)) {
     const auto inside = [&](const Particle& particle) { return !obstacle.clear_of(particle.position, 0.0); };
     const auto first = std::find_if(particles.begin(), particles.end(), inside);
     if (first == particles.end()) continue;
@@ -74,15 +108,61 @@ std::vector<std::string> doubts_about_room(const Particles& particles, const Par
   return doubts;
 }
 
-Tank::Tank(SimulationCore& core, const Parameters& parameters)
+std::vector<std::string> doubts_about_meshes(const Scene& scene) {
+  const std::optional<BoxSettings> tank = scene.meshes.empty() ? std::nullopt : solver_box(scene.parameters);
+  if (!tank) return {};
+  std::vector<std::string> doubts;
+  const Box box = tank->checked();
+  for (const Obstacle& obstacle : obstacles_of(scene)) {
+    const double ratio = 2.0 * largest_of(obstacle.size) / largest_of(box.size());
+    const bool outside =
+        glm::distance(obstacle.centre, glm::clamp(obstacle.centre, box.low, box.high)) > glm::length(obstacle.size);
+    if (!obstacle.field || (!outside && ratio < odd_mesh_ratio && ratio > 0.1 / odd_mesh_ratio)) continue;
+    doubts.push_back(fmt::format(
+        "the mesh '{0}' is {1:.4g} m across and centred at ({2:.4g}, {3:.4g}, {4:.4g}), {5} a tank {6:.4g} m across; "
+        "if its file is in other units, set obstacles.{0}.size and obstacles.{0}.centre",
+        obstacle.name, 2.0 * largest_of(obstacle.size), obstacle.centre.x, obstacle.centre.y, obstacle.centre.z,
+        outside ? "outside" : "for", largest_of(box.size())));
+  }
+  return doubts;
+}
+
+Tank::Tank(SimulationCore& core, const Scene& scene, std::vector<Obstacle> solids)
     : core_(core),
-      box_(parameters.as<TankSettings>().box.checked()),
-      obstacles_(obstacles_of(parameters)),
-      shapes_(upload_shapes(core.device, obstacles_)),
-      drags_(obstacles_.size()) {}
+      box_(scene.parameters.as<TankSettings>().box.checked()),
+      obstacles_(obstacles_of(scene)),
+      solids_(std::move(solids)),
+      shapes_(upload_shapes(core.device, solids_)),
+      drags_(obstacles_.size()) {
+  for (const Obstacle& obstacle : obstacles_) {
+    if (!obstacle.density || find_solver(scene.solver).takes_free_bodies) continue;
+    throw InputError(fmt::format(R"(obstacles.{}.density makes a free body, and only solver = "liquid" moves those)",
+                                 obstacle.name));
+  }
+}
 
 std::string Tank::options() const {
-  return fmt::format("-DOBSTACLES={}", obstacles_.size());
+  std::uint64_t spinning = 0;
+  for (std::size_t index = 0; index < obstacles_.size(); ++index) {
+    if (obstacles_[index].spin != glm::dvec3()) spinning |= std::uint64_t{1} << index;
+  }
+  const bool meshes =
+      std::ranges::any_of(obstacles_, [](const Obstacle& obstacle) { return obstacle.field != nullptr; });
+  return fmt::format("-DOBSTACLES={} -DMESHES={:d} -DSPINNING={}ul", obstacles_.size(), meshes, spinning);
+}
+
+glm::dvec3 Tank::centre_at(std::size_t obstacle, double time) const {
+  return obstacles_[obstacle].centre_at(time) + drags_[obstacle].shift_at(time);
+}
+
+bool Tank::is_driven(std::size_t obstacle) const {
+  return obstacles_[obstacle].travel != glm::dvec3() || obstacles_[obstacle].spin != glm::dvec3() ||
+         drags_[obstacle].end > 0.0;
+}
+
+std::optional<glm::dvec4> Tank::grip_at(std::size_t obstacle, double time) const {
+  const Drag& drag = drags_[obstacle];
+  return time < drag.end ? std::optional(glm::dvec4(drag.to, drag.from.x)) : std::nullopt;
 }
 
 void Tank::configure(const TankSettings& settings) {
@@ -102,13 +182,14 @@ Reals Tank::walls_at(double time) const {
   const glm::dvec3 origin = core_.placement().origin;
   shared::Walls walls{.low = box_.low - origin, .high = box_.high - origin, .gravity = gravity_};
   for (std::size_t index = 0; index < obstacles_.size(); ++index) {
-    walls.motion[index] = {.centre = obstacles_[index].centre_at(time) + drags_[index].shift_at(time) - origin,
-                           .velocity = obstacles_[index].velocity_at(time) + drags_[index].velocity_at(time)};
+    walls.motion[index] = {.centre = centre_at(index, time) - origin,
+                           .velocity = obstacles_[index].velocity_at(time) + drags_[index].velocity_at(time),
+                           .spun = obstacles_[index].spun_at(time)};
   }
   // The kernel's struct has room only for the obstacles that there are.
   Reals used = reals(walls);
-  used.values.resize(used.values.size() -
-                     (most_obstacles - obstacles_.size()) * sizeof(shared::ObstacleMotion) / sizeof(double));
+  const std::size_t unused = std::size(walls.motion) - std::max<std::size_t>(obstacles_.size(), 1);
+  used.values.resize(used.values.size() - unused * sizeof(shared::ObstacleMotion) / sizeof(double));
   return used;
 }
 
@@ -125,18 +206,49 @@ double Tank::typical_pressure(const TankSettings& settings, double density) cons
 
 void Tank::drag(std::size_t obstacle, glm::dvec3 place, double speed, double time) {
   if (obstacle >= obstacles_.size()) return;
+  const std::lock_guard lock(drags_mutex_);
+  if (obstacles_[obstacle].density) {
+    drags_[obstacle] = {
+        .from = {speed, 0.0, 0.0}, .to = glm::clamp(place, box_.low, box_.high), .end = time + grip_lasts};
+    return;
+  }
   const glm::dvec3 home = obstacles_[obstacle].centre;
   const glm::dvec3 from = drags_[obstacle].shift_at(time);
   const glm::dvec3 to = glm::clamp(place, glm::min(box_.low, home), glm::max(box_.high, home)) - home;
-  const std::lock_guard lock(drags_mutex_);
   drags_[obstacle] = {.from = from, .to = to, .start = time, .end = time + glm::distance(from, to) / speed};
 }
 
 std::vector<Obstacle> Tank::obstacles_at(double time) const {
   std::vector<Obstacle> moved = obstacles_;
+  const std::vector<MeasuredBody> measured = measure_ ? measure_(time) : std::vector<MeasuredBody>();
   const std::lock_guard lock(drags_mutex_);
-  for (std::size_t index = 0; index < moved.size(); ++index) moved[index].centre += drags_[index].shift_at(time);
+  for (std::size_t index = 0; index < moved.size(); ++index) {
+    if (!moved[index].density) {
+      moved[index].centre += drags_[index].shift_at(time);
+    } else if (!measured.empty()) {
+      moved[index].centre = measured[index].centre;
+      moved[index].axes = measured[index].axes;
+    }
+  }
   return moved;
+}
+
+std::vector<BodyReading> Tank::readings_at(double time) const {
+  const std::vector<MeasuredBody> measured = measure_ ? measure_(time) : std::vector<MeasuredBody>();
+  const std::vector<Obstacle> moved = obstacles_at(time);
+  std::vector<BodyReading> readings;
+  const std::lock_guard lock(drags_mutex_);
+  for (std::size_t index = 0; index < moved.size(); ++index) {
+    const Obstacle& obstacle = moved[index];
+    const glm::dvec3 free_velocity = measured.empty() ? glm::dvec3() : measured[index].velocity;
+    readings.push_back(
+        {.name = obstacle.name,
+         .centre = from_glm(obstacle.centre_at(time)),
+         .velocity =
+             from_glm(obstacle.density ? free_velocity : obstacle.velocity_at(time) + drags_[index].velocity_at(time)),
+         .force = measured.empty() ? std::nullopt : std::optional(from_glm(measured[index].force))});
+  }
+  return readings;
 }
 
 std::string Tank::save_drags() const {

@@ -4,6 +4,8 @@
 #include "scene/box_settings.hpp"
 #include "scene/obstacle.hpp"
 
+#include <substep/sim/solver.hpp>
+
 #include <mutex>
 
 namespace substep::sim {
@@ -41,26 +43,55 @@ struct TankSettings : Settings {
   void check_inside(const Particles& particles) const;
 };
 
+/// Turns volumes into masses. Throws InputError, which names `solver`, unless they are all the same and above 0.
+void give_equal_masses(Particles& particles, Masses masses, double density, std::string_view solver);
+
 /// Warnings about loaded particles that the first steps would throw apart: those inside an obstacle, and all of them if
 /// they are closer together than `least_spacing`, which their masses call for.
-[[nodiscard]] std::vector<std::string> doubts_about_room(const Particles& particles, const Parameters& parameters,
+[[nodiscard]] std::vector<std::string> doubts_about_room(const Particles& particles, const Scene& scene,
                                                          double least_spacing);
+
+/// Warnings about meshes that seem to be in other units than the tank.
+[[nodiscard]] std::vector<std::string> doubts_about_meshes(const Scene& scene);
+
+/// What the device last said of an obstacle.
+struct MeasuredBody {
+  glm::dvec3 centre{};
+  glm::dmat3 axes{1.0};
+  glm::dvec3 velocity{};
+  glm::dvec3 force{};
+};
 
 /// A solver's boundaries: the box, the obstacles in it, and gravity.
 class Tank {
  public:
   /// To build before a kernel that takes `walls` and `obstacles`, with options().
   static constexpr std::string_view layout_file = "walls/layout.cl";
+  static constexpr std::string_view shapes_file = "walls/shapes.cl";
   static constexpr std::string_view surfaces_file = "walls/surfaces.cl";
   [[nodiscard]] std::string options() const;
 
-  Tank(SimulationCore& core, const Parameters& parameters);
+  /// The solver meets `solids`: the scene's obstacles, made as thick as it needs.
+  Tank(SimulationCore& core, const Scene& scene, std::vector<Obstacle> solids);
 
   void configure(const TankSettings& settings);
   /// `pass`, with its kernel's arguments `walls` and `obstacles` set to where they are in each step.
   [[nodiscard]] Pass with_walls(const Kernel& kernel, Pass pass) const;
 
   [[nodiscard]] const Box& box() const { return box_; }
+  [[nodiscard]] glm::dvec3 gravity() const { return gravity_; }
+  [[nodiscard]] const std::vector<Obstacle>& solids() const { return solids_; }
+  /// The argument `obstacles`. Null if there are none.
+  [[nodiscard]] cl_mem shapes() const { return shapes_; }
+  /// Of an obstacle that is not free, by its travel and the mouse.
+  [[nodiscard]] glm::dvec3 centre_at(std::size_t obstacle, double time) const;
+  /// Whether it travels, spins or has ever been dragged.
+  [[nodiscard]] bool is_driven(std::size_t obstacle) const;
+  /// Where the mouse holds a free body, and in w the mouse's speed. Empty once it has let go.
+  [[nodiscard]] std::optional<glm::dvec4> grip_at(std::size_t obstacle, double time) const;
+  /// `measure` gives each obstacle at a time, or none if the device has not yet said. Any thread may call it.
+  void measure_with(std::function<std::vector<MeasuredBody>(double time)> measure) { measure_ = std::move(measure); }
+
   /// Adds the box, and gives speeds their unit.
   void describe(Appearance& appearance) const;
   /// At the foot of a column of `density` that fills half of the tank, to two digits.
@@ -68,9 +99,10 @@ class Tank {
 
   /// Between steps. From `time` on, moves an obstacle's centre at `speed` towards `place`, as far as the box allows.
   void drag(std::size_t obstacle, glm::dvec3 place, double speed, double time);
-  /// With their centres moved by what they have been dragged by `time`. May be called while steps run on another
-  /// thread.
+  // These two may be called while steps run on another thread.
+  /// As they are drawn: moved by what they have been dragged by `time`, and free bodies where they then are.
   [[nodiscard]] std::vector<Obstacle> obstacles_at(double time) const;
+  [[nodiscard]] std::vector<BodyReading> readings_at(double time) const;
   /// For a checkpoint. Empty if nothing has been dragged.
   [[nodiscard]] std::string save_drags() const;
   /// From save_drags(). Those of another set of obstacles count as none.
@@ -78,7 +110,7 @@ class Tank {
 
  private:
   /// How far an obstacle has been dragged. It moves evenly between two times, so that particles can give way.
-  /// Checkpoints hold its bytes.
+  /// For a free body, `to` is where it is held until `end`, and from.x is the speed. Checkpoints hold its bytes.
   struct Drag {
     glm::dvec3 from{};
     glm::dvec3 to{};
@@ -94,7 +126,9 @@ class Tank {
   const SimulationCore& core_;
   Box box_;
   std::vector<Obstacle> obstacles_;
+  std::vector<Obstacle> solids_;
   cl_mem shapes_;
+  std::function<std::vector<MeasuredBody>(double time)> measure_;
   glm::dvec3 gravity_{};
   mutable std::mutex drags_mutex_;  ///< For writing them, and for reading them beside the steps.
   std::vector<Drag> drags_;

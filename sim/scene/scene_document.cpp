@@ -20,6 +20,7 @@ SceneDocument::SceneDocument(std::string_view text, std::string origin) : origin
 }
 
 std::filesystem::path SceneDocument::locate(const std::string& path) const {
+  if (path.starts_with(built_in_mark)) return path;
   return std::filesystem::path(origin_).parent_path() / path;
 }
 

@@ -23,6 +23,7 @@ class SceneDocument {
   /// Null if it is absent. The key counts as read, with all that is under it.
   [[nodiscard]] const toml::node* take(const std::string& key);
   [[nodiscard]] std::optional<std::string> text(const std::string& key);
+  [[nodiscard]] bool holds_number(const std::string& key) const { return root_.at_path(key).is_number(); }
   /// One string, or an array of them.
   [[nodiscard]] std::vector<std::string> texts(const std::string& key);
   /// Of the table at `key`, in the order of the file.

@@ -1,6 +1,7 @@
 #include <substep/sim/scene.hpp>
 
 #include "base/text.hpp"
+#include "scene/scene_document.hpp"
 
 #include <fmt/format.h>
 #include <toml++/toml.h>
@@ -92,7 +93,7 @@ class SceneText {
 std::string write_scene(const Scene& scene, const std::optional<fs::path>& folder) {
   const auto path_to = [&](const fs::path& file) {
     std::error_code ignored;
-    if (file.empty()) return std::string();
+    if (file.empty() || file.string().starts_with(built_in_mark)) return file.generic_string();
     return (folder ? fs::proximate(file, *folder, ignored) : fs::absolute(file, ignored)).generic_string();
   };
   SceneText text;
@@ -103,6 +104,7 @@ std::string write_scene(const Scene& scene, const std::optional<fs::path>& folde
   text.add_text("particles.file", path_to(scene.listing.file));
   text.add_text("particles.columns", scene.listing.columns);
   text.add_parameters(scene.parameters);
+  for (const auto& [table, use] : scene.meshes) text.add_text(table + ".file", path_to(use.file));
   text.add_text("particles.table", scene.listing.table);
   if (const std::optional<UserKernel>& kernel = scene.kernel) {
     for (const ArraySpec& array : kernel->arrays)

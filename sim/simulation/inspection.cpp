@@ -1,5 +1,6 @@
 #include "simulation/inspection.hpp"
 
+#include "core/store_reader.hpp"
 #include "parts/tank.hpp"
 #include "scene/common_settings.hpp"
 #include "simulation/simulation_state.hpp"
@@ -8,11 +9,20 @@
 
 namespace substep::sim {
 
-Particles particles_of(const Simulation& simulation) {
+SharedParticles unchanged_particles_of(const Simulation& simulation) {
   const Simulation::State& state = simulation.state();
   const bool started_by_kernel = state.scene.kernel && !state.scene.kernel->start.empty();
-  const bool as_given = state.initial && simulation.overall_step(simulation.step()) == 0 && !started_by_kernel;
-  return as_given ? *state.initial : state.core->store.download();
+  return simulation.overall_step(simulation.step()) == 0 && !started_by_kernel ? state.initial : nullptr;
+}
+
+Particles particles_of(const Simulation& simulation) {
+  const SimulationCore& core = *simulation.state().core;
+  const SharedParticles unchanged = unchanged_particles_of(simulation);
+  return unchanged ? *unchanged : StoreReader::in_place(core.device, core.store).particles();
+}
+
+std::size_t device_bytes_of(const Simulation& simulation) {
+  return simulation.state().core->device.allocated_bytes();
 }
 
 SavedState saved_state_of(const Simulation& simulation) {

@@ -17,6 +17,10 @@ namespace substep::sim {
 [[nodiscard]] Particles particles_of(const Simulation& simulation);
 [[nodiscard]] SavedState saved_state_of(const Simulation& simulation);
 
+/// The particles that it started from, while no step or kernel has changed them. Otherwise null.
+[[nodiscard]] SharedParticles unchanged_particles_of(const Simulation& simulation);
+/// Its buffers' sizes together, less the hand-off's.
+[[nodiscard]] std::size_t device_bytes_of(const Simulation& simulation);
 [[nodiscard]] Appearance appearance_of(const Simulation& simulation);
 /// With their centres moved by what they have been dragged by `time`.
 [[nodiscard]] std::vector<Obstacle> obstacles_at(const Simulation& simulation, double time);

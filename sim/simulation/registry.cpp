@@ -2,6 +2,7 @@
 #include "solvers/custom/custom.hpp"
 #include "solvers/granular/granular.hpp"
 #include "solvers/gravity/gravity.hpp"
+#include "solvers/liquid/liquid.hpp"
 #include "solvers/swarm/swarm.hpp"
 #include "solvers/water/water.hpp"
 
@@ -18,7 +19,7 @@ namespace {
 struct Registry {
   std::mutex mutex;
   /// A deque, so that the references that find_solver() has returned stay good.
-  std::deque<SolverKind> kinds{gravity_solver(), water_solver(), granular_solver(),
+  std::deque<SolverKind> kinds{gravity_solver(), water_solver(), liquid_solver(), granular_solver(),
                                life_solver(),    flock_solver(), custom_solver()};
 };
 

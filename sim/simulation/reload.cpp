@@ -1,5 +1,6 @@
 #include "simulation/reload.hpp"
 
+#include "scene/mesh.hpp"
 #include "scene/sources/source.hpp"
 
 #include <substep/sim/scene_file.hpp>
@@ -19,6 +20,10 @@ bool same_start(const Scene& one, const Scene& other) {
   if (one.solver != other.solver || one.listing != other.listing) return false;
   const bool listed = !one.listing.empty();
   if (!listed && one.source != other.source) return false;
+  if (!listed && one.source == "mesh" &&
+      one.meshes.at("mesh").mesh->corners() != other.meshes.at("mesh").mesh->corners()) {
+    return false;
+  }
   // Listed particles make no use of the source's parameters, the count or the seed.
   const auto unused = [&](const ParameterSpec& spec) {
     const bool of_source = !one.source.empty() &&

@@ -7,10 +7,10 @@
 #include "io/checkpoint.hpp"
 #include "io/particle_file.hpp"
 #include "scene/common_settings.hpp"
-#include "scene/obstacle.hpp"
 #include "scene/scene_document.hpp"
 #include "scene/sources/source.hpp"
 #include "sim_files.hpp"
+#include "simulation/tank_tables.hpp"
 #include "solvers/custom/scene_keys.hpp"
 
 #include <substep/error.hpp>
@@ -51,21 +51,6 @@ void read_particle_keys(SceneDocument& document, Scene& scene) {
     scene.listing.file = document.locate(*file);
   if (scene.source.empty()) return;
   document.at("particles.source", [&] { scene.parameters.declare(find_source(scene.source).parameters); });
-}
-
-void declare_obstacles(SceneDocument& document, Parameters& parameters) {
-  std::size_t count = 0;
-  for (const auto& entry : document.entries("obstacles")) {
-    document.at(entry.second, [&] {
-      const std::string& name = entry.first;
-      const bool plain = std::all_of(name.begin(), name.end(), [](unsigned char c) {
-        return c == '-' || c == '_' || (c < 0x80 && std::isalnum(c) != 0);
-      });
-      if (name.empty() || !plain) throw InputError("an obstacle's name takes letters, digits, - and _");
-      if (++count > most_obstacles) throw InputError(fmt::format("the limit is {} obstacles", most_obstacles));
-      parameters.declare(obstacle_parameters(name, entry.second->at_path("shape").value_or(std::string())));
-    });
-  }
 }
 
 std::string name_from(const std::filesystem::path& origin) {
@@ -142,8 +127,9 @@ Scene parse_scene(std::string_view text, const std::string& origin, SceneFiles f
   });
   read_particle_keys(document, scene);
   if (scene.solver == "custom") read_user_kernel(document, files != SceneFiles::none, scene);
-  if (find_solver(scene.solver).takes_obstacles) declare_obstacles(document, scene.parameters);
+  declare_tank_tables(document, files != SceneFiles::none, scene);
   document.read_rest(scene.parameters);
+  if (files != SceneFiles::none) start_empty_if_sourceless(scene);
 
   const bool has_table = !scene.listing.table.empty();
   if (has_table == (!scene.source.empty() || !scene.listing.file.empty()) && files != SceneFiles::none) {

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "compute/cl.hpp"
+#include "core/store_reader.hpp"
 #include "io/checkpoint.hpp"
 #include "io/particle_file.hpp"
 #include "parts/tank.hpp"
@@ -72,6 +73,15 @@ std::vector<Diagnostic> Simulation::diagnostics() const {
   return state_->solver->diagnostics();
 }
 
+std::vector<BodyReading> Simulation::bodies(std::uint64_t step) const {
+  const Tank* tank = state_->solver->tank();
+  return tank != nullptr ? tank->readings_at(time_at(step)) : std::vector<BodyReading>();
+}
+
+std::vector<std::string> Simulation::shortcomings() const {
+  return state_->solver->shortcomings();
+}
+
 std::optional<std::string> Simulation::fault() const {
   return describe_fault(*this, state_->core->watchdog.latest());
 }
@@ -114,6 +124,7 @@ void Simulation::run(std::uint64_t steps) {
       if (host_now() - begun < unpaced_batch / 2) batch *= 2;
     }
     refresh(state_->solver->enqueue_diagnostics(queue), step());
+    for (Readback* readback : state_->core->observed) refresh(readback, step());
     finish(queue);
   });
   if (const std::optional<std::string> found = check()) throw Error(*found);
@@ -128,7 +139,7 @@ std::uint64_t Simulation::step() const {
 }
 
 ParticleArrays Simulation::read_particles() const {
-  ParticleArrays arrays{.columns = state_->core->store.download_columns()};
+  ParticleArrays arrays{.columns = StoreReader::in_place(state_->core->device, state_->core->store).columns()};
   for (const Particle& particle : particles_of(*this)) {
     arrays.positions.push_back(from_glm(particle.position));
     arrays.velocities.push_back(from_glm(particle.velocity));
@@ -153,8 +164,10 @@ std::function<void()> Simulation::prepare_save(const std::filesystem::path& path
     return [message = fmt::format("{} was not written, since {}", path.string(), *found)] { throw Error(message); };
   }
   if (!named_as_checkpoint(path)) {
-    return [path, particles = particles_of(*this), columns = state_->core->store.download_columns()] {
-      save_particles(path, particles, columns);
+    const SaveOptions options{.time = time(), .leaves_out_massless = appearance_of(*this).has_absent};
+    return [path, options, unchanged = unchanged_particles_of(*this),
+            reader = StoreReader::of_copies(state_->core->device, state_->core->store)] {
+      save_particles(path, unchanged ? *unchanged : reader.particles(), reader.columns(), options);
     };
   }
   return [path, scene = scene(), saved = saved_state_of(*this)] { save_checkpoint(path, scene, saved); };

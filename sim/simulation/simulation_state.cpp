@@ -7,6 +7,7 @@
 #include "parts/tank.hpp"
 #include "scene/colouring.hpp"
 #include "scene/common_settings.hpp"
+#include "scene/flow_settings.hpp"
 #include "scene/sources/source.hpp"
 #include "simulation/step_timing.hpp"
 
@@ -29,6 +30,8 @@ std::optional<std::size_t> checked_count(const Scene& scene, const DeviceInfo& d
   std::size_t count = scene.given_count().value_or(scene.parameters.as<RunSettings>().count);
   if (const auto own_count = count == 0 ? find_source(scene.source).own_count : nullptr)
     count = own_count(scene).value_or(0);
+  const bool asked_for = !scene.particles && count == scene.parameters.as<RunSettings>().count;
+  if (!scene.resumed && !asked_for) count = capacity_for(count, scene);
   if (count == 0) return scene.auto_count ? std::optional(std::min(*scene.auto_count, limit)) : std::nullopt;
   if (count > limit) {
     throw InputError(fmt::format("{} particles are too many for {}: its {} MiB of memory hold at most {}",
@@ -110,9 +113,15 @@ Simulation::State::State(const Compute& compute, Scene given, const SolverKind& 
   if (scene.resumed && scene.resumed->precision != scene.precision()) {
     throw InputError("a checkpoint keeps its precision; to change it, save the particles as PLY and load those");
   }
-  if (!scene.resumed) initial = initial_particles(scene, kind, count.value_or(default_count.count));
+  const std::size_t capacity = count.value_or(default_count.count);
+  if (!scene.resumed) initial = initial_particles(scene, kind, count_to_make(capacity, scene));
   if (initial && scene.particles && kind.doubts != nullptr) warnings = kind.doubts(*initial, scene);
-  const Placement placement = initial ? place(*initial, scene.precision()) : scene.resumed->placement;
+  for (std::string& doubt : doubts_about_meshes(scene)) warnings.push_back(std::move(doubt));
+  Placement placement = initial ? place(*initial, scene.precision()) : scene.resumed->placement;
+  if (initial && spare_share(scene.parameters) > 0.0) {
+    initial = share(with_spares(*initial, capacity, scene));
+    placement.count = initial->size();
+  }
   with_cl_errors([&] {
     core = std::make_unique<SimulationCore>(compute, scene.precision(), placement);
     solver = kind.make(context.emplace(*core), scene);

@@ -41,6 +41,7 @@ void Stepper::enqueue_steps(cl_command_queue queue, StepRange steps) {
 
 std::vector<Readback*> Stepper::observe(cl_command_queue queue) {
   std::vector<Readback*> readbacks{solver_.enqueue_diagnostics(queue), core_.watchdog.enqueue_look()};
+  readbacks.insert(readbacks.end(), core_.observed.begin(), core_.observed.end());
   std::erase(readbacks, nullptr);
   return readbacks;
 }

@@ -63,7 +63,8 @@ TEST(MouseAndKeys, AnObstacleIsDraggedAndTheCameraStaysPut) {
   desktop.await_frames(8);
   const sim::Parameters saved = sim::load_scene(saved_by(desktop, "s", "dam-break-1.toml")).parameters;
   // A fifth of the picture's height, where the box's top is 3.08 m away and 42 degrees are in view.
-  EXPECT_LT(glm::distance(sim::obstacles_of(saved).at(0).centre, {0.744 - 0.473, 0.5, 0.0}), 0.02);
+  EXPECT_LT(glm::distance(sim::obstacles_of(sim::Scene{.parameters = saved}).at(0).centre, {0.744 - 0.473, 0.5, 0.0}),
+            0.02);
   EXPECT_EQ(saved.at("camera.azimuth").value, -90.0);
 }
 

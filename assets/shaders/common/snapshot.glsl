@@ -6,6 +6,11 @@ struct Particle {
   uint trait;
 };
 
+// An absent particle unpacks to a place far below everything.
+bool is_absent(Particle particle) {
+  return particle.position.z < -1e5;
+}
+
 Particle unpack(uvec2 words) {
   uvec3 fixed_point = uvec3(words & 0x3FFFFu, (words.x >> 18) | ((words.y >> 18) & 0xFu) << 14);
   vec3 squeezed = (vec3(fixed_point) + 0.5) / 131072.0 - 1.0;

@@ -34,7 +34,7 @@ Ball ball_of(uvec2 words) {
   vec2 reach = focal_length * radius * sqrt(centre.xy * centre.xy + beyond) / beyond;
   vec4 bounds = clamp(vec4(middle - reach, middle + reach), vec4(0.0), canvas.xyxy);
   return Ball(centre, radius, float(particle.tone) / 63.0, trait * spray_scale,
-              centre.z > 4.0 * radius + nearest ? bounds : vec4(0.0));
+              centre.z > 4.0 * radius + nearest && !is_absent(particle) ? bounds : vec4(0.0));
 }
 
 bool meets(Ball ball, vec2 pixel, out vec4 surface) {

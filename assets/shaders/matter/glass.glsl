@@ -25,9 +25,10 @@ vec3 behind_pane(vec3 light, vec3 normal, vec3 ray, float body) {
 }
 
 vec3 behind_funnel(vec3 light, int index, vec3 ray, Span tank, float limit) {
-  vec3 size = obstacle_size[index];
-  vec3 from = (eye - obstacle_centre[index]) * obstacle_axes[index];
-  vec3 own = ray * obstacle_axes[index];
+  Obstacle funnel = obstacle_at(index);
+  vec3 size = funnel.size;
+  vec3 from = (eye - funnel.centre) * funnel.axes;
+  vec3 own = ray * funnel.axes;
   float slope = (size.x - size.y) / (2.0 * size.z);
   float radius = size.y + slope * (from.z + size.z);
   float a = dot(own.xy, own.xy) - slope * slope * own.z * own.z;
@@ -41,7 +42,7 @@ vec3 behind_funnel(vec3 light, int index, vec3 ray, Span tank, float limit) {
     bool there = part < 2 ? room > 0.0 && abs(point.z) < size.z : length(point.xy) > size.x;
     if (!(there && along > max(tank.enter, 0.0) && along < min(tank.leave, limit))) continue;
     vec3 normal = part < 2 ? normalize(vec3(point.xy, -slope * length(point.xy))) : vec3(0.0, 0.0, 1.0);
-    light = behind_pane(light, obstacle_axes[index] * normal, ray, 0.045);
+    light = behind_pane(light, funnel.axes * normal, ray, 0.045);
   }
   return light;
 }
@@ -51,7 +52,7 @@ vec3 behind_glass(vec3 light, vec3 ray, float limit) {
   if (box_kind == 0) return light;
   Span tank = through_tank(eye, ray);
   for (int index = 0; index < obstacles; ++index) {
-    if (shape_of(index) == funnel_shape && tank.enter < tank.leave)
+    if (is(obstacle_at(index), funnel_shape) && tank.enter < tank.leave)
       light = behind_funnel(light, index, ray, tank, limit);
   }
   if (box_kind == 2 && tank.enter > 0.0 && tank.enter < tank.leave && tank.normal.z == 0.0) {

@@ -18,7 +18,13 @@ const vec3 key_light = vec3(2.25, 2.04, 1.74);
 const vec3 sky_light = vec3(0.44, 0.56, 0.80);
 const vec3 floor_colour = vec3(0.040, 0.052, 0.078);
 const vec3 tile_colour = vec3(0.22, 0.26, 0.32);  // Of a tank's bottom.
-const vec3 obstacle_colour = vec3(0.46, 0.29, 0.18);
+// The choices of an obstacle's `colour`: clay, stone, sand, wood, white, red, yellow, green and blue.
+const vec3 obstacle_colours[9] = vec3[](vec3(0.46, 0.29, 0.18), vec3(0.25, 0.25, 0.25), vec3(0.50, 0.40, 0.25),
+                                        vec3(0.50, 0.27, 0.10), vec3(0.70, 0.70, 0.68), vec3(0.62, 0.045, 0.03),
+                                        vec3(0.80, 0.48, 0.03), vec3(0.04, 0.30, 0.12), vec3(0.03, 0.12, 0.50));
+const int stone = 1;
+const int sand = 2;
+const int wood = 3;
 
 vec3 backdrop(vec3 ray) {
   return mix(vec3(0.010, 0.015, 0.028), vec3(0.003, 0.005, 0.011), smoothstep(0.0, 0.4, abs(ray.z)));
@@ -84,6 +90,30 @@ float chequer(vec2 point, float blur) {
   return sides.x * sides.y;
 }
 
+// The colour and the gloss. A wooden box is a crate, with planks and a frame, and stone is laid in blocks.
+vec4 surface_of(int index, vec3 point, vec3 normal) {
+  Obstacle obstacle = obstacle_at(index);
+  vec3 own = (point - obstacle.centre) * obstacle.axes;
+  vec3 along_face = 1.0 - abs(normal * obstacle.axes);
+  float shade = 1.0;
+  if (obstacle.colour == wood && is(obstacle, box_shape)) {
+    vec3 framed = along_face * smoothstep(0.72, 0.76, abs(own) / obstacle.size);
+    float across = along_face.z > 0.5 ? own.z / obstacle.size.z : own.y / obstacle.size.y;
+    float planks = 0.7 + 0.3 * smoothstep(0.0, 0.12, abs(fract(2.7 * across + 0.5) - 0.5));
+    shade = mix(planks, 0.55, max(framed.x, max(framed.y, framed.z)));
+  }
+  if (obstacle.colour == stone && is(obstacle, box_shape)) {
+    vec3 blocks = own / (scenery_radius * vec3(0.07, 0.07, 0.035));
+    blocks.xy += 0.5 * floor(blocks.z) * along_face.z;
+    vec3 joints = along_face * (1.0 - smoothstep(0.0, 0.05, 0.5 - abs(fract(blocks) - 0.5)));
+    float grain = fract(sin(dot(floor(blocks) * step(0.5, along_face), vec3(12.9, 78.2, 37.7))) * 437.5);
+    shade = (0.85 + 0.3 * grain) * (1.0 - 0.4 * max(joints.x, max(joints.y, joints.z)));
+  }
+  bool rough = obstacle.colour == stone || obstacle.colour == sand || obstacle.colour == wood;
+  return vec4(index == highlighted ? vec3(1.0, 0.55, 0.10) : shade * obstacle_colours[obstacle.colour],
+              rough ? 0.1 : 0.5);
+}
+
 // The light from where a ray of length 1 has met the scenery, or else a ball of that colour and gloss. Under water the
 // panes are mirrors, so the tiles seem to go on.
 vec3 light_from(Hit hit, vec3 from, vec3 ray, float open, vec4 ball, float submerged) {
@@ -97,9 +127,8 @@ vec3 light_from(Hit hit, vec3 from, vec3 ray, float open, vec4 ball, float subme
       box_kind == 2 ? clamp(0.5 + 8.0 * min(inside.x, inside.y) / (blur * scenery_radius), submerged, 1.0) : 0.0;
   vec3 flooring =
       mix(floor_colour, tile_colour, tiled) * (1.0 + mix(0.07, 0.16, tiled) * chequer(12.0 * from_middle, 1.5 * blur));
-  vec4 surface = hit.what == a_ball ? ball
-                 : on_floor         ? vec4(flooring, 0.0)
-                                    : vec4(hit.what == highlighted ? vec3(1.0, 0.55, 0.10) : obstacle_colour, 0.5);
+  vec4 surface = hit.what == a_ball ? ball : vec4(flooring, 0.0);
+  if (obstacles > 0 && hit.what >= 0) surface = surface_of(hit.what, point, hit.normal);
   vec3 light = lit(surface.rgb, surface.a, point, hit.normal, ray, open * openness(point, hit.normal, hit.what));
   return on_floor ? mix(backdrop(ray), light, max(exp(-0.6 * dot(from_middle, from_middle)), 0.8 * tiled)) : light;
 }

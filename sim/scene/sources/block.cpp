@@ -47,7 +47,7 @@ double ceiling_over(const Box& block, const Parameters& parameters) {
 
 class BlockFiller {
  public:
-  explicit BlockFiller(const Parameters& parameters) : BlockFiller(parameters.as<BlockSettings>(), parameters) {}
+  explicit BlockFiller(const Scene& scene) : BlockFiller(scene.parameters.as<BlockSettings>(), scene) {}
 
   /// About how many lie within the block at this spacing.
   [[nodiscard]] double capacity(double spacing) const {
@@ -104,10 +104,10 @@ class BlockFiller {
   }
 
  private:
-  BlockFiller(const BlockSettings& settings, const Parameters& parameters)
+  BlockFiller(const BlockSettings& settings, const Scene& scene)
       : block_(settings.block.checked()),
-        obstacles_(obstacles_of(parameters)),
-        ceiling_(ceiling_over(block_, parameters)),
+        obstacles_(obstacles_of(scene)),
+        ceiling_(ceiling_over(block_, scene.parameters)),
         given_spacing_(settings.spacing),
         loose_(settings.lattice == Lattice::loose) {}
 
@@ -128,7 +128,7 @@ class BlockFiller {
 std::optional<std::size_t> block_count(const Scene& scene) {
   const std::optional<double> spacing = scene.parameters.as<BlockSettings>().spacing;
   if (!spacing) return std::nullopt;
-  return static_cast<std::size_t>(std::clamp(std::round(BlockFiller(scene.parameters).capacity(*spacing)), 1.0, 1e18));
+  return static_cast<std::size_t>(std::clamp(std::round(BlockFiller(scene).capacity(*spacing)), 1.0, 1e18));
 }
 
 }  // namespace
@@ -138,7 +138,7 @@ SourceKind block_source() {
           .parameters = parameters_of<BlockSettings>(),
           .make =
               [](std::size_t count, const Scene& scene) {
-                return BlockFiller(scene.parameters).fill(count, Random(scene.parameters.as<RunSettings>().seed));
+                return BlockFiller(scene).fill(count, Random(scene.parameters.as<RunSettings>().seed));
               },
           .own_count = block_count,
           .masses_are_volumes = true};

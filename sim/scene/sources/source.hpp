@@ -21,6 +21,8 @@ struct SourceKind {
 
 [[nodiscard]] SourceKind block_source();
 [[nodiscard]] SourceKind collision_source();
+/// Its parameters are declared again as a scene is read, with defaults from the mesh.
+[[nodiscard]] SourceKind mesh_source();
 // These three are at random, with a total mass of 1.
 [[nodiscard]] SourceKind box_source();
 [[nodiscard]] SourceKind ball_source();

@@ -1,6 +1,7 @@
 #include "solvers/granular/granular.hpp"
 
 #include "core/shared_types.hpp"
+#include "parts/flow.hpp"
 #include "parts/neighbour_grid.hpp"
 #include "parts/tally.hpp"
 #include "scene/common_settings.hpp"
@@ -23,6 +24,8 @@ namespace {
 // The largest radius, as a share of the distance between the particles that a grain starts among. Below a half, two
 // grains start apart even after the lattice has been made uneven.
 constexpr double widest_grain = 0.48;
+// In radii, between grains as they leave an emitter. The closest two in a layer are then 2.1 apart.
+constexpr double emitted_gap = 2.4;
 constexpr double most_contacts_coloured = 8.0;  // A grain in a dense heap has about 6.
 
 // How many contacts each grain can remember. Equal spheres touch at most 12 others, and a large grain among small ones
@@ -34,20 +37,24 @@ std::size_t contact_slots(ContactModel model, double radius_ratio) {
 
 class Granular final : public Solver {
  public:
-  Granular(SimulationCore& core, const Parameters& parameters)
+  Granular(SimulationCore& core, const Scene& scene)
       : core_(core),
-        slots_(contact_slots(parameters.as<GranularSettings>().model,
+        slots_(contact_slots(scene.parameters.as<GranularSettings>().model,
                              std::cbrt(core.placement().largest_mass / core.placement().smallest_mass))),
         id_(core.store.track_ids()),
-        tank_(core, parameters),
-        program_(NeighbourGrid::build_with(
-            core,
-            {Tank::layout_file, Tank::surfaces_file, "granular/constants.cl", "granular/granular.cl", Tally::file},
-            fmt::format("-DSLOTS={} {} {}", slots_, tank_.options(), Tally::options(core)))),
+        // A grain moves less than its radius in a step, so it cannot pass the middle of a sheet.
+        tank_(core, scene, obstacles_of(scene, largest_radius(scene.parameters.as<GranularSettings>()))),
+        flow_(core, scene, Pouring{.gap = emitted_gap * largest_radius(scene.parameters.as<GranularSettings>())}),
+        program_(
+            NeighbourGrid::build_with(core,
+                                      {Tank::layout_file, Tank::shapes_file, Tank::surfaces_file,
+                                       "granular/constants.cl", "granular/granular.cl", Tally::file},
+                                      fmt::format("-DSLOTS={} {} {} {}", slots_, tank_.options(), Tally::options(core),
+                                                  flow_.in_use() ? "-DABSENT_PARTICLES" : ""))),
         grid_(core, program_),
         tally_(core, program_),
         sort_(program_.kernel("sort_grains",
-                              {{"per_mass", 1.0 / grain_mass(1.0, parameters.as<GranularSettings>().density)}})),
+                              {{"per_mass", 1.0 / grain_mass(1.0, scene.parameters.as<GranularSettings>().density)}})),
         move_(program_.kernel("move_grains", {{"extras", tally_.extras()}, {"faults", core.watchdog.faults()}})) {
     cl_mem spin = core.store.add({.name = "spin", .type = {.components = 3}, .exported = true});
     if (slots_ > 0) {
@@ -73,9 +80,9 @@ class Granular final : public Solver {
 
   // The sort copies the state to scratch arrays, and the move writes it back in the new order.
   [[nodiscard]] Passes step() override {
-    return {grid_.count_pass(), grid_.scan_pass(), grid_.fill_pass(),
-            core_.particle_pass("sort", sort_, Writes::scratch),
-            tank_.with_walls(move_, core_.particle_pass("move", move_, Writes::state, Effort::heavy))};
+    return flow_.after({grid_.count_pass(), grid_.scan_pass(), grid_.fill_pass(),
+                        core_.particle_pass("sort", sort_, Writes::scratch),
+                        tank_.with_walls(move_, core_.particle_pass("move", move_, Writes::state, Effort::heavy))});
   }
 
   [[nodiscard]] double time_step(const Parameters& parameters) const override {
@@ -108,18 +115,21 @@ class Granular final : public Solver {
   [[nodiscard]] std::vector<Diagnostic> diagnostics() override {
     const std::optional<Tally::Totals> totals = tally_.latest();
     if (!totals) return {};
-    return {kinetic_energy(totals->sums[0]),
-            top_speed(totals->maxima[0]),
-            {.key = "overlap",
-             .label = "Overlap",
-             .help = "The deepest contact, as a share of the grain's diameter. Stiffer grains lower it.",
-             .value = totals->maxima[1],
-             .relative = true},
-            {.key = "contacts",
-             .label = "Contacts",
-             .help = "How many grains and walls a grain touches, on average.",
-             .value = totals->sums[1] / core_.count()}};
+    return flow_.with_counts(
+        {kinetic_energy(totals->sums[0]),
+         top_speed(totals->maxima[0]),
+         {.key = "overlap",
+          .label = "Overlap",
+          .help = "The deepest contact, as a share of the grain's diameter. Stiffer grains lower it.",
+          .value = totals->maxima[1],
+          .relative = true},
+         {.key = "contacts",
+          .label = "Contacts",
+          .help = "How many grains and walls a grain touches, on average.",
+          .value = totals->sums[1] / std::max(flow_.present(), 1.0)}});
   }
+
+  [[nodiscard]] std::vector<std::string> shortcomings() override { return flow_.shortcomings(); }
 
   [[nodiscard]] std::string likely_cause(FaultKind kind, const Parameters& parameters) const override {
     const auto grains = parameters.as<GranularSettings>();
@@ -133,6 +143,7 @@ class Granular final : public Solver {
   void describe(Appearance& appearance, const Parameters& parameters) const override {
     const auto grains = parameters.as<GranularSettings>();
     tank_.describe(appearance);
+    appearance.has_absent = flow_.in_use();
     appearance.scales.push_back({.colouring = Colouring::density,
                                  .label = "Contacts",
                                  .field = tally_.extra(0),
@@ -173,6 +184,7 @@ class Granular final : public Solver {
   std::size_t slots_;
   cl_mem id_;
   Tank tank_;
+  Flow flow_;
   Program program_;
   NeighbourGrid grid_;
   Tally tally_;
@@ -198,7 +210,7 @@ std::vector<std::string> doubts_about_grains(const Particles& grains, const Scen
   constexpr double deepest_overlap = 0.1;  // Of a diameter. The soft grains of a deep pile press in by a few percent.
   const double lightest = std::ranges::min(grains, {}, &Particle::mass).mass;
   const double diameter = 2.0 * grain_radius(lightest, scene.parameters.as<GranularSettings>().density);
-  return doubts_about_room(grains, scene.parameters, (1.0 - deepest_overlap) * diameter);
+  return doubts_about_room(grains, scene, (1.0 - deepest_overlap) * diameter);
 }
 
 // Beside the grid and the tally: the ids on both sides of the sort, the spin, the sorted grains, and for each slot a
@@ -215,7 +227,7 @@ MemoryNeed granular_memory(const Scene& scene) {
 CountRule granular_count_rule(const Scene& scene) {
   CountRule rule{.growth = 4.0 / 3.0, .developed_cost = 2.0};
   // Fewer grains are larger, and 3,072 of them jam for good in the neck of `hourglass`.
-  for (const Obstacle& obstacle : obstacles_of(scene.parameters)) {
+  for (const Obstacle& obstacle : obstacles_of(scene)) {
     if (obstacle.shape == Obstacle::Shape::funnel) rule.smallest = 4096;
   }
   return rule;
@@ -239,12 +251,13 @@ SolverKind granular_solver() {
                        {"look.style", "spheres"},
                        {"look.palette", "sand"}},
           .make = [](SolverContext& context,
-                     const Scene& scene) { return std::make_unique<Granular>(context.core(), scene.parameters); },
+                     const Scene& scene) { return std::make_unique<Granular>(context.core(), scene); },
           .memory = granular_memory,
           .count_rule = granular_count_rule,
           .admit = admit_grains,
           .doubts = doubts_about_grains,
-          .takes_obstacles = true};
+          .takes_obstacles = true,
+          .takes_emitters = true};
 }
 
 }  // namespace substep::sim

@@ -5,8 +5,6 @@
 #include "parts/tally.hpp"
 #include "solvers/water/water_settings.hpp"
 
-#include <substep/error.hpp>
-
 #include <fmt/format.h>
 
 #include <numbers>
@@ -23,18 +21,20 @@ namespace {
 constexpr std::size_t plane_gap = 24;
 // In spacings. A wider support holds enough particles to pay for cells half the size.
 constexpr double wide_support = 3.2;
+// In spacings. Water on one side of a mesh then feels little of the water on the other.
+constexpr double sheet_half_thickness = 0.75;
 
 class Water final : public Solver {
  public:
-  Water(SimulationCore& core, const Parameters& parameters)
+  Water(SimulationCore& core, const Scene& scene)
       : core_(core),
         id_(core.store.track_ids()),
         excess_(core.store.add({.name = "excess_density", .exported = true})),
-        tank_(core, parameters),
+        tank_(core, scene, obstacles_of(scene, sheet_half_thickness * spacing(scene.parameters.as<WaterSettings>()))),
         program_(build()),
         grid_(core, program_),
         tally_(core, program_),
-        sort_(program_.kernel("sort_water", {{"rest_density", parameters.as<WaterSettings>().density}})),
+        sort_(program_.kernel("sort_water", {{"rest_density", scene.parameters.as<WaterSettings>().density}})),
         move_(program_.kernel("move_water", {{"mass", core.placement().largest_mass},
                                              {"extras", tally_.extras()},
                                              {"faults", core.watchdog.faults()}})),
@@ -138,7 +138,7 @@ class Water final : public Solver {
     const bool in_vectors = core_.device.is_cpu() && !core_.textbook_search;
     return NeighbourGrid::build_with(
         core_,
-        {Tank::layout_file, Tank::surfaces_file, "water/constants.cl", "water/terms.cl",
+        {Tank::layout_file, Tank::shapes_file, Tank::surfaces_file, "water/constants.cl", "water/terms.cl",
          in_vectors ? "water/sum_cpu.cl" : "water/sum_gpu.cl", "water/water.cl", Tally::file},
         fmt::format("-DPLANE_GAP={} {} {}", plane_gap, tank_.options(), Tally::options(core_)));
   }
@@ -191,22 +191,15 @@ class Water final : public Solver {
 };
 
 void admit_water(Particles& particles, const Scene& scene, Masses masses) {
-  constexpr double rounding = 1e-3;  // A table may give masses to only a few digits.
   const auto water = scene.parameters.as<WaterSettings>();
   water.tank.check_inside(particles);
-  const double scale = masses == Masses::volumes ? water.density : 1.0;
-  const double first = scale * particles[0].mass;
-  for (Particle& particle : particles) {
-    particle.mass *= scale;
-    if (first > 0.0 && std::abs(particle.mass / first - 1.0) < rounding) continue;
-    throw InputError("water needs equal masses above 0; leave the masses out, and they follow from the spacing");
-  }
+  give_equal_masses(particles, masses, water.density, "water");
 }
 
 std::vector<std::string> doubts_about_water(const Particles& particles, const Scene& scene) {
   constexpr double closest_share = 0.5;  // Of the spacing at rest. Nearest neighbours come closer than 1 once it flows.
   const double spacing = std::cbrt(particles[0].mass / scene.parameters.as<WaterSettings>().density);
-  return doubts_about_room(particles, scene.parameters, closest_share * spacing);
+  return doubts_about_room(particles, scene, closest_share * spacing);
 }
 
 // Beside the grid and the tally: the ids and the excess densities on both sides of the sort, and the sorted particles.
@@ -222,8 +215,7 @@ SolverKind water_solver() {
       .name = "water",
       .parameters = parameters_of<WaterSettings>(),
       .defaults = {{"pacing", "realtime"}, {"look.top_speed", "2"}, {"look.style", "water"}, {"look.palette", "sea"}},
-      .make = [](SolverContext& context,
-                 const Scene& scene) { return std::make_unique<Water>(context.core(), scene.parameters); },
+      .make = [](SolverContext& context, const Scene& scene) { return std::make_unique<Water>(context.core(), scene); },
       .memory = water_memory,
       // The time step shrinks with the spacing. Water keeps its density, so later steps cost little more than the
       // first.

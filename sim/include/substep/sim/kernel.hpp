@@ -60,6 +60,7 @@ class Kernel {
   /// Throws Error, with their names, if some arguments have never been set.
   void launch(cl_command_queue queue, WorkGroups groups, cl_event* event = nullptr) const;
 
+  [[nodiscard]] bool takes(std::string_view argument) const;
   [[nodiscard]] const std::string& name() const;
   [[nodiscard]] cl_kernel handle() const;
 

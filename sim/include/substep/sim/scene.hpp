@@ -3,6 +3,7 @@
 #include <substep/sim/parameters.hpp>
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,7 +13,8 @@ namespace substep::sim {
 
 inline constexpr int scene_format_version = 1;
 
-// Only Substep's own code sees inside these two.
+// Only Substep's own code sees inside these.
+class Mesh;
 struct Particle;
 struct SavedState;
 
@@ -35,6 +37,12 @@ struct ParticleListing {
   friend bool operator==(const ParticleListing&, const ParticleListing&) = default;
 };
 
+/// A mesh that a scene names.
+struct MeshUse {
+  std::filesystem::path file;
+  std::shared_ptr<const Mesh> mesh;
+};
+
 /// What to simulate, and how to look at it. scene_file.hpp reads one.
 struct Scene {
   std::string name;
@@ -51,9 +59,10 @@ struct Scene {
   std::shared_ptr<const SavedState> resumed;  ///< The state in a checkpoint.
   std::string checkpoint;                 ///< The name of that file, less the ending. `name` is the one stored in it.
   std::optional<std::size_t> auto_count;  ///< What a count of `auto` came to, once the scene has run.
-  std::vector<std::filesystem::path> files;  ///< The scene's own and then the kernel's, for those that are on disk.
+  std::vector<std::filesystem::path> files;  ///< The scene's own, then its kernel's and meshes', if on disk.
   std::string reading;  ///< One line on how the listing's file was read: its format, its count and its columns.
-  std::vector<std::string> warnings;  ///< What was guessed in reading the listing, or can be read two ways.
+  std::vector<std::string> warnings;      ///< What was guessed in reading the listing, or can be read two ways.
+  std::map<std::string, MeshUse> meshes;  ///< By the table that names each, such as "obstacles.hull".
 
   [[nodiscard]] Precision precision() const;
   /// Of the listing or the checkpoint.

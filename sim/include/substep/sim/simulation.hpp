@@ -16,6 +16,7 @@
 namespace substep::sim {
 
 /// A copy of the particles on the host. Each keeps its index for the whole of a run, however the solver sorts them.
+/// In a scene with emitters or drains, those that are absent have a mass of 0.
 struct ParticleArrays {
   std::vector<Vector3> positions;
   std::vector<Vector3> velocities;
@@ -58,6 +59,10 @@ class Simulation {
   [[nodiscard]] std::uint64_t steps_run(std::uint64_t step) const;
   /// The newest that have reached the host. They are refreshed with each snapshot, and at the end of run().
   [[nodiscard]] std::vector<Diagnostic> diagnostics() const;
+  /// Each obstacle after `step` of the Pacer's steps. Free bodies and forces are refreshed as the diagnostics are.
+  [[nodiscard]] std::vector<BodyReading> bodies(std::uint64_t step) const;
+  /// A sentence for each way that the steps have fallen short, such as a solve that did not converge.
+  [[nodiscard]] std::vector<std::string> shortcomings() const;
   /// Why the state cannot go on, if that has come to the host's notice.
   [[nodiscard]] std::optional<std::string> fault() const;
   /// A sentence for the user, if the count is `auto` and the smallest sensible one cannot hold the scene's speed.
@@ -85,8 +90,8 @@ class Simulation {
   [[nodiscard]] std::string state_hash() const;
   /// As fault(), but looks now.
   [[nodiscard]] std::optional<std::string> check() const;
-  /// Writes a checkpoint, a PLY file or a table, as the ending of `path` says. Throws Error, and then leaves the file
-  /// that was there as it was. A state with a fault never replaces a file, and is never written as a checkpoint.
+  /// Writes a checkpoint, a PLY or VTK file or a table, as the ending of `path` says. Throws Error, and then leaves the
+  /// file that was there as it was. A state with a fault never replaces a file, and is never written as a checkpoint.
   void save(const std::filesystem::path& path) const { prepare_save(path)(); }
   /// Copies the state now, and returns the rest of save(), which can run on any thread while the steps go on.
   [[nodiscard]] std::function<void()> prepare_save(const std::filesystem::path& path) const;

@@ -8,6 +8,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -62,6 +63,14 @@ struct Diagnostic {
   bool relative = false;  ///< A share of something, best shown as a percentage.
 };
 
+/// An obstacle, at the end of a step. All are in SI units.
+struct BodyReading {
+  std::string name;
+  Vector3 centre;
+  Vector3 velocity;
+  std::optional<Vector3> force;  ///< Of the liquid's pressure on it. Empty if the solver does not measure that.
+};
+
 /// Why a simulation cannot go on.
 enum class FaultKind { not_finite, too_fast, crowded, too_many_contacts };
 
@@ -100,6 +109,8 @@ class Solver {
   // These may be called while steps run on another thread.
   /// The newest figures that have reached the host.
   [[nodiscard]] virtual std::vector<Diagnostic> diagnostics() { return {}; }
+  /// A sentence for each way that the steps so far have fallen short, though they can go on.
+  [[nodiscard]] virtual std::vector<std::string> shortcomings() { return {}; }
   /// What most likely led to a fault, and what to do about it.
   [[nodiscard]] virtual std::string likely_cause(FaultKind kind, const Parameters& parameters) const;
 
@@ -145,6 +156,11 @@ struct SolverKind {
   /// the scene.
   std::vector<std::string> (*doubts)(const std::vector<Particle>& particles, const Scene& scene) = nullptr;
   bool takes_obstacles = false;
+  /// Their motions are a kernel's argument, unless the solver moves them on the device, and the room for those is
+  /// small.
+  std::size_t most_obstacles = 8;
+  bool takes_free_bodies = false;
+  bool takes_emitters = false;  ///< And drains.
 };
 
 /// Lets scenes name `kind` from now on. Throws Error if its name is taken, or if it has no `make`.

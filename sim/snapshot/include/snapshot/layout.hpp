@@ -9,6 +9,8 @@
 //
 //   word 0   bits 0-17 x   bits 18-31 the low 14 bits of z
 //   word 1   bits 0-17 y   bits 18-21 the high 4 bits of z   bits 22-27 tone   bits 28-31 trait
+//
+// Two words of zeros are a particle that is absent.
 
 #include <cstddef>
 #include <cstdint>
