@@ -21,11 +21,12 @@ struct Group {
   void (*measure)(Bench&, const Report&);
 };
 
-constexpr std::array<Group, 18> all_groups{{{"ceilings", bench_ceilings},
+constexpr std::array<Group, 19> all_groups{{{"ceilings", bench_ceilings},
                                             {"all-pairs", bench_all_pairs},
                                             {"solvers", bench_solvers},
                                             {"scaling", bench_scaling},
                                             {"liquid", bench_liquid},
+                                            {"liquid-kernels", bench_liquid_kernels},
                                             {"handoff", bench_handoff},
                                             {"drawing", bench_drawing},
                                             {"pacing", bench_pacing},

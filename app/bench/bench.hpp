@@ -33,6 +33,7 @@ void bench_all_pairs(Bench& bench, const Report& report);
 void bench_solvers(Bench& bench, const Report& report);
 void bench_scaling(Bench& bench, const Report& report);
 void bench_liquid(Bench& bench, const Report& report);
+void bench_liquid_kernels(Bench& bench, const Report& report);
 void bench_handoff(Bench& bench, const Report& report);
 void bench_drawing(Bench& bench, const Report& report);
 void bench_pacing(Bench& bench, const Report& report);

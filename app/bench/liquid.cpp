@@ -1,7 +1,10 @@
 // The incompressible liquid, flat out, beside SPH on the same dam break.
 
 #include "bench/bench.hpp"
+#include "compute/cl.hpp"
 #include "trial.hpp"
+
+#include <deque>
 
 namespace substep::app {
 namespace {
@@ -23,7 +26,51 @@ double sph_speed(const Compute& compute, double count) {
   return 1000.0 * trial.time_step() / mean_step_ms(trial, 100);
 }
 
+/// Adds up the device's time for each name.
+class KernelTimes final : public Sampler {
+ public:
+  [[nodiscard]] cl_event* event(std::string_view name, double /*steps*/) override {
+    return &events_.emplace_back(name, cl::Event()).second();
+  }
+
+  /// In the order of their first launches, which must all have ended.
+  [[nodiscard]] std::vector<std::pair<std::string, Milliseconds>> totals() const {
+    std::vector<std::pair<std::string, Milliseconds>> sums;
+    for (const auto& [name, event] : events_) {
+      auto sum = std::ranges::find(sums, name, &decltype(sums)::value_type::first);
+      if (sum == sums.end()) sum = sums.emplace(sum, name, Milliseconds());
+      sum->second += std::chrono::nanoseconds(event.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
+                                              event.getProfilingInfo<CL_PROFILING_COMMAND_START>());
+    }
+    return sums;
+  }
+
+ private:
+  std::deque<std::pair<std::string, cl::Event>> events_;
+};
+
 }  // namespace
+
+// Just after the splash against the far wall, when the most tiles are active.
+void bench_liquid_kernels(Bench& bench, const Report& report) {
+  constexpr std::uint64_t steps = 20;
+  const Compute compute(bench.device());
+  const bool gpu = compute.device().kind == DeviceKind::gpu;
+  for (const double count : gpu ? std::vector{1'048'576.0, 9'000'000.0} : std::vector{16'000.0}) {
+    validation::Trial trial(compute, validation::scene_from("flood", {{"particles.count", count}}));
+    trial.run_until(1.2);
+    const double step_ms = mean_step_ms(trial, steps);
+    KernelTimes times;
+    for (std::uint64_t step = 0; step < steps; ++step) {  // Only the first step of a run is sampled.
+      trial.simulation.workload().enqueue_steps(compute.queue(), {trial.simulation.step(), 1, &times});
+    }
+    check(clFinish(compute.queue()), "clFinish");
+    report({{"particles", count}, {"kernel", "the whole step"}, {"ms_a_step", step_ms}});
+    for (const auto& [name, total] : times.totals()) {
+      report({{"particles", count}, {"kernel", name}, {"ms_a_step", total.count() / steps}});
+    }
+  }
+}
 
 void bench_liquid(Bench& bench, const Report& report) {
   const Compute compute(bench.device());

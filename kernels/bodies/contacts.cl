@@ -52,8 +52,12 @@ kernel void find_contacts(BodyWorld world, BODY_ARGUMENTS, global Contact* conta
   }
 }
 
-// What the contacts have added to each body's motion: six whole numbers, and then how many contacts act on it.
-#define CHANGE_WORDS 7
+// For each body, six whole numbers have what the contacts have added to its motion. Then come how many contacts act on
+// it, and the sum of the normals of those with something that does not give way, in units of SUPPORT_UNIT.
+#define CHANGE_WORDS 10
+#define ACTING_WORD 6
+#define SUPPORT_WORD 7
+#define SUPPORT_UNIT 1024
 
 typedef struct {
   real unit;  // Of speed.
@@ -88,7 +92,31 @@ INLINE void apply_impulse(ContactSolve solve, int body, real3 point, real3 impul
 INLINE real mobility(ContactSolve solve, int body, real3 point, real3 direction) {
   if (body < 0 || !is_free(solve.inertias, body)) return 0;
   const real3 velocity = velocity_at(point - solve.bodies[body].centre.xyz, answer_at(solve, body, point, direction));
-  return dot(velocity, direction) * max(solve.changes[CHANGE_WORDS * body + 6], 1);
+  return dot(velocity, direction) * max(solve.changes[CHANGE_WORDS * body + ACTING_WORD], 1);
+}
+
+// The share of a contact's impulse, along `pushed`, that `body` feels. A light one that a heavy one presses against a
+// wall would take hundreds of iterations to pass the load on, and be crushed into the wall meanwhile. It acts as if it
+// were the heavier, and the wall is understood to bear the rest.
+INLINE real felt_share(ContactSolve solve, int body, int other, real3 pushed) {
+  if (body < 0 || other < 0 || !is_free(solve.inertias, body) || !is_free(solve.inertias, other)) return 1;
+  local const int* support = solve.changes + CHANGE_WORDS * body + SUPPORT_WORD;
+  const bool pinned = dot((real3)(support[0], support[1], support[2]), pushed) < -0.3f * SUPPORT_UNIT;
+  return pinned ? fmin(solve.inertias[other].offset.w / solve.inertias[body].offset.w, (real)1) : 1;
+}
+
+INLINE void count_acting(ContactSolve solve, Contact contact) {
+  const int2 pair = convert_int2(contact.pair.xy);
+  atomic_inc(solve.changes + CHANGE_WORDS * pair.x + ACTING_WORD);
+  if (pair.y >= 0 && is_free(solve.inertias, pair.y)) {
+    atomic_inc(solve.changes + CHANGE_WORDS * pair.y + ACTING_WORD);
+    return;
+  }
+  local int* support = solve.changes + CHANGE_WORDS * pair.x + SUPPORT_WORD;
+  const int3 normal = convert_int3_sat(SUPPORT_UNIT * contact.normal.xyz);
+  atomic_add(support, normal.x);
+  atomic_add(support + 1, normal.y);
+  atomic_add(support + 2, normal.z);
 }
 
 // The velocity at which the first body's point would have to change, to stop on the other's surface.
@@ -104,16 +132,18 @@ INLINE real3 unwanted_velocity(ContactSolve solve, const BodyWorld* world, Conta
 }
 
 INLINE real3 next_impulse(ContactSolve solve, const BodyWorld* world, Contact contact) {
+  const real2 felt = contact.pair.zw;
   const int2 pair = convert_int2(contact.pair.xy);
   const real3 point = contact.point.xyz;
   const real3 normal = contact.normal.xyz;
   const real3 unwanted = unwanted_velocity(solve, world, contact);
   const real pushed = dot(contact.impulse.xyz, normal);
-  const real give = mobility(solve, pair.x, point, normal) + mobility(solve, pair.y, point, normal);
+  const real give = felt.x * mobility(solve, pair.x, point, normal) + felt.y * mobility(solve, pair.y, point, normal);
   const real push = fmax(pushed - dot(unwanted, normal) / give, (real)0);
 
   const real4 slip = from_offset(unwanted - dot(unwanted, normal) * normal, normal);
-  const real slide = mobility(solve, pair.x, point, slip.xyz) + mobility(solve, pair.y, point, slip.xyz);
+  const real slide =
+      felt.x * mobility(solve, pair.x, point, slip.xyz) + felt.y * mobility(solve, pair.y, point, slip.xyz);
   const real4 rub = from_offset(contact.impulse.xyz - pushed * normal - slip.xyz * (slip.w / slide), normal);
   return push * normal + fmin(rub.w, world->friction * push) * rub.xyz;
 }
@@ -131,23 +161,30 @@ INLINE void solve_contacts(const BodyWorld* world, global const Body* bodies, gl
       const bool acts = dot(contact.impulse.xyz, contact.normal.xyz) > 0 ||
                         dot(unwanted_velocity(solve, world, contact), contact.normal.xyz) < 0;
       contacts[k].impulse.w = acts;
-      if (!acts) continue;
-      atomic_inc(changes + CHANGE_WORDS * (int)contact.pair.x + 6);
-      if (contact.pair.y >= 0) atomic_inc(changes + CHANGE_WORDS * (int)contact.pair.y + 6);
+      if (acts) count_acting(solve, contact);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     FOR_EACH_ITEM(k, count) {
-      if (contacts[k].impulse.w != 0) contacts[k].next = (real4)(next_impulse(solve, world, contacts[k]), 0);
+      Contact contact = contacts[k];
+      if (contact.impulse.w == 0) continue;
+      contact.pair.z = felt_share(solve, contact.pair.x, contact.pair.y, contact.normal.xyz);
+      contact.pair.w = felt_share(solve, contact.pair.y, contact.pair.x, -contact.normal.xyz);
+      contacts[k].pair = contact.pair;
+      contacts[k].next = (real4)(next_impulse(solve, world, contact), 0);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     FOR_EACH_ITEM(k, count) {
       const Contact contact = contacts[k];
       if (contact.impulse.w == 0) continue;
-      apply_impulse(solve, contact.pair.x, contact.point.xyz, contact.next.xyz - contact.impulse.xyz);
-      apply_impulse(solve, contact.pair.y, contact.point.xyz, contact.impulse.xyz - contact.next.xyz);
+      apply_impulse(solve, contact.pair.x, contact.point.xyz,
+                    contact.pair.z * (contact.next.xyz - contact.impulse.xyz));
+      apply_impulse(solve, contact.pair.y, contact.point.xyz,
+                    contact.pair.w * (contact.impulse.xyz - contact.next.xyz));
       contacts[k].impulse = contact.next;
     }
-    FOR_EACH_ITEM(body, body_count) changes[CHANGE_WORDS * body + 6] = 0;
+    FOR_EACH_ITEM(word, CHANGE_WORDS * body_count) {
+      if (word % CHANGE_WORDS >= ACTING_WORD) changes[word] = 0;
+    }
   }
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   FOR_EACH_ITEM(body, body_count) motions[body] = motion_so_far(solve, body);

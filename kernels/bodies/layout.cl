@@ -57,5 +57,5 @@ typedef struct {
   real4 normal;   // Towards the first body. In w, the gap.
   real4 impulse;  // On the first body, so far in this step. In w, whether it acts in this iteration.
   real4 next;     // The impulse after this iteration.
-  real4 pair;     // The two bodies' indices. A wall of the tank is -1.
+  real4 pair;     // The two bodies' indices, where a wall is -1, and the share of the impulse that each feels.
 } Contact;

@@ -76,6 +76,31 @@ TEST_F(Matter, AnObstacleHidesWhatIsBehindItUnlessItIsGlass) {
   }
 }
 
+TEST_F(Matter, AMeshOfASphereLooksLikeOne) {
+  constexpr int side = 41;
+  look_into_a_tank();
+  set_radius(0.1F);
+  const render::Image bare = draw({});
+  picture.scenery.obstacles = {
+      {.shape = render::Obstacle::Shape::sphere, .centre = {0, 0, -0.5F}, .size = {0.4F, 0, 0}}};
+  const render::Image exact = draw({});
+
+  std::vector<float> samples;
+  for (int index = 0; index < side * side * side; ++index) {
+    const glm::ivec3 place(index % side, index / side % side, index / side / side);
+    samples.push_back(glm::length(glm::vec3(place - side / 2)) - 16.0F);
+  }
+  picture.scenery.obstacles = {{.shape = render::Obstacle::Shape::mesh,
+                                .centre = {0, 0, -0.5F},
+                                .size = glm::vec3(0.5F),
+                                .field = {std::make_shared<const std::vector<float>>(samples), glm::ivec3(side)}}};
+  const render::Image marched = draw({});
+  for (const glm::dvec3 point : {glm::dvec3(0, 0, -0.2), {0.2, 0.2, -0.5}, {0.2, -0.2, -0.5}, {0.39, 0.17, -1}}) {
+    EXPECT_NEAR(grey_at(marched, place_of(point), 1) / grey_at(exact, place_of(point), 1), 1.0, 0.04);
+  }
+  EXPECT_GT(std::abs(grey_at(exact, place_of({0, 0, -0.2}), 1) / grey_at(bare, place_of({0, 0, -0.2}), 1) - 1.0), 0.1);
+}
+
 TEST_F(Matter, ABallShadesTheFloorAwayFromTheLight) {
   look_into_a_tank();
   picture.view = render::OrbitCamera{{45}, {60}, 4.0F, {0, 0, -1}}.view();

@@ -2,11 +2,13 @@
 // SUBSTEP_FUZZ_TRIALS sets how many copies, for a long run under the sanitisers.
 
 #include "io/checkpoint.hpp"
+#include "io/mesh_file.hpp"
 #include "io/particle_formats.hpp"
 #include "report/frame_table.hpp"
 #include "support/checkpoint_parts.hpp"
 #include "support/devices.hpp"
 #include "support/files.hpp"
+#include "support/meshes.hpp"
 #include "support/particle_bytes.hpp"
 #include "support/runs.hpp"
 
@@ -69,6 +71,20 @@ void expect_usable(const sim::ParticleFile& file) {
   EXPECT_FALSE(file.particles.empty());
   for (const Values& row : rows_of(file.particles)) {
     EXPECT_TRUE(row[6] >= 0 && std::all_of(row.begin(), row.end(), [](double value) { return std::isfinite(value); }));
+  }
+}
+
+TEST(Fuzz, Meshes) {
+  const Corners box = box_corners({0, 0, 0}, {1, 2, 0.5F});
+  const std::map<std::string, std::vector<std::string>> seeds{
+      {"a.obj",
+       {obj_of(box),
+        "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvn 0 0 1\nvt 0 0\ng a\nusemtl b\nf 1/1/1 2/1/1 3/1/1 -1/1/1\n"}},
+      {"a.stl", {ascii_stl_of(box), binary_stl_of(box)}},
+      {"a.ply", {ply_of(box, false), ply_of(box, true)}}};
+  for (const auto& format : seeds) {
+    fuzz(format.second, 1500,
+         [&](std::string_view bytes) { EXPECT_FALSE(sim::parse_mesh(bytes, format.first)->corners().empty()); });
   }
 }
 

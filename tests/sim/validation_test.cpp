@@ -17,7 +17,11 @@ TEST_P(Validation, MeetsItsBounds) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Published, Validation, testing::ValuesIn(validation::all_experiments()),
-                         [](const auto& experiment) { return std::string(experiment.param.name); });
+                         [](const auto& experiment) {
+                           std::string name = experiment.param.name;
+                           std::erase(name, '-');
+                           return name;
+                         });
 
 }  // namespace
 }  // namespace substep::test

@@ -32,14 +32,14 @@ struct Place {
 
 std::vector<Place> places_inside(const Obstacle& solid, const std::vector<Obstacle>& obstacles, double spacing) {
   std::vector<Place> places;
-  const glm::ivec3 half(glm::ceil(solid.size / spacing));
-  for (glm::ivec3 at = -half; at.z < half.z;) {
-    const glm::dvec3 own = (glm::dvec3(at) + 0.5) * spacing;
+  const glm::ivec3 counts(glm::ceil(2.0 * solid.size / spacing));
+  for (glm::ivec3 at{}; at.z < counts.z;) {
+    const glm::dvec3 own = (glm::dvec3(at) + 0.5) * spacing - solid.size;
     const Place place{.point = solid.centre + solid.axes * own, .depth = -solid.distance_from(own)};
     const auto clear = [&](const Obstacle& other) { return other.clear_of(place.point, fill_clearance * spacing); };
     if (place.depth > 0.0 && std::ranges::all_of(obstacles, clear)) places.push_back(place);
-    if (++at.x == half.x) at = {-half.x, at.y + 1, at.z};
-    if (at.y == half.y) at = {-half.x, -half.y, at.z + 1};
+    if (++at.x == counts.x) at = {0, at.y + 1, at.z};
+    if (at.y == counts.y) at = {0, 0, at.z + 1};
   }
   return places;
 }
@@ -58,11 +58,12 @@ Particles fill_mesh(std::size_t count, const Scene& scene) {
   if (places.empty()) {
     throw InputError("mesh.file has no inside to fill: its surface is open or flat, or obstacles take all of its room");
   }
-  // Each try aims a little high. What is over is then taken from nearest the surface.
-  do {
-    spacing *= std::max(0.997 * std::cbrt(share_of(places.size(), count)), places.empty() ? 0.8 : 0.0);
-    places = places_inside(solid, obstacles, spacing);
-  } while (places.size() < count);
+  // The count rises a layer at a time, so each try goes only half of the way. What is over is then taken from nearest
+  // the surface.
+  spacing *= 1.02 * std::cbrt(share_of(places.size(), count));
+  while ((places = places_inside(solid, obstacles, spacing)).size() < count) {
+    spacing *= std::clamp(std::pow(share_of(places.size(), count), 1.0 / 6.0), 0.8, 0.997);
+  }
   std::ranges::stable_sort(places, std::greater(), &Place::depth);
 
   Random random(scene.parameters.as<RunSettings>().seed);

@@ -28,7 +28,7 @@ constexpr std::size_t iterations_with_bodies = 10;
 // A sweep of viscosity is stable up to 1, and smooths without ringing well below that.
 constexpr double most_spreading = 0.6;
 constexpr double most_viscosity_sweeps = 32.0;
-constexpr double least_spreading = 1e-4;  // Far less than the transfers between particles and the grid spread.
+constexpr double least_spreading = 1e-3;  // Far less than the transfers between particles and the grid spread.
 constexpr double foam_lifetime = 1.2;     // In seconds.
 
 double liquid_spacing(const Placement& placement, const LiquidSettings& settings) {
@@ -196,8 +196,10 @@ class Liquid final : public Solver {
     files.insert(files.end(), {"liquid/layout.cl", "liquid/grid.cl", "liquid/solids.cl", "liquid/sort.cl",
                                "liquid/to_grid.cl", "liquid/faces.cl", "liquid/multigrid.cl", "liquid/pressure.cl",
                                "liquid/to_particles.cl", Tally::file});
-    return core_.device.build(files, fmt::format("-DGROUP={} -DSUM_PLANES={} {} {}", grid_.groups.size, sum_planes,
-                                                 Bodies::options(), Tally::options(core_)));
+    // As liquid comes to rest its speeds tend to 0, and a CPU is many times slower on numbers that are nearly that.
+    return core_.device.build(
+        files, fmt::format("-cl-denorms-are-zero -DGROUP={} -DSUM_PLANES={} {} {}", grid_.groups.size, sum_planes,
+                           Bodies::options(), Tally::options(core_)));
   }
 
   void allocate() {
