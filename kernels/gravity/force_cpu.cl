@@ -37,13 +37,13 @@ INLINE void sum_eight(global const real4* bodies, global real4* partial, Tile ti
   }
 }
 
-#define FORCE_KERNEL(name, softened, measuring)                                                            \
-  kernel void name(global const real4* restrict bodies, global real4* restrict partial, TileLayout layout, \
-                   real softening2, TileIndex first) {                                                     \
-    const Tile tile = find_tile(first, layout);                                                            \
-    for (uint b = 0; b < BLOCK; b += 8) {                                                                  \
-      sum_eight(bodies, partial, tile, tile.first_target + b, softening2, softened, measuring);            \
-    }                                                                                                      \
+#define FORCE_KERNEL(name, softened, measuring)                                                                        \
+  kernel void name(global const real4* restrict bodies, global real4* restrict partial, uint4 layout, real softening2, \
+                   uint2 first) {                                                                                      \
+    const Tile tile = find_tile(index_from(first), layout_from(layout));                                               \
+    for (uint b = 0; b < BLOCK; b += 8) {                                                                              \
+      sum_eight(bodies, partial, tile, tile.first_target + b, softening2, softened, measuring);                        \
+    }                                                                                                                  \
   }
 
 FORCE_KERNELS

@@ -77,13 +77,14 @@ INLINE void sum_mutual_tile(global const real4* bodies, global real4* partial, T
   }
 }
 
-#define FORCE_KERNEL(name, softened, measuring)                                                                \
-  kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void name(                                         \
-      global const real4* restrict bodies, global real4* restrict partial, TileLayout layout, real softening2, \
-      TileIndex first) {                                                                                       \
-    local real4 staged[TURN * GROUP > STAGE ? TURN * GROUP : STAGE];                                           \
-    local real4 reactions[TURN * GROUP];                                                                       \
-    sum_mutual_tile(bodies, partial, layout, first, softening2, staged, reactions, softened, measuring);       \
+#define FORCE_KERNEL(name, softened, measuring)                                                                       \
+  kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void name(global const real4* restrict bodies,            \
+                                                                      global real4* restrict partial, uint4 layout,   \
+                                                                      real softening2, uint2 first) {                 \
+    local real4 staged[TURN * GROUP > STAGE ? TURN * GROUP : STAGE];                                                  \
+    local real4 reactions[TURN * GROUP];                                                                              \
+    sum_mutual_tile(bodies, partial, layout_from(layout), index_from(first), softening2, staged, reactions, softened, \
+                    measuring);                                                                                       \
   }
 
 FORCE_KERNELS
