@@ -100,7 +100,17 @@ void stand_still(const Compute& compute, double cell, const std::string& label, 
   }
 }
 
-// The mean height is half of the depth once it has calmed, and the depth is the volume over the floor's area.
+// A column's depth is twice its particles' mean height. The tank is taken a strip at a time, since waves that have not
+// died down would raise the mean over all of it.
+double mean_depth(const sim::Particles& particles, double length) {
+  constexpr int strips = 20;
+  double sum = 0.0;
+  for (int strip = 0; strip < strips; ++strip) {
+    sum += surface_level(particles, [&](glm::dvec3 at) { return static_cast<int>(at.x / length * strips) == strip; });
+  }
+  return sum / strips;
+}
+
 void keep_volume(const Compute& compute, double cell, const std::string& label, Result& result) {
   sim::Scene scene = filled_tank({1.6, 4 * cell, 1.0}, 0.8, cell);
   scene.parameters.set("block.high.x", 0.8);
@@ -108,7 +118,7 @@ void keep_volume(const Compute& compute, double cell, const std::string& label, 
   Curve curve{label, {}};
   for (int second = 1; second <= 60; ++second) {
     trial.run_until(second);
-    curve.points.emplace_back(trial.time(), 2.0 * mean_z(trial.particles()));
+    curve.points.emplace_back(trial.time(), mean_depth(trial.particles(), 1.6));
   }
   result.findings.push_back(
       {label + ": volume a minute after a dam break: error, %", percent_off(curve.points.back().y, 0.4), 0.0, 1.0});
@@ -255,7 +265,7 @@ std::vector<Experiment> liquid_experiments() {
        }},
       {"liquid-volume",
        [](const Compute& c, Scale s) {
-         return at_two_resolutions(c, s, {0.04, 0.02}, {"time, s", "twice the mean height, m", {}}, keep_volume);
+         return at_two_resolutions(c, s, {0.04, 0.02}, {"time, s", "mean depth, m", {}}, keep_volume);
        }},
       {"liquid-slosh",
        [](const Compute& c, Scale s) {

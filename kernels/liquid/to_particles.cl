@@ -118,9 +118,11 @@ INLINE void slide_along(int body, const Liquid* liquid, real3 from, real3* move,
 // surface that is strained quickly traps air. It changes only the picture.
 INLINE real whiteness(const Liquid* liquid, real before, real fill, real3 velocity, real strain2) {
   const real speed = fmin(sqrt(dot(velocity, velocity)) / liquid->spraying_speed, (real)1);
-  const real spray = clamp((0.4f - fill) / 0.3f, (real)0, (real)1) * speed;
+  // A sheet one particle thick has a fill of about 0.3, and stays clear. A lone particle has less than 0.13.
+  const real spray = clamp((0.25f - fill) / 0.17f, (real)0, (real)1) * speed;
   const real strain = sqrt(strain2) * liquid->per_cell.w * liquid->foaming_time;
-  const real foam = clamp(strain - 1, (real)0, (real)1) * clamp((1 - fill) * 4, (real)0, (real)1) * speed;
+  const real at_surface = clamp(fmin(1 - fill, fill - 0.35f) * 4, (real)0, (real)1);
+  const real foam = clamp(strain - 1, (real)0, (real)1) * at_surface * speed;
   const real most_foam = 0.45f;  // Whiter particles are drawn as drops.
   return fmax(spray, fmin(fmax(before * liquid->foam_left, foam * most_foam), most_foam));
 }

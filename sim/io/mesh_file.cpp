@@ -9,13 +9,13 @@
 #include "base/text_file.hpp"
 #include "io/particle_formats.hpp"
 #include "io/ply_header.hpp"
+#include "io/table_text.hpp"
 
 #include <substep/error.hpp>
 
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <fmt/format.h>
-#include <assimp/IOSystem.hpp>
 #include <assimp/Importer.hpp>
 
 #include <algorithm>
@@ -30,15 +30,6 @@ constexpr std::size_t stl_header_bytes = 84;
 constexpr std::size_t stl_triangle_bytes = 50;
 constexpr std::size_t text_within = 4096;  // A binary file has a zero byte well before this.
 
-/// Keeps Assimp from opening the materials that a file names.
-class NoFiles final : public Assimp::IOSystem {
- public:
-  [[nodiscard]] bool Exists(const char* /*file*/) const override { return false; }
-  [[nodiscard]] char getOsSeparator() const override { return '/'; }
-  Assimp::IOStream* Open(const char* /*file*/, const char* /*mode*/) override { return nullptr; }
-  void Close(Assimp::IOStream* /*stream*/) override {}
-};
-
 std::string format_of(const std::filesystem::path& path) {
   const std::string ending = lower(path.extension().string());
   return ending == ".stl" || ending == ".obj" || ending == ".ply" ? ending.substr(1) : "";
@@ -46,8 +37,7 @@ std::string format_of(const std::filesystem::path& path) {
 
 void check_triangle_count(std::uint64_t count) {
   if (count <= most_triangles) return;
-  throw InputError(
-      fmt::format("it has {} faces, and the limit is {}", with_commas(count), with_commas(most_triangles)));
+  throw InputError(fmt::format("it has too many faces: the limit is {}", with_commas(most_triangles)));
 }
 
 // A binary STL's header is free text, and often starts with "solid" as a text one does.
@@ -78,9 +68,45 @@ std::uint64_t count_of(std::string_view text, std::string_view word) {
   return count;
 }
 
+// Only the positions and the faces. Assimp would open any file that is named as a material, can crash on damaged
+// groups, and passes over a damaged vertex, which renumbers all of those after it.
+std::string obj_geometry(std::string_view text) {
+  std::string kept;
+  std::uint64_t faces = 0;
+  std::vector<std::string_view> words;
+  std::vector<std::string_view> more;
+  for (std::uint64_t line = 1; !text.empty(); ++line) {
+    const std::string_view row = take_row(text);
+    split_row(row.substr(0, row.find('#')), white_space, more);
+    words.insert(words.end(), more.begin(), more.end());
+    if (!words.empty() && words.back() == "\\") {  // The line goes on.
+      words.pop_back();
+      continue;
+    }
+    const bool face = !words.empty() && words[0] == "f";
+    if (face || (!words.empty() && words[0] == "v")) {
+      if (words.size() < 4) throw InputError(fmt::format("line {} has fewer than three numbers", line));
+      kept += words[0];
+      for (const std::string_view word : std::span(words).subspan(1, face ? words.size() - 1 : 3)) {
+        const std::string_view number = word.substr(0, face ? word.find('/') : word.size());
+        const double value = parse_number(number).value_or(std::nan(""));
+        if (!(std::abs(value) < 0x1p31) || (face && value != std::round(value))) {
+          throw InputError(fmt::format("line {} has '{}', which is no {}", line, excerpt(word),
+                                       face ? "vertex's number" : "coordinate"));
+        }
+        kept += face ? fmt::format(" {}", static_cast<int>(value)) : fmt::format(" {}", static_cast<float>(value));
+      }
+      kept += '\n';
+      check_triangle_count(faces += face ? 1 : 0);
+    }
+    words.clear();
+  }
+  if (faces == 0) throw InputError("it has no faces");
+  return kept;
+}
+
 std::vector<glm::vec3> import_triangles(std::string_view bytes, const std::string& format) {
   Assimp::Importer importer;
-  importer.SetIOHandler(std::make_unique<NoFiles>().release());
   const aiScene* scene = importer.ReadFileFromMemory(
       bytes.data(), bytes.size(), aiProcess_ValidateDataStructure | aiProcess_Triangulate, format.c_str());
   if (scene == nullptr) {
@@ -116,12 +142,7 @@ std::vector<glm::vec3> read_triangles(std::string_view bytes, const std::string&
   if (trim(bytes.substr(0, text_within)).empty() && bytes.size() <= text_within) throw InputError("it is empty");
   if (format == "ply") return ply_triangles(bytes);
   if (is_binary(bytes, format)) return import_triangles(checked_binary_stl(bytes), format);
-  if (format == "obj") {
-    const std::uint64_t faces = count_of(bytes, "\nf ") + count_of(bytes, "\nf\t") + count_of(bytes, " f ");
-    if (faces == 0) throw InputError("it has no faces");
-    check_triangle_count(faces);
-    return import_triangles(std::string(bytes) + "\n", format);
-  }
+  if (format == "obj") return import_triangles(obj_geometry(bytes), format);
   const std::string text = lower(trim(bytes)) + "\n";  // Some programs write the keywords in capitals.
   if (!text.starts_with("solid")) throw InputError("it is not in that format");
   if (text.find("endsolid") == std::string::npos) throw InputError("it is truncated: it has no 'endsolid'");

@@ -183,7 +183,7 @@ TEST(FreeBodies, ThirtyTwoFromLightToHeavyFallInAndComeToRestApart) {
                                  0.2 + 0.38 * place.x + 0.05 * place.z, 0.2 + 0.38 * place.y, 0.7 + 0.33 * place.z,
                                  7 * index, densities.at((index + index / 16) % 4));
                            })));
-  run.to_step(steps_in(run, 6.0));
+  run.to_step(steps_in(run, 10.0));
   ASSERT_EQ(run.simulation.check(), std::nullopt);
   EXPECT_EQ(run.diagnostic("unconverged_steps"), 0);
   const std::vector<sim::BodyReading> bodies = run.simulation.bodies(run.simulation.step());

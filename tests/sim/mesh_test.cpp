@@ -59,6 +59,7 @@ TEST(MeshFile, ABrokenOneIsRefusedWithItsCause) {
       {"a.stl", binary_stl_of({{0, 0, 0}, {1, 0, 0}, {0, NAN, 0}}), "triangle 1 has a corner"},
       {"a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\n", "no faces"},
       {"a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 4\n", "out of range"},
+      {"a.obj", "v 0 0 0\nv 1 0\nv 0 1 0\nv 1 1 1\nf 1 2 3\n", "line 2 has fewer than three"},
       {"a.ply", ply.substr(0, ply.size() - 3) + "99\n", "names vertex 99"},
       {"a.ply", huge, "the limit is 4,000,000"},
       {"a.step", "ISO-10303-21;", "must end in .stl, .obj or .ply"}};
