@@ -85,7 +85,7 @@ void print_text(const Outcome& outcome, const std::optional<DrawnOutcome>& drawn
   }
   for (const sim::BodyReading& body : outcome.bodies) {
     if (!body.force) continue;
-    const auto text = [](sim::Vector3 v) { return fmt::format("({:.3g}, {:.3g}, {:.3g})", v.x, v.y, v.z); };
+    const auto text = [](sim::Vector3 v) { return fmt::format("({:.4g}, {:.4g}, {:.4g})", v.x, v.y, v.z); };
     print_line(
         &body == outcome.bodies.data() ? "Bodies" : "",
         fmt::format("{} at {} m, {} m/s, {} N", body.name, text(body.centre), text(body.velocity), text(*body.force)));

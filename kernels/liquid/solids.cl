@@ -44,7 +44,8 @@ INLINE real4 cut_cell(const Liquid* liquid, int3 cell, ulong mask, BODY_ARGUMENT
   }
   FOR_EACH_AXIS(axis) {
     if (shares[axis] > 1 - LEAST_OPENING) shares[axis] = 1;
-    if (axis < 2 && cell.z == 1 && is_free(inertias, found[axis])) shares[axis] = fmin(shares[axis], 1 - SEEPAGE);
+    if (axis < 2 && cell.z == 1 && is_free(inertias, found[axis]))
+      shares[axis] = fmin(shares[axis], (real)(1 - SEEPAGE));
   }
   *owner = (uchar4)(found[0], found[1], found[2], 0);
   return (real4)(shares[0], shares[1], shares[2], fmin(taken, (real)1));

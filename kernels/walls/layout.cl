@@ -1,9 +1,10 @@
 // This file is compiled as OpenCL C and as C++, so that the host and the device share these structs.
 
+// The two w are the cosine and the sine of half of the angle that it has spun through. A quaternion of its own would
+// not fit among a kernel's arguments.
 typedef struct {
   real4 centre;
   real4 velocity;
-  real4 spun;  // How far it has turned since the start, as a quaternion.
 } ObstacleMotion;
 
 // What changes from step to step.

@@ -26,14 +26,16 @@ INLINE Surface find_surface(int index, real3 point, const Walls* walls, global c
   global const real4* axes = obstacles[index - 3].axes;
   const ObstacleMotion motion = walls->motion[index - 3];
   const bool spins = SPINNING >> (index - 3) & 1;
+  const real4 spun =
+      spins ? (real4)(normalize(obstacles[index - 3].spin.xyz) * motion.velocity.w, motion.centre.w) : (real4)(0);
   const real3 from_centre = point - motion.centre.xyz;
-  const real3 offset = spins ? turned_back(motion.spun, from_centre) : from_centre;
+  const real3 offset = spins ? turned_back(spun, from_centre) : from_centre;
   const real3 own = (real3)(dot(offset, axes[0].xyz), dot(offset, axes[1].xyz), dot(offset, axes[2].xyz));
   const real4 nearest = to_obstacle(own, obstacles, index - 3);
   surface.normal = nearest.x * axes[0].xyz + nearest.y * axes[1].xyz + nearest.z * axes[2].xyz;
   surface.velocity = motion.velocity.xyz;
   if (spins) {
-    surface.normal = turned(motion.spun, surface.normal);
+    surface.normal = turned(spun, surface.normal);
     surface.velocity += cross(obstacles[index - 3].spin.xyz, from_centre);
   }
   surface.distance = nearest.w;

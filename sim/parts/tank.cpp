@@ -182,9 +182,10 @@ Reals Tank::walls_at(double time) const {
   const glm::dvec3 origin = core_.placement().origin;
   shared::Walls walls{.low = box_.low - origin, .high = box_.high - origin, .gravity = gravity_};
   for (std::size_t index = 0; index < obstacles_.size(); ++index) {
-    walls.motion[index] = {.centre = centre_at(index, time) - origin,
-                           .velocity = obstacles_[index].velocity_at(time) + drags_[index].velocity_at(time),
-                           .spun = obstacles_[index].spun_at(time)};
+    const double half_angle = glm::length(obstacles_[index].spin) * time / 2.0;
+    walls.motion[index] = {
+        .centre = {centre_at(index, time) - origin, std::cos(half_angle)},
+        .velocity = {obstacles_[index].velocity_at(time) + drags_[index].velocity_at(time), std::sin(half_angle)}};
   }
   // The kernel's struct has room only for the obstacles that there are.
   Reals used = reals(walls);

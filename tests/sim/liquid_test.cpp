@@ -122,6 +122,17 @@ TEST(Liquid, InSmallSystemsBodiesAndEmittersSliceToTheSameState) {
   EXPECT_NE(at_first, whole.simulation.state_hash());
 }
 
+TEST(Liquid, DoublePrecisionAgreesWithSingle) {
+  const Compute compute(default_device());
+  if (!compute.device().double_precision) GTEST_SKIP() << "no double precision";
+  const auto energy_in = [&](const char* precision) {
+    FlatOut run(compute, scene_with("fountain", {{"particles.count", "4000"}, {"precision", precision}}));
+    run.to_step(10);
+    return run.diagnostic("kinetic_energy");
+  };
+  EXPECT_NEAR(energy_in("double") / energy_in("single"), 1.0, 0.01);
+}
+
 TEST(Liquid, ASolveThatFallsShortIsReported) {
   const Compute compute(default_device());
   FlatOut enough(compute, scene_with("flood", {{"particles.count", "4000"}}));

@@ -168,7 +168,9 @@ class Liquid final : public Solver {
   [[nodiscard]] std::string likely_cause(FaultKind kind, const Parameters& parameters) const override {
     const auto liquid = parameters.as<LiquidSettings>();
     if (const auto cause = liquid.tank.blame_time_step(stable_step(liquid))) return *cause;
-    if (kind == FaultKind::crowded) return "most likely particles start on top of each other, or an emitter is blocked";
+    if (kind == FaultKind::crowded)
+      return "most likely particles start on top of each other, an obstacle is crushing the liquid, or an "
+             "emitter is blocked";
     return "most likely an obstacle is crushing the liquid, or it started far faster than it could fall; lower "
            "liquid.courant";
   }
