@@ -15,9 +15,14 @@ constexpr float lit_radius = 1.06F;
 
 Constants constants_of(const Scenery& scenery) {
   unsigned shapes = 0;
-  for (const Obstacle& obstacle : scenery.obstacles) shapes |= 1U << static_cast<unsigned>(obstacle.shape);
+  int first_mesh = 0;
+  for (const Obstacle& obstacle : scenery.obstacles) {
+    shapes |= 1U << static_cast<unsigned>(obstacle.shape);
+    first_mesh += obstacle.field.samples ? 0 : 1;
+  }
   return {{"box_kind", static_cast<int>(scenery.box)},
           {"obstacles", static_cast<int>(scenery.obstacles.size())},
+          {"first_mesh", first_mesh},
           {"shapes", static_cast<int>(shapes)}};
 }
 

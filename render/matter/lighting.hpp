@@ -6,7 +6,7 @@ namespace substep::render {
 
 /// The uniforms of matter/scenery.glsl that stay for a whole scene.
 [[nodiscard]] Constants constants_of(const Scenery& scenery);
-/// Sets them all.
+/// Sets them all. The scenery must have been through MeshFields.
 void set_scenery(Shader& shader, const Scenery& scenery);
 
 /// The key light, which is the one lamp that casts shadows, and its shadow map.

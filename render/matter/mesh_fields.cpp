@@ -8,7 +8,26 @@
 
 namespace substep::render {
 
+namespace {
+
+void put_meshes_last(Scenery& scenery) {
+  std::vector<Obstacle> ordered;
+  std::optional<std::size_t> highlighted;
+  for (const bool meshes : {false, true}) {
+    for (std::size_t index = 0; index < scenery.obstacles.size(); ++index) {
+      if ((scenery.obstacles[index].field.samples != nullptr) != meshes) continue;
+      if (scenery.highlighted == index) highlighted = ordered.size();
+      ordered.push_back(scenery.obstacles[index]);
+    }
+  }
+  scenery.obstacles = std::move(ordered);
+  scenery.highlighted = highlighted;
+}
+
+}  // namespace
+
 void MeshFields::attach_to(Scenery& scenery) {
+  put_meshes_last(scenery);
   std::vector<MeshField> wanted;
   glm::ivec3 counts{};
   for (Obstacle& obstacle : scenery.obstacles) {

@@ -10,8 +10,8 @@ class MeshFields {
  public:
   explicit MeshFields(const Gl& gl) : gl_(gl), texture_(gl) {}
 
-  /// Uploads the fields if they are not the last call's, and tells `scenery` where they are. Throws Error if they do
-  /// not fit a texture.
+  /// Uploads the fields if they are not the last call's, tells `scenery` where they are, and puts its meshes last.
+  /// Throws Error if they do not fit a texture.
   void attach_to(Scenery& scenery);
 
  private:

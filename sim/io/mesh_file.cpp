@@ -68,6 +68,22 @@ std::uint64_t count_of(std::string_view text, std::string_view word) {
   return count;
 }
 
+// A vertex without its colour, or a face without its texture coordinates and normals.
+std::string plain_statement(std::span<const std::string_view> words, std::uint64_t line) {
+  const bool face = words[0] == "f";
+  if (words.size() < 4) throw InputError(fmt::format("line {} has fewer than three numbers", line));
+  std::string statement(words[0]);
+  for (const std::string_view word : words.subspan(1, face ? words.size() - 1 : 3)) {
+    const double value = parse_number(word.substr(0, face ? word.find('/') : word.size())).value_or(std::nan(""));
+    if (!(std::abs(value) < 0x1p31) || (face && value != std::round(value))) {
+      throw InputError(fmt::format("line {} has '{}', which is no {}", line, excerpt(word),
+                                   face ? "vertex's number" : "coordinate"));
+    }
+    statement += face ? fmt::format(" {}", static_cast<int>(value)) : fmt::format(" {}", static_cast<float>(value));
+  }
+  return statement + "\n";
+}
+
 // Only the positions and the faces. Assimp would open any file that is named as a material, can crash on damaged
 // groups, and passes over a damaged vertex, which renumbers all of those after it.
 std::string obj_geometry(std::string_view text) {
@@ -79,26 +95,13 @@ std::string obj_geometry(std::string_view text) {
     const std::string_view row = take_row(text);
     split_row(row.substr(0, row.find('#')), white_space, more);
     words.insert(words.end(), more.begin(), more.end());
-    if (!words.empty() && words.back() == "\\") {  // The line goes on.
+    if (words.empty()) continue;
+    if (words.back() == "\\") {  // The line goes on.
       words.pop_back();
       continue;
     }
-    const bool face = !words.empty() && words[0] == "f";
-    if (face || (!words.empty() && words[0] == "v")) {
-      if (words.size() < 4) throw InputError(fmt::format("line {} has fewer than three numbers", line));
-      kept += words[0];
-      for (const std::string_view word : std::span(words).subspan(1, face ? words.size() - 1 : 3)) {
-        const std::string_view number = word.substr(0, face ? word.find('/') : word.size());
-        const double value = parse_number(number).value_or(std::nan(""));
-        if (!(std::abs(value) < 0x1p31) || (face && value != std::round(value))) {
-          throw InputError(fmt::format("line {} has '{}', which is no {}", line, excerpt(word),
-                                       face ? "vertex's number" : "coordinate"));
-        }
-        kept += face ? fmt::format(" {}", static_cast<int>(value)) : fmt::format(" {}", static_cast<float>(value));
-      }
-      kept += '\n';
-      check_triangle_count(faces += face ? 1 : 0);
-    }
+    if (words[0] == "f") check_triangle_count(++faces);
+    if (words[0] == "f" || words[0] == "v") kept += plain_statement(words, line);
     words.clear();
   }
   if (faces == 0) throw InputError("it has no faces");

@@ -24,8 +24,6 @@ namespace {
 
 // The mouse says where it is in every frame. A free body stays held for this long after the last time, in seconds.
 constexpr double grip_lasts = 0.25;
-// A mesh so many times larger or smaller than the tank is most likely in other units.
-constexpr double odd_mesh_ratio = 20.0;
 
 cl_mem upload_shapes(KernelDevice& device, const std::vector<Obstacle>& obstacles) {
   const auto whole_blocks = [](std::size_t reals) {
@@ -71,60 +69,6 @@ void TankSettings::check_inside(const Particles& particles) const {
         "particle {}, at ({:.4g}, {:.4g}, {:.4g}), is outside the tank; set box.low and box.high to hold them all",
         with_commas(static_cast<std::uint64_t>(&particle - particles.data()) + 1), p.x, p.y, p.z));
   }
-}
-
-void give_equal_masses(Particles& particles, Masses masses, double density, std::string_view solver) {
-  constexpr double rounding = 1e-3;  // A table may give masses to only a few digits.
-  const double scale = masses == Masses::volumes ? density : 1.0;
-  const double first = scale * particles[0].mass;
-  for (Particle& particle : particles) {
-    particle.mass *= scale;
-    if (first > 0.0 && std::abs(particle.mass / first - 1.0) < rounding) continue;
-    throw InputError(
-        fmt::format("{} needs equal masses above 0; leave the masses out, and they follow from the spacing", solver));
-  }
-}
-
-std::vector<std::string> doubts_about_room(const Particles& particles, const Scene& scene, double least_spacing) {
-  std::vector<std::string> doubts;
-  for (const Obstacle& obstacle : obstacles_of(scene)) {
-    const auto inside = [&](const Particle& particle) { return !obstacle.clear_of(particle.position, 0.0); };
-    const auto first = std::find_if(particles.begin(), particles.end(), inside);
-    if (first == particles.end()) continue;
-    doubts.push_back(fmt::format(
-        "{0} of {1} particles start inside the obstacle '{2}', which will throw them out at high speed. The first is "
-        "particle {3}, at ({4:.4g}, {5:.4g}, {6:.4g}); remove them, or set obstacles.{2}.centre elsewhere",
-        with_commas(static_cast<std::uint64_t>(std::count_if(first, particles.end(), inside))),
-        with_commas(particles.size()), obstacle.name,
-        with_commas(static_cast<std::uint64_t>(first - particles.begin()) + 1), first->position.x, first->position.y,
-        first->position.z));
-  }
-  if (const double spacing = typical_spacing(particles); spacing > 0.0 && spacing < least_spacing) {
-    doubts.push_back(fmt::format(
-        "the particles are about {:.2g} m apart, too close for the size that their masses give them, and will fly "
-        "apart; check their units and the scene's density, or leave the masses out",
-        spacing));
-  }
-  return doubts;
-}
-
-std::vector<std::string> doubts_about_meshes(const Scene& scene) {
-  const std::optional<BoxSettings> tank = scene.meshes.empty() ? std::nullopt : solver_box(scene.parameters);
-  if (!tank) return {};
-  std::vector<std::string> doubts;
-  const Box box = tank->checked();
-  for (const Obstacle& obstacle : obstacles_of(scene)) {
-    const double ratio = 2.0 * largest_of(obstacle.size) / largest_of(box.size());
-    const bool outside =
-        glm::distance(obstacle.centre, glm::clamp(obstacle.centre, box.low, box.high)) > glm::length(obstacle.size);
-    if (!obstacle.field || (!outside && ratio < odd_mesh_ratio && ratio > 0.1 / odd_mesh_ratio)) continue;
-    doubts.push_back(fmt::format(
-        "the mesh '{0}' is {1:.4g} m across and centred at ({2:.4g}, {3:.4g}, {4:.4g}), {5} a tank {6:.4g} m across; "
-        "if its file is in other units, set obstacles.{0}.size and obstacles.{0}.centre",
-        obstacle.name, 2.0 * largest_of(obstacle.size), obstacle.centre.x, obstacle.centre.y, obstacle.centre.z,
-        outside ? "outside" : "for", largest_of(box.size())));
-  }
-  return doubts;
 }
 
 Tank::Tank(SimulationCore& core, const Scene& scene, std::vector<Obstacle> solids)

@@ -36,6 +36,11 @@ constexpr int near_surface_layers = 3;
 // In half thicknesses. Even at a cube's corner, a thick part is deep within this of every point of its surface.
 constexpr double depth_search = 1.25;
 
+std::size_t sample_index(glm::ivec3 counts, glm::ivec3 place) {
+  const int index = place.x + counts.x * (place.y + counts.y * place.z);
+  return static_cast<std::size_t>(index);
+}
+
 using Triangle = std::array<glm::vec3, 3>;
 
 float length2(glm::vec3 vector) {
@@ -63,11 +68,11 @@ glm::vec3 nearest_on_triangle(const Triangle& triangle, glm::vec3 normal, glm::v
 }
 
 /// The lattice while a field is made.
-class Lattice {
+class SampleLattice {
  public:
-  explicit Lattice(glm::ivec3 counts)
+  explicit SampleLattice(glm::ivec3 counts)
       : counts_(counts),
-        strides_{1, static_cast<std::size_t>(counts.x), static_cast<std::size_t>(counts.x * counts.y)},
+        strides_{1, sample_index(counts, {0, 1, 0}), sample_index(counts, {0, 0, 1})},
         nearest_(strides_[2] * static_cast<std::size_t>(counts.z), glm::vec3(far_away)),
         crossed_(nearest_.size()),
         inside_(nearest_.size()) {}
@@ -140,9 +145,7 @@ class Lattice {
 
  private:
   [[nodiscard]] std::size_t stride(int axis) const { return strides_.at(static_cast<std::size_t>(axis)); }
-  [[nodiscard]] std::size_t index_of(glm::ivec3 place) const {
-    return static_cast<std::size_t>(place.x + counts_.x * (place.y + counts_.y * place.z));
-  }
+  [[nodiscard]] std::size_t index_of(glm::ivec3 place) const { return sample_index(counts_, place); }
 
   template <typename Visit>
   static void for_each_place(glm::ivec3 low, glm::ivec3 high, Visit visit) {
@@ -247,7 +250,7 @@ DistanceField::DistanceField(std::span<const glm::vec3> corners, const Box& boun
     const glm::dvec3 from_middle = corner - (bounds.low + bounds.high) / 2.0;
     return glm::vec3(from_middle * glm::min(scale, 1e300) + reach() / spacing_);
   };
-  Lattice lattice(counts_);
+  SampleLattice lattice(counts_);
   for (std::size_t first = 0; first < corners.size(); first += 3) {
     lattice.add({placed(corners[first]), placed(corners[first + 1]), placed(corners[first + 2])});
   }
@@ -280,7 +283,7 @@ double DistanceField::distance_at(glm::dvec3 point) const {
     const glm::ivec3 up(corner % 2, corner / 2 % 2, corner / 4);
     const glm::ivec3 at = lowest + up;
     distance += product_of(glm::mix(1.0 - share, share, glm::dvec3(up))) *
-                static_cast<double>(samples_[static_cast<std::size_t>(at.x + counts_.x * (at.y + counts_.y * at.z))]);
+                static_cast<double>(samples_[sample_index(counts_, at)]);
   }
   return inside == point ? distance : std::hypot(distance, glm::distance(inside, point));
 }

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "compute/cl.hpp"
 #include "parts/tank.hpp"
+#include "parts/tank_checks.hpp"
 #include "scene/colouring.hpp"
 #include "scene/common_settings.hpp"
 #include "scene/flow_settings.hpp"

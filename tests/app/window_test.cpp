@@ -1,6 +1,7 @@
 // The program, as a person uses it.
 
 #include "support/desktop.hpp"
+#include "support/meshes.hpp"
 #include "support/pixels.hpp"
 
 #include <gmock/gmock.h>
@@ -271,6 +272,21 @@ TEST(Window, AFaultPausesUntilAReset) {
     return desktop.program().err().find("paused: ") != desktop.program().err().rfind("paused: ");
   };
   EXPECT_TRUE(eventually(twice));
+}
+
+TEST(Window, ADroppedMeshJoinsTheTankAndIsSavedWithTheScene) {
+  const Folder folder;
+  Desktop desktop(small_window + Words{"flood"});
+  desktop.drop(folder.write("cut.stl", binary_stl_of(box_corners({0, 0, 0}, {1, 1, 1})).substr(0, 200)));
+  ASSERT_TRUE(desktop.says("cut.stl cannot be read as a mesh: it is truncated"));
+  desktop.drop(folder.write("part.ply", ply_of(box_corners({1.2F, 0.3F, 0}, {1.6F, 0.7F, 0.5F}), true)));
+  ASSERT_TRUE(desktop.says("the mesh 'part' is where its file puts it"));
+  desktop.key("s");
+  ASSERT_TRUE(desktop.says("saved the scene to flood-1.toml"));
+  const nlohmann::json saved =
+      run_substep({"simulate", desktop.program().folder() / "flood-1.toml", "--steps", "8", "--json"}).json();
+  EXPECT_LT(saved["bodies"]["part"]["force"][0], -50.0);  // The flood has reached it.
+  EXPECT_NEAR(desktop.quit()["bodies"]["part"]["centre"][0].get<double>(), 1.4, 1e-6);
 }
 
 TEST(Window, FilesAreDroppedAndTheSceneAndACheckpointSaved) {

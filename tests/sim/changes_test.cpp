@@ -94,7 +94,7 @@ TEST_P(EveryParameter, ChangedLiveMatchesAFreshStartFromTheSameState) {
 
 INSTANTIATE_TEST_SUITE_P(Changes, EveryParameter,
                          testing::Values("plummer", "collision", "wave-tank", "ball-pit", "hourglass", "particle-life",
-                                         "flock", "fireflies"));
+                                         "flock", "fireflies", "flood"));
 
 sim::Reload edited(const sim::Scene& running, const std::string& text, const std::string& from, const std::string& to) {
   std::string after = text;

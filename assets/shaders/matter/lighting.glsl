@@ -63,8 +63,13 @@ vec3 key_share(vec3 point, vec3 normal) {
 float openness(vec3 point, vec3 normal, int what) {
   float reach = 0.1 * scenery_radius;
   float open = 1.0;
-  for (int index = 0; index < obstacles; ++index) {
+  for (int index = 0; index < first_mesh; ++index) {
     if (index != what) open *= 1.0 - 0.5 * exp(-3.0 * distance_to_obstacle(point, index) / reach);
+  }
+  for (int index = first_mesh; index < obstacles; ++index) {
+    Obstacle mesh = obstacle_at(index);
+    float gap = max(distance_to_mesh(mesh, (point - mesh.centre) * mesh.axes), 0.0);
+    if (index != what) open *= 1.0 - 0.5 * exp(-3.0 * gap / reach);
   }
   float near_floor = box_kind > 0 ? exp(-3.0 * max(point.z - box_low.z, 0.0) / reach) : 0.0;
   return open * (1.0 - 0.4 * near_floor * (1.0 - max(normal.z, 0.0)));

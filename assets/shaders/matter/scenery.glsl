@@ -4,6 +4,7 @@ uniform int box_kind;  // None, periodic, or a tank.
 uniform vec3 box_low;
 uniform vec3 box_high;
 uniform int obstacles;
+uniform int first_mesh;             // The meshes come last. Software OpenGL would march for every obstacle in one loop.
 uniform int shapes;                 // A bit for each that the scene has, so that the code for the others is left out.
 uniform mat4 packed_obstacles[48];  // Four vectors each, to stay within the 1,024 numbers that OpenGL 3.3 promises.
 uniform sampler3D fields;
@@ -12,7 +13,6 @@ const int box_shape = 0;
 const int sphere_shape = 1;
 const int cylinder_shape = 2;
 const int funnel_shape = 3;
-const int mesh_shape = 4;
 const float never = 1e9;
 
 const int nothing = -3;
@@ -87,28 +87,48 @@ Span through_tank(vec3 from, vec3 ray) {
   return through_box(from - (box_low + box_high) / 2.0, ray, (box_high - box_low) / 2.0);
 }
 
-// Marches over the part of a ray that is `within` the mesh's box. The result's normal is in the mesh's own axes.
-Span through_mesh(Obstacle mesh, vec3 from, vec3 ray, Span within) {
+// From `along` the ray, where it is `gap` outside the mesh, up to `limit`.
+float march_to_mesh(Obstacle mesh, vec3 from, vec3 ray, float along, float gap, float limit) {
   float per_length = inversesqrt(dot(ray, ray));
-  float along = max(within.enter, 0.0);
-  float gap = distance_to_mesh(mesh, from + along * ray);
-  if (gap < 0.0) return within;  // The tank's wall cuts it here.
-  for (int taken = 0; taken < 96 && along < within.leave; ++taken) {
+  for (int taken = 0; taken < 96 && along < limit; ++taken) {
     float stride = max(0.9 * gap, 0.4 * mesh.spacing) * per_length;
     float next = distance_to_mesh(mesh, from + (along + stride) * ray);
-    if (next < 0.0) {
-      along += stride * gap / (gap - next);
-      vec3 point = from + along * ray;
-      vec2 apart = vec2(mesh.spacing, 0.0);
-      vec3 slope = vec3(distance_to_mesh(mesh, point + apart.xyy) - distance_to_mesh(mesh, point - apart.xyy),
-                        distance_to_mesh(mesh, point + apart.yxy) - distance_to_mesh(mesh, point - apart.yxy),
-                        distance_to_mesh(mesh, point + apart.yyx) - distance_to_mesh(mesh, point - apart.yyx));
-      return Span(along, within.leave, normalize(slope - 1e-3 * mesh.spacing * per_length * ray));
-    }
+    if (next < 0.0) return along + stride * gap / (gap - next);
     along += stride;
     gap = next;
   }
-  return Span(never, -never, ray);
+  return never;
+}
+
+// In the middle of a sheet the distances have no slope, and `otherwise` decides.
+vec3 normal_of_mesh(Obstacle mesh, vec3 point, vec3 otherwise) {
+  vec3 own = (point - mesh.centre) * mesh.axes;
+  vec3 slope = vec3(0.0);
+  for (int corner = 0; corner < 4; ++corner) {  // Of a tetrahedron.
+    vec3 way = 2.0 * vec3(corner & 1, corner >> 1, (corner + 1) >> 1 & 1) - 1.0;
+    slope += way * distance_to_mesh(mesh, own + 0.7 * mesh.spacing * way);
+  }
+  return normalize(mesh.axes * slope + 1e-3 * mesh.spacing * otherwise);
+}
+
+void meet_meshes(vec3 from, vec3 ray, Span tank, inout Hit hit) {
+  bool marched = false;
+  for (int index = first_mesh; index < obstacles; ++index) {
+    Obstacle mesh = obstacle_at(index);
+    vec3 own_from = (from - mesh.centre) * mesh.axes;
+    vec3 own_ray = ray * mesh.axes;
+    Span span = overlap(through_box(own_from, own_ray, mesh.size), tank);
+    float start = max(span.enter, 0.0);
+    float limit = min(span.leave, hit.distance);
+    if (start >= limit) continue;
+    float gap = distance_to_mesh(mesh, own_from + start * own_ray);
+    // A ray starts inside only where the tank's wall cuts the mesh.
+    float along = gap < 0.0 ? span.enter : march_to_mesh(mesh, own_from, own_ray, start, gap, limit);
+    if (along <= 0.0 || along >= limit) continue;
+    hit = Hit(along, tank.normal, index);
+    marched = gap >= 0.0;
+  }
+  if (marched) hit.normal = normal_of_mesh(obstacle_at(hit.what), from + hit.distance * ray, -normalize(ray));
 }
 
 // Funnels are glass, and stop no ray. Obstacles end at the tank's walls.
@@ -116,12 +136,9 @@ Hit meet_obstacles(vec3 from, vec3 ray) {
   Hit hit = Hit(never, vec3(0.0, 0.0, 1.0), nothing);
   Span tank = through_tank(from, ray);
   if (tank.enter >= tank.leave) return hit;
-  float per_length2 = 1.0 / dot(ray, ray);
-  for (int index = 0; index < obstacles; ++index) {
+  for (int index = 0; index < first_mesh; ++index) {
     Obstacle obstacle = obstacle_at(index);
     vec3 size = obstacle.size;
-    vec3 aside = cross(obstacle.centre - from, ray);
-    if (is(obstacle, funnel_shape) || dot(aside, aside) * per_length2 > dot(size, size)) continue;
     vec3 own_from = (from - obstacle.centre) * obstacle.axes;
     vec3 own_ray = ray * obstacle.axes;
     bool ball = is(obstacle, sphere_shape);
@@ -129,14 +146,13 @@ Hit meet_obstacles(vec3 from, vec3 ray) {
     vec3 rounded = vec3(1.0, 1.0, ball);
     Span span = through_box(own_from, own_ray, curved ? vec3(never, never, ball ? never : size.z) : size);
     if (curved) span = overlap(span, through_sphere(own_from * rounded, own_ray * rounded, size.x));
-    span = overlap(span, Span(tank.enter, tank.leave, tank.normal * obstacle.axes));
-    if (is(obstacle, mesh_shape) && span.enter < min(span.leave, hit.distance)) {
-      span = through_mesh(obstacle, own_from, own_ray, span);
-    }
-    if (span.enter < min(span.leave - 1e-4, hit.distance) && span.enter > 0.0) {
-      hit = Hit(span.enter, obstacle.axes * span.normal, index);
+    span.normal = obstacle.axes * span.normal;
+    span = overlap(span, tank);
+    if (!is(obstacle, funnel_shape) && span.enter < min(span.leave - 1e-4, hit.distance) && span.enter > 0.0) {
+      hit = Hit(span.enter, span.normal, index);
     }
   }
+  if (first_mesh < obstacles) meet_meshes(from, ray, tank, hit);
   return hit;
 }
 
@@ -147,13 +163,13 @@ Hit meet_scenery(vec3 from, vec3 ray) {
   return above && to_floor < hit.distance ? Hit(max(to_floor, 0.0), vec3(0.0, 0.0, 1.0), ground) : hit;
 }
 
+// Not for a mesh.
 float distance_to_obstacle(vec3 point, int index) {
   Obstacle obstacle = obstacle_at(index);
   vec3 size = obstacle.size;
   vec3 own = (point - obstacle.centre) * obstacle.axes;
   vec3 beyond = is(obstacle, box_shape)      ? abs(own) - size
                 : is(obstacle, sphere_shape) ? vec3(length(own) - size.x, 0.0, 0.0)
-                : is(obstacle, mesh_shape)   ? vec3(distance_to_mesh(obstacle, own), 0.0, 0.0)
                                              : vec3(length(own.xy) - size.x, 0.0, abs(own.z) - size.z);
   float outside_tank = length(max(max(box_low - point, point - box_high), 0.0));
   return is(obstacle, funnel_shape) ? never : length(max(beyond, 0.0)) + 8.0 * outside_tank;

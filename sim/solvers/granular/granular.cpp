@@ -4,6 +4,7 @@
 #include "parts/flow.hpp"
 #include "parts/neighbour_grid.hpp"
 #include "parts/tally.hpp"
+#include "parts/tank_checks.hpp"
 #include "scene/common_settings.hpp"
 #include "scene/sources/random.hpp"
 #include "solvers/granular/granular_settings.hpp"

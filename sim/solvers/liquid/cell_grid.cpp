@@ -31,9 +31,8 @@ CellGrid::CellGrid(const KernelDevice& device, const Box& tank, double particle_
   const glm::dvec3 padded = glm::ceil((cells + 2.0) / double{tile}) * double{tile};
   const auto cell_bytes = static_cast<double>(reals_per_cell * device.real_bytes() + words_per_cell * sizeof(cl_uint));
   // Half of the memory is left for the particles. The largest buffer has 8 reals for each cell.
-  const double limit =
-      std::min({static_cast<double>(device.info().memory_bytes) / 2.0 / cell_bytes,
-                static_cast<double>(device.info().max_buffer_bytes / (8 * device.real_bytes())), most_grid_cells});
+  const double limit = std::min({static_cast<double>(device.info().memory_bytes) / 2.0 / cell_bytes,
+                                 share_of(device.info().max_buffer_bytes, 8 * device.real_bytes()), most_grid_cells});
   if (product_of(padded) > limit || largest_of(cells) > most_cells_across) {
     throw InputError(
         fmt::format("particles {:.3g} m apart need a grid of {:.0f} x {:.0f} x {:.0f} cells over the tank, and the "

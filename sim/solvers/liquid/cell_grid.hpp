@@ -5,6 +5,12 @@
 
 namespace substep::sim {
 
+/// Of a grid whose x, y and z are its sides.
+[[nodiscard]] inline std::size_t cells_in(const cl_int4& size) {
+  const int cells = size.s[0] * size.s[1] * size.s[2];
+  return static_cast<std::size_t>(cells);
+}
+
 /// How the liquid's tank is divided. kernels/liquid/grid.cl describes the grid and its tiles.
 struct CellGrid {
   static constexpr int tile = 8;
@@ -17,7 +23,7 @@ struct CellGrid {
   /// Throws InputError if the device cannot hold it.
   CellGrid(const KernelDevice& device, const Box& tank, double particle_spacing);
 
-  [[nodiscard]] std::size_t cell_count() const { return static_cast<std::size_t>(size.s[0] * size.s[1] * size.s[2]); }
+  [[nodiscard]] std::size_t cell_count() const { return cells_in(size); }
   [[nodiscard]] std::size_t tile_count() const { return cell_count() / (std::size_t{tile} * tile * tile); }
 
   glm::dvec3 cells{};  ///< In the tank, along each axis.

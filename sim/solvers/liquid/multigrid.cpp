@@ -10,10 +10,6 @@ constexpr std::size_t coarsest_cells = 8;
 constexpr std::size_t small_level_cells = 4096;
 constexpr std::size_t small_levels_group = 512;
 
-std::size_t cells_in(const cl_int4& size) {
-  return static_cast<std::size_t>(size.s[0] * size.s[1] * size.s[2]);
-}
-
 // A wet cell at the edge of a coarse level reads past it, with a coupling of 0. So a plane of zeros lies on either
 // side.
 std::vector<cl_int4> level_sizes(const cl_int4& finest) {

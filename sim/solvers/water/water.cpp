@@ -3,6 +3,7 @@
 #include "core/shared_types.hpp"
 #include "parts/neighbour_grid.hpp"
 #include "parts/tally.hpp"
+#include "parts/tank_checks.hpp"
 #include "solvers/water/water_settings.hpp"
 
 #include <fmt/format.h>
