@@ -53,10 +53,12 @@ INLINE real2 relax_black(Level level, int3 cell, int4 coarse, global const real2
 }
 
 // What a red cell's neighbours add to its residual. `black` points at its own place in an array of the size `layout`.
-#define SUM_BLACK(sum, level, at, black, layout)                                                     \
-  FOR_EACH_SIDE(side) {                                                                              \
-    const real4 other = level.stencils[at + index_of(level.size, step_across(side))];                \
-    sum += coupling(level.stencils[at], other, side) * (black)[index_of(layout, step_across(side))]; \
+// With no coupling, the place may be past the end of a row, where a red cell is being written.
+#define SUM_BLACK(sum, level, at, black, layout)                                      \
+  FOR_EACH_SIDE(side) {                                                               \
+    const real4 other = level.stencils[at + index_of(level.size, step_across(side))]; \
+    const real weight = coupling(level.stencils[at], other, side);                    \
+    if (weight != 0) sum += weight * (black)[index_of(layout, step_across(side))];    \
   }
 
 // The red cells of coarse cell `parent`, for k from 0 to 3.

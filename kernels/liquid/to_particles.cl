@@ -76,7 +76,8 @@ kernel void apply_pressure(GRID_ARGUMENTS, global const int* restrict sums, glob
   if (!(record->divergence <= liquid.tolerance)) record->unconverged_steps += 1;
 }
 
-// `slope` gets the change of the first component across a cell along each axis.
+// `slope` gets the change of the first component across a cell along each axis. The shares are spread to
+// vectors by hand, since Oclgrind gets mix() wrong with a scalar.
 INLINE real2 interpolate(int4 size, global const real2* plane, Samples samples, real3* slope) {
   global const real2* lowest = plane + index_of(size, samples.lowest);
   real2 rows[4];
@@ -87,12 +88,12 @@ INLINE real2 interpolate(int4 size, global const real2* plane, Samples samples, 
     rows[row] = pair[0] + samples.share.x * (pair[1] - pair[0]);
     along_rows[row] = pair[1].x - pair[0].x;
   }
-  const real2 below = mix(rows[0], rows[1], samples.share.y);
-  const real2 above = mix(rows[2], rows[3], samples.share.y);
+  const real2 below = mix(rows[0], rows[1], (real2)(samples.share.y));
+  const real2 above = mix(rows[2], rows[3], (real2)(samples.share.y));
   *slope = (real3)(mix(mix(along_rows[0], along_rows[1], samples.share.y),
                        mix(along_rows[2], along_rows[3], samples.share.y), samples.share.z),
                    mix(rows[1].x - rows[0].x, rows[3].x - rows[2].x, samples.share.z), above.x - below.x);
-  return mix(below, above, samples.share.z);
+  return mix(below, above, (real2)(samples.share.z));
 }
 
 // Follows a move as the obstacle sees it, in strides that are too short to pass through the thinnest wall.

@@ -194,7 +194,10 @@ TEST(FreeBodies, ThirtyTwoFromLightToHeavyFallInAndComeToRestApart) {
                                  0.2 + 0.38 * place.x + 0.05 * place.z, 0.2 + 0.38 * place.y, 0.7 + 0.33 * place.z,
                                  7 * index, densities.at((index + index / 16) % 4));
                            })));
-  run.to_step(steps_in(run, 10.0));
+  run.to_step(steps_in(run, 5.0));
+  run.pacer.post(
+      run.simulation.adjust("liquid.viscosity", 0.02));  // Without it, the waves go on tossing the light ones.
+  run.to_step(steps_in(run, 8.0));
   ASSERT_EQ(run.simulation.check(), std::nullopt);
   EXPECT_EQ(run.diagnostic("unconverged_steps"), 0);
   const std::vector<sim::BodyReading> bodies = run.simulation.bodies(run.simulation.step());
@@ -202,7 +205,7 @@ TEST(FreeBodies, ThirtyTwoFromLightToHeavyFallInAndComeToRestApart) {
     const glm::dvec3 centre = sim::to_glm(bodies[index].centre);
     EXPECT_EQ(centre.z > 0.42, densities.at((index + index / 16) % 4) < 1000.0) << index << " at " << centre.z;
     EXPECT_GT(std::min({centre.x, centre.y, centre.z, 1.6 - centre.x, 1.6 - centre.y}), 0.085) << index;
-    EXPECT_LT(glm::length(sim::to_glm(bodies[index].velocity)), 0.5) << index;
+    EXPECT_LT(glm::length(sim::to_glm(bodies[index].velocity)), 0.2) << index;
     for (std::size_t other = 0; other < index; ++other) {
       EXPECT_GT(glm::distance(centre, sim::to_glm(bodies[other].centre)), 0.17) << index << " and " << other;
     }
