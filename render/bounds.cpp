@@ -28,6 +28,7 @@ std::vector<Packed> sample_of(const Gl& gl, const Snapshot& snapshot) {
 Bounds bounds_of(const Gl& gl, const Snapshot& snapshot) {
   std::vector<glm::vec3> points;
   for (const auto& [low, high] : sample_of(gl, snapshot)) {
+    if (low == 0 && high == 0) continue;  // Absent.
     const auto population = static_cast<snapshot::Population>(high >> 28U);
     if (snapshot.trait == snapshot::Trait::population && population == snapshot::Population::halo) continue;
     // As snapshot/layout.hpp describes.

@@ -13,8 +13,8 @@
 namespace substep::sim {
 namespace {
 
-constexpr std::size_t kept_fields = 8;   // Each has up to 8 MB.
-constexpr float farthest_corner = 1e9F;  // The range of a scene's lengths.
+constexpr std::size_t kept_fields = 100;  // Two for each obstacle that a scene may have. Each has up to 8 MB.
+constexpr float farthest_corner = 1e9F;   // The range of a scene's lengths.
 
 }  // namespace
 

@@ -23,7 +23,7 @@ class Mesh {
   [[nodiscard]] const std::vector<glm::vec3>& corners() const { return corners_; }
   [[nodiscard]] const Box& bounds() const { return bounds_; }
 
-  /// About the middle of its bounds. The last few are kept, since obstacles share a mesh and a scene is built many
+  /// About the middle of its bounds. The last ones are kept, since obstacles share a mesh and a scene is built many
   /// times. It may be called on any thread.
   [[nodiscard]] std::shared_ptr<const DistanceField> field(const FieldShape& shape) const;
 

@@ -181,6 +181,7 @@ void Simulation::reset() {
 bool Simulation::can_take_over(const Simulation& earlier) const {
   const Placement& own = state_->core->placement();
   const Placement& other = earlier.state_->core->placement();
+  if (appearance_of(earlier).has_absent && !appearance_of(*this).has_absent) return false;
   return own.count == other.count && own.origin == other.origin && own.smallest_mass == other.smallest_mass &&
          own.largest_mass == other.largest_mass && scene().precision() == earlier.scene().precision();
 }

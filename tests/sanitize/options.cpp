@@ -9,9 +9,10 @@ const char* __asan_default_options() {
   return "intercept_tls_get_addr=0:print_suppressions=0";
 }
 
-// Drivers keep their compilers' state until the process ends. The test driver counts OpenCL objects instead.
+// Drivers keep their compilers' state until the process ends. The test driver counts OpenCL objects instead. Assimp
+// loses 2 kB when it gives up on a damaged STL file.
 const char* __lsan_default_suppressions() {
-  return "leak:libpocl\nleak:libLLVM\nleak:libclang-cpp\nleak:_dri.so\n";
+  return "leak:libpocl\nleak:libLLVM\nleak:libclang-cpp\nleak:_dri.so\nleak:libassimp\n";
 }
 
 // Once a driver is unloaded, all that its globals held would pass for a leak.

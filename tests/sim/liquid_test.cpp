@@ -260,6 +260,24 @@ TEST(Emitters, PourTheVolumeOfAFullPipeAndSayWhenTheStoreIsFull) {
   EXPECT_THAT(run.simulation.shortcomings(), testing::ElementsAre(testing::HasSubstr("has been full")));
 }
 
+TEST(Emitters, ANarrowOneKeepsItsRate) {
+  // A layer has room for 2.6 particles.
+  FlatOut run(Compute(default_device()), liquid_scene("particles.count = 4000\nemitters.tap = { centre = [0.5, 0.5, "
+                                                      "0.6], velocity = [0, 0, -3], radius = 0.036 }"));
+  double mass = 0.0;
+  for (const sim::Particle& particle : run.to_step(steps_in(run, 1.0))) mass += particle.mass;
+  EXPECT_NEAR(mass / (1000.0 * std::numbers::pi * 0.036 * 0.036 * 3.0 * run.simulation.time()), 1.0, 0.02);
+}
+
+TEST(Emitters, AnEditThatRemovesTheLastDrainCannotKeepTheState) {
+  const Compute compute(default_device());
+  const std::string plain = "particles = { source = 'block', count = 500 }\n";
+  const sim::Simulation without(compute, liquid_scene(plain));
+  const sim::Simulation with(compute, liquid_scene(plain + "drains.hole.centre = [0, 0, 0]"));
+  EXPECT_TRUE(with.can_take_over(without));
+  EXPECT_FALSE(without.can_take_over(with));
+}
+
 TEST(Emitters, WithADrainLiquidAndSandRunOnThroughManyTimesTheirCount) {
   const Compute compute(default_device());
   for (const char* solver : {"liquid", "granular"}) {

@@ -7,8 +7,10 @@ struct Particle {
 };
 
 // An absent particle unpacks to a place far below everything.
+const float absent_below = -1e5;
+
 bool is_absent(Particle particle) {
-  return particle.position.z < -1e5;
+  return particle.position.z < absent_below;
 }
 
 Particle unpack(uvec2 words) {

@@ -12,7 +12,7 @@ uvec2 blend(uvec2 before_words, uvec2 from_words, uvec2 to_words) {
   Particle from = unpack(from_words);
   Particle to = unpack(to_words);
   Move move = move_of(unpack(before_words).position, from.position, to.position);
-  if (move.jump || is_absent(from) || is_absent(to)) return share < 0.5 ? from_words : to_words;
+  if (move.jump) return share < 0.5 ? from_words : to_words;
 
   vec3 position = from.position + share * move.offset;
   bool wraps = any(greaterThan(abs(to.position - from.position), wrap_size / 2.0)) && wrap_size.x > 0.0;

@@ -24,6 +24,7 @@ struct Move {
 Move move_of(vec3 before, vec3 from, vec3 to) {
   vec3 offset = shortest_way(from, to);
   float expected = time_ratio * length(shortest_way(before, from));
-  return Move(offset,
-              length(offset) > (time_ratio > 0.0 ? max(shortest_jump, jump_factor * expected) : shortest_first_jump));
+  bool absent = min(from.z, to.z) < absent_below;
+  return Move(offset, absent || length(offset) > (time_ratio > 0.0 ? max(shortest_jump, jump_factor * expected)
+                                                                   : shortest_first_jump));
 }

@@ -72,6 +72,7 @@ class Simulation {
   /// A sentence for each way that loaded particles do not suit the scene, such as being in other units.
   [[nodiscard]] const std::vector<std::string>& warnings() const;
   /// Whether the two began with as many particles, of the same masses, for which their solvers were then sized.
+  /// One with no emitter or drain cannot take over from one that has, since particles may be absent.
   [[nodiscard]] bool can_take_over(const Simulation& earlier) const;
   /// Sets a parameter, and returns the change to post to the Pacer. A choice takes its word's index. Throws InputError
   /// for a bad key or value, or a parameter whose Effect needs a new Simulation.
