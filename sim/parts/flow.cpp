@@ -51,15 +51,15 @@ Flow::Flow(SimulationCore& core, const Scene& scene, Pouring pouring)
       .emit = program.kernel("emit_particles", {{"taken_before", taken_before},
                                                 {"lightest", core.placement().smallest_mass},
                                                 {"heaviest", core.placement().largest_mass},
-                                                {"record", record}}),
-      .record = core.device.make_readback(record)});
+                                                {"record", record}})});
+  record_ = core.device.make_readback(record);
   for (const Kernel* kernel : {&device_->drain, &device_->emit}) {
     kernel->set({{"position", core.store.position()},
                  {"velocity", core.store.velocity()},
                  {"id", core.store.buffer_or_null("id")},
                  {"faults", core.watchdog.faults()}});
   }
-  core.observed.push_back(device_->record.get());
+  core.observed.push_back(record_.get());
 }
 
 double Flow::top_speed() const {
@@ -109,7 +109,7 @@ Passes Flow::after(Passes passes) const {
 }
 
 std::optional<std::array<cl_uint, 2>> Flow::latest() const {
-  const auto copy = in_use() ? device_->record->latest() : nullptr;
+  const auto copy = in_use() ? record_->latest() : nullptr;
   if (!copy) return std::nullopt;
   const auto record = read_number<shared::FlowRecord>(bytes_of(copy->bytes).data(), std::endian::native);
   return std::array{record.present, record.refused};

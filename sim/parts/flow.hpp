@@ -36,7 +36,6 @@ class Flow {
     Scan scan;
     Kernel drain;
     Kernel emit;
-    std::unique_ptr<Readback> record;
   };
   void set_due(const Kernel& emit, std::uint64_t step) const;
   [[nodiscard]] std::optional<std::array<cl_uint, 2>> latest() const;
@@ -46,6 +45,7 @@ class Flow {
   std::vector<Emitter> emitters_;
   std::size_t drain_count_ = 0;
   std::unique_ptr<OnDevice> device_;
+  std::unique_ptr<Readback> record_;
 };
 
 }  // namespace substep::sim
