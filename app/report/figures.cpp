@@ -152,7 +152,7 @@ Properties Figures::lines() const {
 std::vector<Row> Figures::command_rows() const {
   std::vector<Row> rows;
   for (const CommandTotals& totals : table.commands) {
-    const double timed = totals.count - totals.host_timed;
+    const double timed = totals.timed();
     const auto each = [](double sum, double count) { return sum > 0.0 && count > 0.0 ? sum / count : std::nan(""); };
     rows.push_back({{"command", totals.name},
                     {"count", totals.count},

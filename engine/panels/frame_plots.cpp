@@ -50,7 +50,7 @@ std::string describe(const FrameRecord& record) {
   if (record.paced) lines += fmt::format(", {} step{}", with_commas(record.steps), record.steps == 1 ? "" : "s");
   if (record.animation_error) lines += fmt::format("\nAnimation error: {:+.2f} ms", record.animation_error->count());
   if (!record.mark.empty()) lines += fmt::format("\nChanged: {}", record.mark);
-  if (record.late()) lines += fmt::format("\nLate: {}. {} {}", name(record.cause), record.why, advice(record.cause));
+  if (record.late()) lines += fmt::format("\nLate: {}. {} {}", name(record.cause), record.why, advice(record));
   return lines;
 }
 

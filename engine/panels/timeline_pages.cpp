@@ -44,7 +44,7 @@ void kernels_page(const History& history) {
     tooltip(term.help);
   }
   for (const CommandTotals& totals : all) {
-    const double timed = totals.count - totals.host_timed;
+    const double timed = totals.timed();
     const auto each = [](Milliseconds time, double count) { return count > 0.0 ? in_units(time / count) : ""; };
     for (const std::string& value :
          {totals.name, with_commas(static_cast<std::uint64_t>(timed)), each(totals.to_submit + totals.to_start, timed),

@@ -24,7 +24,7 @@ std::string field(const FrameRecord& record) {
 }
 
 std::string why_cell(const FrameRecord& record) {
-  return record.why.empty() ? "" : as_cell(fmt::format("{} {}", record.why, advice(record.cause)));
+  return record.why.empty() ? "" : as_cell(fmt::format("{} {}", record.why, advice(record)));
 }
 
 std::string commands_cell(const FrameRecord& record) {
@@ -44,6 +44,8 @@ std::string commands_cell(const FrameRecord& record) {
     add("start", totals.to_start.count(), 4);
     add("run", totals.run.count(), 4);
     add("untimed", totals.host_timed, 16);
+    add("unsampled", totals.unsampled, 16);
+    add("failed", totals.failed, 16);
   }
   return as_cell(text);
 }
@@ -55,13 +57,13 @@ struct Column {
 };
 
 // A contract with users' scripts: add columns at the end, and never rename one.
-constexpr std::array<Column, 29> columns{{
+constexpr std::array<Column, 31> columns{{
     {"frame", field<&FrameRecord::frame>},
     {"time_s", [](const FrameRecord& r) { return fmt::format("{:.6f}", r.time.count()); }},
     {"frame_ms", field<&FrameRecord::frame_time>},
     {"steps", field<&FrameRecord::steps>, true},
     {"budget_ms", field<&FrameRecord::budget>},
-    {"sim_ms", field<&FrameRecord::simulation>},
+    {"sim_ms", [](const FrameRecord& r) { return r.simulation_known ? cell(r.simulation) : ""; }},
     {"queue_wait_ms", field<&FrameRecord::queue_wait>},
     {"in_flight", field<&FrameRecord::in_flight>},
     {"handoff_ms", field<&FrameRecord::handoff>},
@@ -74,7 +76,7 @@ constexpr std::array<Column, 29> columns{{
     {"enqueue_ms", field<&FrameRecord::enqueue>},
     {"readback_ms", field<&FrameRecord::readback>},
     {"draw_wait_ms", field<&FrameRecord::draw_wait>, true},
-    {"present_ms", field<&FrameRecord::present>, true},
+    {"present_ms", [](const FrameRecord& r) { return r.paced || r.swapped ? cell(r.present) : ""; }},
     {"limit", [](const FrameRecord& r) { return std::string(name(r.limit)); }, true},
     {"clock", [](const FrameRecord& r) { return std::string(r.host_timed ? "host" : "device"); }},
     {"estimate_ms", field<&FrameRecord::estimate>},
@@ -85,6 +87,8 @@ constexpr std::array<Column, 29> columns{{
     {"animation_error_ms", field<&FrameRecord::animation_error>},
     {"display_ms", field<&FrameRecord::display_time>},
     {"to_screen_ms", field<&FrameRecord::to_screen>},
+    {"wait_ms", field<&FrameRecord::wait>},
+    {"held_ms", field<&FrameRecord::held>},
 }};
 
 class CaptureEncoder final : public FrameEncoder {

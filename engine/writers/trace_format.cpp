@@ -88,7 +88,7 @@ class TraceEncoder final : public FrameEncoder {
     std::string args = fmt::format(R"("frame":{})", record.frame);
     if (record.late()) {
       args += fmt::format(R"(,"cause":"{}","why":{},"advice":{})", name(record.cause), json_text(record.why),
-                          json_text(advice(record.cause)));
+                          json_text(advice(record)));
     }
     const Seconds opened = record.frame_time ? Seconds(record.time - *record.frame_time) : record.begun;
     const Place frame = slice("Frames", record.late() ? "late frame" : "frame", opened, record.time, args);

@@ -26,11 +26,17 @@ enum class Cause {
   drawing,
   present,
   host_descheduled,
-  unknown
+  unknown,
+  flush,
+  readback,
+  host_work,
+  shared_gpu
 };
 [[nodiscard]] std::string_view name(Cause cause);
-/// What to try, in a sentence.
+/// What to try, in a sentence, for a loop that a Pacer runs.
 [[nodiscard]] std::string_view advice(Cause cause);
+/// The same for a recorded program, which has a loop of its own.
+[[nodiscard]] std::string_view advice_for_program(Cause cause);
 
 /// An OpenCL command, or a batch of them. Times are on the host's clock, from the same origin as its frame's.
 struct CommandRecord {
@@ -64,8 +70,40 @@ struct CommandRecord {
   double steps = 0.0;                          ///< The steps that it finished; for a sample, how much of a step it did.
   std::optional<std::uint64_t> snapshot_step;  ///< The step that a snapshot shows.
   std::optional<Milliseconds> estimate;        ///< What the controller expected it to take.
+  bool failed = false;                         ///< It ended in an error. `times` is then only what the host saw.
+  /// It may have waited for something that has no record: a command that was not sampled, or a user event.
+  bool follows_unseen = false;
 
   [[nodiscard]] Milliseconds duration() const { return times.ended - times.started; }
+};
+
+/// A recorded frame's commands of one name that are not listed one by one: they were not sampled, or were too many.
+struct CommandGroup {
+  std::string name;
+  std::uint64_t count = 0;
+  std::uint64_t failed = 0;
+  std::uint64_t bytes = 0;
+  Milliseconds call{};              ///< The host's time inside their enqueues.
+  std::optional<Milliseconds> run;  ///< Their device time, judged from those that were timed.
+};
+
+/// A recorded program's time inside a call that does more than enqueue.
+struct HostCall {
+  enum class Kind {
+    wait,   ///< For the device: clFinish, clWaitForEvents, or a blocking transfer.
+    flush,  ///< clFlush.
+    build,  ///< Compiling a program.
+    swap,   ///< Presenting a window's picture.
+    hold,   ///< An enqueue that `substep record --pace` held back.
+  };
+
+  Kind kind = Kind::wait;
+  std::string name;
+  Seconds begun{};
+  Seconds returned{};
+  std::uint64_t bytes = 0;  ///< Of a blocking transfer.
+
+  [[nodiscard]] Milliseconds duration() const { return returned - begun; }
 };
 
 /// One frame: the steps that ran after the previous present, then its own drawing. Unknown values are empty.
@@ -112,9 +150,21 @@ struct FrameRecord {
   /// The eye sees it as judder. Empty while paused, and until the speed of play is known.
   std::optional<Milliseconds> animation_error;
 
+  // These are for a recorded program's frames.
+  std::vector<CommandGroup> groups;
+  std::vector<HostCall> calls;
+  std::optional<Milliseconds> wait;  ///< The part of `enqueue` in which the host waited for the device.
+  std::optional<Milliseconds> held;  ///< How long `substep record --pace` held enqueues back.
+  bool simulation_known = true;      ///< False if no command had usable timestamps, so that `simulation` means nothing.
+  bool swapped = false;              ///< The program's swap was seen, so that `present` means something.
+  std::string remedy;                ///< For a late frame, advice that fits it better than its cause's.
+
   /// By its time on the screen where that is known, and otherwise from present to present.
   [[nodiscard]] bool late() const { return frame_time && display_time.value_or(*frame_time) > 1.2 * period; }
 };
+
+/// What to try about a late frame.
+[[nodiscard]] std::string_view advice(const FrameRecord& record);
 
 struct Percentiles {
   Milliseconds p50{};

@@ -10,7 +10,11 @@ namespace substep {
 struct CommandTotals {
   std::string name;
   double count = 0.0;
-  double host_timed = 0.0;  ///< Those whose timestamps were unusable. The three intervals leave them out.
+  // The three intervals leave these out.
+  double host_timed = 0.0;  ///< Those whose timestamps were unusable.
+  double unsampled = 0.0;   ///< Those that were only counted.
+  double failed = 0.0;
+
   double bytes = 0.0;
   double steps = 0.0;
   Milliseconds call{};
@@ -22,8 +26,8 @@ struct CommandTotals {
     ++count;
     bytes += static_cast<double>(command.bytes);
     if (command.call) call += command.call->returned - command.call->begun;
-    if (command.host_timed) {
-      ++host_timed;
+    if (command.failed || command.host_timed) {
+      ++(command.failed ? failed : host_timed);
       return;
     }
     steps += command.steps;
@@ -31,6 +35,17 @@ struct CommandTotals {
     to_start += command.times.started - command.times.submitted;
     run += command.duration();
   }
+
+  void add(const CommandGroup& group) {
+    count += static_cast<double>(group.count);
+    unsampled += static_cast<double>(group.count - group.failed);
+    failed += static_cast<double>(group.failed);
+    bytes += static_cast<double>(group.bytes);
+    call += group.call;
+  }
+
+  /// How many the three intervals cover.
+  [[nodiscard]] double timed() const { return count - host_timed - unsampled - failed; }
 };
 
 /// The entry called `name`, which is added at the end if there is none.
@@ -45,6 +60,7 @@ inline void add_single_commands(std::vector<CommandTotals>& all, const FrameReco
     if (command.kind == CommandRecord::Kind::steps || command.kind == CommandRecord::Kind::snapshot) continue;
     totals_named(all, command.name).add(command);
   }
+  for (const CommandGroup& group : record.groups) totals_named(all, group.name).add(group);
 }
 
 }  // namespace substep

@@ -4,7 +4,7 @@
 
 namespace substep {
 
-inline constexpr std::size_t cause_count = static_cast<std::size_t>(Cause::unknown) + 1;
+inline constexpr std::size_t cause_count = static_cast<std::size_t>(Cause::shared_gpu) + 1;
 
 /// Weighs the things that may have made a frame late, and keeps the one that cost the most time.
 class Verdict {
