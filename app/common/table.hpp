@@ -4,6 +4,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include <cstdio>
 #include <string>
 #include <variant>
 #include <vector>
@@ -22,6 +23,8 @@ using Row = std::vector<Cell>;
 /// Prints its values, or its keys, in columns that line up from one row to the next.
 void print_row(const Row& row, bool keys);
 /// Prints rows with the same keys under those keys, each column as wide as it needs.
-void print_table(const std::vector<Row>& rows);
+void print_table(const std::vector<Row>& rows, std::FILE* out = stdout);
+/// Leaves out the columns that are unknown in every row.
+[[nodiscard]] std::vector<Row> without_empty_columns(std::vector<Row> rows);
 
 }  // namespace substep::app

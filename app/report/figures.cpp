@@ -2,13 +2,13 @@
 
 #include "base/statistics.hpp"
 #include "base/text.hpp"
+#include "report/command_rows.hpp"
+#include "report/stretches.hpp"
 #include "telemetry/frame_tally.hpp"
-#include "telemetry/verdict.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <array>
 #include <numeric>
 
 namespace substep::app {
@@ -16,41 +16,6 @@ namespace {
 
 std::optional<Milliseconds> known_ms(double value) {
   return std::isnan(value) ? std::nullopt : std::optional(Milliseconds{value});
-}
-
-// From the end of one step to the end of a later one, so that a long step that is partly outside does not count.
-// Nor does a frame whose device time holds a stall.
-std::optional<Milliseconds> cost_per_step(const FrameTable& table, double from_s) {
-  double steps = 0.0;
-  double time = 0.0;
-  double since_last_step = std::nan("");
-  for (const TableFrame& frame : table.frames) {
-    if (std::isnan(frame.sim_ms) || std::isnan(frame.steps)) continue;
-    const Cause cause = frame.cause;
-    if (cause == Cause::host_descheduled || cause == Cause::driver_outlier || cause == Cause::blocking_call)
-      since_last_step = std::nan("");
-    since_last_step += static_cast<double>(frame.sim_ms);
-    if (frame.steps == 0.0) continue;
-    if (!std::isnan(since_last_step) && frame.time_s > from_s) {
-      steps += frame.steps;
-      time += since_last_step;
-    }
-    since_last_step = 0.0;
-  }
-  return steps > 0.0 ? known_ms(time / steps) : std::nullopt;
-}
-
-std::vector<std::pair<Cause, std::uint64_t>> count_causes(const FrameTable& table, double from_s) {
-  std::array<std::uint64_t, cause_count> by_cause{};
-  for (const TableFrame& frame : table.frames) {
-    if (frame.time_s > from_s) ++by_cause.at(static_cast<std::size_t>(frame.cause));
-  }
-  std::vector<std::pair<Cause, std::uint64_t>> causes;
-  for (std::size_t index = 1; index < cause_count; ++index) {
-    if (by_cause.at(index) > 0) causes.emplace_back(static_cast<Cause>(index), by_cause.at(index));
-  }
-  std::stable_sort(causes.begin(), causes.end(), [](const auto& a, const auto& b) { return a.second > b.second; });
-  return causes;
 }
 
 void add_motion(PacingSummary& pacing, const FrameTable& table, double from_s) {
@@ -105,15 +70,29 @@ Figures::Figures(FrameTable frames) : table(std::move(frames)) {
   if (has_target)
     late_percent = 100.0 * static_cast<double>(pacing.late_frames) / static_cast<double>(pacing.judged_frames);
   add_motion(pacing, table, judged_from_s);
-  step_cost = cost_per_step(table, judged_from_s);
-
-  causes = count_causes(table, judged_from_s);
+  const FrameRange judged = judged_frames();
+  step_cost = cost_per_step(table, judged);
+  sums = FrameSums(judged);
+  // With no frames, the rows are pieces of a program's whole life.
+  if (table.recorded && !table.has_frame_times()) length = std::max(length, Seconds{last_s});
+  time_spent = time_spent_in(table, judged);
+  stretches = stretches_of(table, judged_from_s);
+  verdict = verdict_on(table, judged, length);
   if (host_timed_frames > 0) {
     table.notes.push_back(
         fmt::format("in {} frames the driver's timestamps were missing or contradicted the host's clock, "
                     "so the host's timings stand in",
                     with_commas(host_timed_frames)));
   }
+}
+
+FrameRange Figures::judged_frames() const {
+  return table.between(judged_from_s > 0.0 ? judged_from_s : -HUGE_VAL);
+}
+
+std::vector<Remark> Figures::listed_marks() const {
+  constexpr std::size_t most = 500;  // Nobody would read more.
+  return {table.marks.begin(), table.marks.begin() + static_cast<std::ptrdiff_t>(std::min(table.marks.size(), most))};
 }
 
 std::vector<Remark> Figures::hitches() const {
@@ -129,8 +108,11 @@ Properties Figures::lines() const {
   for (const char* key : {"application", "scene", "particles", "device", "handoff"}) {
     if (const auto value = table.property(key)) lines.emplace_back(key, *value);
   }
-  lines.emplace_back("frames", fmt::format("{} in {:.2f} s", with_commas(pacing.frames), length.count()));
-  if (late_percent) {
+  if (const auto end = table.property("frame_end")) lines.emplace_back("frames end at", *end);
+  const bool frameless = table.recorded && !table.has_frame_times();
+  lines.emplace_back(
+      "frames", fmt::format("{} in {:.2f} s", frameless ? "none found" : with_commas(pacing.frames), length.count()));
+  if (late_percent && !frameless) {
     lines.emplace_back("late", fmt::format("{} of the last {} ({:.3g}%)", with_commas(pacing.late_frames),
                                            with_commas(pacing.judged_frames), *late_percent));
   }
@@ -149,28 +131,13 @@ Properties Figures::lines() const {
   return lines;
 }
 
-std::vector<Row> Figures::command_rows() const {
-  std::vector<Row> rows;
-  for (const CommandTotals& totals : table.commands) {
-    const double timed = totals.timed();
-    const auto each = [](double sum, double count) { return sum > 0.0 && count > 0.0 ? sum / count : std::nan(""); };
-    rows.push_back({{"command", totals.name},
-                    {"count", totals.count},
-                    {"bytes", each(totals.bytes, totals.count)},
-                    {"call_ms", each(totals.call.count(), totals.count)},
-                    {"queued_to_submit_ms", totals.to_submit.count() / timed},
-                    {"submit_to_start_ms", totals.to_start.count() / timed},
-                    {"run_ms", totals.run.count() / timed},
-                    {"ms_per_step", each(totals.run.count(), totals.steps)},
-                    {"untimed", totals.host_timed}});
-  }
-  return rows;
-}
-
 // A contract with users' scripts: add keys, and never rename one.
 Json Figures::json() const {
-  Json json{{"file", table.path}, {"tool", table.tool}};
-  for (const char* key : {"application", "scene", "device", "handoff"}) {
+  Json json{{"verdict", {{"cause", verdict.cause_name()}, {"sentence", verdict.sentence}}},
+            {"time_spent", to_json(time_spent)},
+            {"file", table.path},
+            {"tool", table.tool}};
+  for (const char* key : {"application", "scene", "device", "handoff", "frame_end"}) {
     if (const auto value = table.property(key)) json[key] = *value;
   }
   if (const auto count = parse_number(table.property("particles").value_or("")); count >= 0.0 && count < 1e18) {
@@ -195,18 +162,23 @@ Json Figures::json() const {
     json.erase("fresh_frames");
     json.erase("stale_frames");
   }
+  if (sums.shared_frames > 0) json["shared_gpu_frames"] = sums.shared_frames;
   if (table.tool == "substep") json["host_timed_frames"] = host_timed_frames;
 
-  json["causes"] = json["properties"] = Json::object();
-  json["hitches"] = json["marks"] = json["commands"] = Json::array();
-  for (const auto& [cause, count] : causes) json["causes"][std::string(name(cause))] = count;
+  json["causes"] = json["time_lost_ms"] = json["properties"] = Json::object();
+  json["hitches"] = json["marks"] = json["stretches"] = json["commands"] = Json::array();
+  for (const CauseTotal& total : sums.causes) {
+    json["causes"][std::string(name(total.cause))] = total.frames;
+    json["time_lost_ms"][std::string(name(total.cause))] = total.lost.count();
+  }
   for (const auto& [key, value] : table.properties) json["properties"][key] = value;
   for (const Remark& frame : hitches()) {
     json["hitches"].push_back(
         {{"time_s", frame.time_s}, {"frame_ms", frame.frame_ms}, {"cause", name(frame.cause)}, {"why", frame.text}});
   }
-  for (const Remark& mark : table.marks) json["marks"].push_back({{"time_s", mark.time_s}, {"mark", mark.text}});
-  for (const Row& row : command_rows()) json["commands"].push_back(to_json(row));
+  for (const Remark& mark : listed_marks()) json["marks"].push_back({{"time_s", mark.time_s}, {"mark", mark.text}});
+  for (const Row& row : stretches) json["stretches"].push_back(to_json(row));
+  for (const Row& row : command_rows(table)) json["commands"].push_back(to_json(row));
   json["notes"] = table.notes;
   return json;
 }

@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include <deque>
+#include <map>
 
 namespace substep::app {
 
@@ -22,6 +23,11 @@ struct TableFrame {
   float sim_ms = unknown;
   float draw_ms = unknown;
   float present_ms = unknown;
+  float draw_wait_ms = unknown;
+  float handoff_ms = unknown;
+  float enqueue_ms = unknown;
+  float wait_ms = unknown;
+  float held_ms = unknown;
   float latency_ms = unknown;
   float display_ms = unknown;
   float to_screen_ms = unknown;
@@ -29,11 +35,16 @@ struct TableFrame {
   Cause cause = Cause::none;
   bool fresh = false;
   bool host_timed = false;
+  bool gpu_shared = false;  ///< Another program was using the GPU.
 
   /// A frame that was late when it was recorded stays so, however its time was rounded since.
   [[nodiscard]] bool late() const { return cause != Cause::none || seen_ms() > 1.2 * static_cast<double>(target_ms); }
   /// From the frame before to this one: on the screen where that is known, and otherwise between their presents.
   [[nodiscard]] double seen_ms() const { return std::isnan(display_ms) ? frame_ms : static_cast<double>(display_ms); }
+  /// How much longer than its target a late frame took.
+  [[nodiscard]] Milliseconds lost() const {
+    return Milliseconds{late() ? std::fmax(seen_ms() - static_cast<double>(target_ms), 0.0) : 0.0};
+  }
 };
 
 /// Something said about one frame.
@@ -42,6 +53,29 @@ struct Remark {
   double frame_ms = 0.0;
   Cause cause = Cause::none;
   std::string text;
+};
+
+/// The sentences of the frames that were late for one cause. Where they are many, an even sample of them.
+struct Explanations {
+  /// About 400 kB of text, which a page can carry for each of several causes.
+  static constexpr std::size_t most_kept = 2048;
+
+  void add(const TableFrame& frame, std::string_view why);
+
+  std::vector<Remark> kept;
+  std::size_t seen = 0;
+  std::size_t stride = 1;  ///< One in this many is kept.
+};
+
+/// Frames that follow one another in a FrameTable.
+struct FrameRange {
+  using Iterator = std::deque<TableFrame>::const_iterator;
+  Iterator first;
+  Iterator last;
+
+  [[nodiscard]] Iterator begin() const { return first; }
+  [[nodiscard]] Iterator end() const { return last; }
+  [[nodiscard]] bool empty() const { return first == last; }
 };
 
 struct RateFigures {
@@ -57,13 +91,24 @@ struct FrameTable {
   std::deque<TableFrame> frames;  ///< At least one, in order of time.
   bool shows_steps = false;       ///< Whether `fresh` is known.
   std::vector<Remark> longest;    ///< The few longest frames, longest first.
-  std::vector<Remark> marks;      ///< The first few hundred.
+  std::vector<Remark> marks;      ///< In order of time.
+  std::map<Cause, Explanations> explanations;
+  bool recorded = false;  ///< It is of a program with a loop of its own, and not of a Pacer's.
   std::vector<CommandTotals> commands;
   std::vector<std::string> notes;         ///< What a reader of the figures should know.
   std::optional<RateFigures> on_display;  ///< Where another tool's capture has display times beside its presents.
 
   /// Adds it to `longest` if it is among them.
   void keep_if_long(const TableFrame& frame, std::string_view why);
+  /// Works out what only the whole of one of Substep's own captures shows: `recorded`, and each frame's `gpu_shared`.
+  void finish_own_capture();
+  /// The frames presented after `from_s`, up to and including `to_s`.
+  [[nodiscard]] FrameRange between(double from_s, double to_s = HUGE_VAL) const;
+  [[nodiscard]] bool has_frame_times() const { return !longest.empty(); }
+  /// What to try about frames that were late for `cause`, in the terms of the program that made the capture.
+  [[nodiscard]] std::string_view advice_on(Cause cause) const {
+    return recorded ? advice_for_program(cause) : advice(cause);
+  }
   [[nodiscard]] std::optional<std::string> property(std::string_view key) const {
     const auto found =
         std::find_if(properties.begin(), properties.end(), [&](const auto& p) { return p.first == key; });

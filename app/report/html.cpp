@@ -1,5 +1,6 @@
 #include "app_files.hpp"
 #include "base/text.hpp"
+#include "report/command_rows.hpp"
 #include "report/figures.hpp"
 #include "report/svg.hpp"
 
@@ -71,15 +72,18 @@ std::string plots_of(const FrameTable& table) {
 std::string section_of(const Figures& figures) {
   const FrameTable& table = figures.table;
   Properties causes;
-  for (const auto& [cause, count] : figures.causes) {
-    causes.emplace_back(fmt::format("{}: {}", name(cause), with_commas(count)), advice(cause));
+  for (const CauseTotal& total : figures.sums.causes) {
+    causes.emplace_back(fmt::format("{}: {}", name(total.cause), with_commas(total.frames)),
+                        table.advice_on(total.cause));
   }
-  std::string html = fmt::format("<section><h2>{}</h2>", escape_html(table.path)) + notes_list(table.notes) +
-                     pairs_table("", figures.lines());
+  std::string html =
+      fmt::format("<section><h2>{}</h2><p>{}</p>", escape_html(table.path), escape_html(figures.verdict.sentence)) +
+      notes_list(table.notes) + pairs_table("", figures.lines());
   html += plots_of(table) + pairs_table("Late frames by cause", causes) +
           pairs_table("Longest frames", by_time(figures.hitches()));
-  html += rows_table("Commands, on average", figures.command_rows());
-  for (const auto& [title, pairs] : {std::pair{"Changes", by_time(table.marks)}, {"Settings", table.properties}}) {
+  html += rows_table("Commands, on average", command_rows_for_people(table));
+  for (const auto& [title, pairs] :
+       {std::pair{"Changes", by_time(figures.listed_marks())}, {"Settings", table.properties}}) {
     if (!pairs.empty())
       html += fmt::format("<details><summary>{}</summary>{}</details>", title, pairs_table("", pairs));
   }

@@ -18,9 +18,9 @@ constexpr std::size_t largest_json = std::size_t{512} << 20U;  // It is held who
 constexpr std::size_t most_frames = 20'000'000;
 constexpr std::size_t longest_line = 1U << 20U;
 constexpr std::size_t longest_preamble = 500;  // Lines before the header.
+constexpr std::size_t most_marks = 250'000;    // A slider that is dragged for over an hour.
 // A report lists no more of these, since nobody would read them.
 constexpr std::size_t most_commands = 200;
-constexpr std::size_t most_marks = 500;
 
 // The seconds since midnight in a cell like "03-02-2026 09:00:01", or NaN.
 double time_of_day_in(std::string_view cell) {
@@ -35,6 +35,8 @@ double time_of_day_in(std::string_view cell) {
 void add_figure(CommandTotals& totals, std::string_view key, double value) {
   if (key == "n") totals.count += value;
   if (key == "untimed") totals.host_timed += value;
+  if (key == "unsampled") totals.unsampled += value;
+  if (key == "failed") totals.failed += value;
   if (key == "bytes") totals.bytes += value;
   if (key == "steps") totals.steps += value;
   if (key == "call") totals.call += Milliseconds{value};
@@ -95,6 +97,9 @@ class CaptureReader {
       table_.shows_steps = false;
     }
     if (table_.tool == "unknown" && !foreign_) note_gaps();
+    if (table_.marks.size() == most_marks)
+      table_.notes.push_back(fmt::format("only the first {} changes were read", with_commas(most_marks)));
+    if (!foreign_) table_.finish_own_capture();
     return std::move(table_);
   }
 
@@ -187,6 +192,13 @@ class CaptureReader {
 
   float small_number(Column column) { return static_cast<float>(number(column)); }
 
+  // Anyone's log may have a column such as wait_ms, with anything in it, and is not refused for that.
+  [[nodiscard]] float optional_time(Column column) const {
+    if (cell(column).empty()) return TableFrame::unknown;
+    const std::optional<double> value = sim::NumberReader().read(cell(column));
+    return value && *value >= 0.0 && *value < 1e30 ? static_cast<float>(*value) : TableFrame::unknown;
+  }
+
   [[nodiscard]] float default_target() const {
     return rate_ ? static_cast<float>(rate_->period().count()) : TableFrame::unknown;
   }
@@ -209,6 +221,11 @@ class CaptureReader {
                      .sim_ms = small_number(sim_ms),
                      .draw_ms = small_number(draw_ms),
                      .present_ms = small_number(present_ms),
+                     .draw_wait_ms = optional_time(draw_wait_cell),
+                     .handoff_ms = optional_time(handoff_cell),
+                     .enqueue_ms = optional_time(enqueue_cell),
+                     .wait_ms = optional_time(wait_cell),
+                     .held_ms = optional_time(held_cell),
                      .latency_ms = small_number(latency_ms),
                      .display_ms = small_number(display_ms),
                      .to_screen_ms = small_number(to_screen_ms),
@@ -232,6 +249,8 @@ class CaptureReader {
     }
     add_commands(table_.commands, std::string(cell(commands_text)));
     table_.keep_if_long(frame, cell(why_text));
+    if (frame.cause != Cause::none && !std::isnan(frame.frame_ms) && !cell(why_text).empty())
+      table_.explanations[frame.cause].add(frame, cell(why_text));
     table_.frames.push_back(frame);
   }
 

@@ -30,10 +30,7 @@ Json json_report(const std::vector<Figures>& captures, const std::optional<Compa
   Json json = captures.front().json();
   if (!comparison) return json;
   json["other"] = captures.back().json();
-  json["comparison"] = Json::object();
-  for (const Row& row : comparison->rows())
-    json["comparison"][as_text(row.front())] = to_json(Row(row.begin() + 1, row.end()));
-  json["warnings"] = comparison->warnings;
+  json.update(comparison->json());
   return json;
 }
 

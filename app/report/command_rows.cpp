@@ -1,0 +1,66 @@
+#include "report/command_rows.hpp"
+
+#include "report/frame_sums.hpp"
+
+namespace substep::app {
+namespace {
+
+// The cell of a row by which people's rows are sorted.
+constexpr std::size_t device_time_cell = 2;
+
+Row command_row(const CommandTotals& totals, const FrameTable& table, double steps_per_frame) {
+  const double unknown = std::nan("");
+  const auto each = [&](double sum, double count) { return sum > 0.0 && count > 0.0 ? sum / count : unknown; };
+  const auto each_timed = [&](Milliseconds sum) {
+    return totals.timed() > 0.0 ? sum.count() / totals.timed() : unknown;
+  };
+  const double per_step = each(totals.run.count(), totals.steps);
+  const double in_all = device_time_of(totals).value_or(Milliseconds{unknown}).count();
+  // A Pacer counts only the kernels that it samples, so their share of a frame follows from their share of a step.
+  const double per_frame =
+      totals.steps > 0.0 ? per_step * steps_per_frame : in_all / static_cast<double>(table.frames.size());
+  const bool framed = table.has_frame_times();
+  return {{"command", totals.name},
+          {"count", totals.count},
+          {framed ? "device_ms_per_frame" : "device_ms", framed ? per_frame : in_all},
+          {"bytes", each(totals.bytes, totals.count)},
+          {"call_ms", each(totals.call.count(), totals.count)},
+          {"queued_to_submit_ms", each_timed(totals.to_submit)},
+          {"submit_to_start_ms", each_timed(totals.to_start)},
+          {"run_ms", each_timed(totals.run)},
+          {"ms_per_step", per_step},
+          {"untimed", totals.host_timed},
+          {"unsampled", totals.unsampled},
+          {"failed", totals.failed}};
+}
+
+}  // namespace
+
+std::optional<Milliseconds> device_time_of(const CommandTotals& totals) {
+  const Milliseconds time = totals.run / totals.timed() * (totals.count - totals.failed);
+  return totals.timed() > 0.0 && std::isfinite(time.count()) ? std::optional(time) : std::nullopt;
+}
+
+std::vector<Row> command_rows(const FrameTable& table) {
+  KnownMean steps;
+  for (const TableFrame& frame : table.frames) steps.add(frame.steps);
+  std::vector<Row> rows;
+  rows.reserve(table.commands.size());
+  for (const CommandTotals& totals : table.commands) rows.push_back(command_row(totals, table, steps.value()));
+  return rows;
+}
+
+std::vector<Row> command_rows_for_people(const FrameTable& table) {
+  std::vector<Row> rows = command_rows(table);
+  const auto cost = [](const Row& row) { return std::fmax(std::get<double>(row.at(device_time_cell).value), -1.0); };
+  std::stable_sort(rows.begin(), rows.end(), [&](const Row& a, const Row& b) { return cost(a) > cost(b); });
+  for (Row& row : rows) {
+    for (Cell& cell : row) {
+      const bool rare = cell.key == "untimed" || cell.key == "unsampled" || cell.key == "failed";
+      if (rare && std::get<double>(cell.value) == 0.0) cell.value = std::nan("");
+    }
+  }
+  return without_empty_columns(std::move(rows));
+}
+
+}  // namespace substep::app
