@@ -18,6 +18,7 @@ struct Evidence {
   std::span<const BatchSpan> batches;  ///< Its own: a part of `around`.
   Milliseconds usual_draw{};
   Milliseconds usual_present{};
+  std::optional<Milliseconds> wait_for_turn;  ///< Empty unless another program is using the GPU.
 };
 
 /// Sets the cause of a Pacer's late frame, and the sentence that explains it. Pure.

@@ -23,6 +23,10 @@ bool same_play(const FrameSpan& before, const FrameSpan& frame) {
          frame.shown->step < is.last_step.value_or(frame.shown->step + 1);
 }
 
+void put_mark_first(FrameRecord& record, const std::string& mark) {
+  if (!mark.empty()) record.mark = record.mark.empty() ? mark : mark + " | " + record.mark;
+}
+
 }  // namespace
 
 void FrameLog::start(Instant origin) {
@@ -43,9 +47,11 @@ void FrameLog::settle(std::uint64_t settled_frames, bool at_once, const Reader& 
                            .around = batches_,
                            .batches = {begin, end},
                            .usual_draw = draws_.percentile(0.5),
-                           .usual_present = presents_.percentile(0.5)},
+                           .usual_present = presents_.percentile(0.5),
+                           .wait_for_turn = sharing_.wait_for_turn()},
                           record);
     }
+    if (previous_) put_mark_first(record, sharing_.add(*previous_, frame, {begin, end}));
     if (!previous_ || !same_play(*previous_, frame)) motion_ = {};
     if (frame.shown_time) record.animation_error = motion_.add(frame.seen(), *frame.shown_time);
     draws_.add(record.draw);

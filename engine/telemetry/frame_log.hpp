@@ -3,6 +3,7 @@
 #include "base/statistics.hpp"
 #include "telemetry/frame_history.hpp"
 #include "telemetry/motion_meter.hpp"
+#include "telemetry/shared_gpu_detector.hpp"
 #include "telemetry/spans.hpp"
 
 #include <deque>
@@ -39,6 +40,7 @@ class FrameLog {
   RecentTimes draws_{15};
   RecentTimes presents_{15};
   MotionMeter motion_;
+  SharedGpuDetector sharing_;
   FrameHistory history_;
 };
 

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <optional>
 
@@ -100,6 +101,19 @@ Verdict blame_steps(const Evidence& evidence, const FrameRecord& record) {
   return verdict;
 }
 
+// Every time that is measured on a shared GPU includes the other program's turns, so those causes are only symptoms.
+void blame_other_program(Milliseconds wait_for_turn, FrameRecord& record) {
+  constexpr std::array on_the_gpu{Cause::start_lag, Cause::driver_outlier, Cause::step_cost, Cause::handoff,
+                                  Cause::drawing};
+  if (std::find(on_the_gpu.begin(), on_the_gpu.end(), record.cause) == on_the_gpu.end()) return;
+  Verdict verdict;
+  verdict.consider(
+      forever, Cause::shared_gpu,
+      fmt::format("another program is using the GPU so work waits {} for each turn and steps took {} and drawing {}",
+                  plain_ms(wait_for_turn), plain_ms(record.simulation), plain_ms(record.draw)));
+  verdict.write_to(record);
+}
+
 }  // namespace
 
 void explain_paced_frame(const Evidence& evidence, FrameRecord& record) {
@@ -140,6 +154,7 @@ void explain_paced_frame(const Evidence& evidence, FrameRecord& record) {
                     plain_ms(evidence.usual_present)));
   }
   verdict.write_to(record);
+  if (evidence.wait_for_turn) blame_other_program(*evidence.wait_for_turn, record);
 }
 
 }  // namespace substep

@@ -47,7 +47,7 @@ class VirtualMachine::Device final : public HostClock, public BatchQueue, public
   void open() override {
     queued_ = time;
     cost_ = {};
-    open_start_ = std::max(busy_until, time + hardware.start_lag);
+    open_start_ = start_of(Context::steps, time + hardware.start_lag);
   }
   void enqueue(const StepLayout& layout, const Work& work, Workload& workload) override {
     layout.enqueue(work, workload, nullptr);
@@ -64,8 +64,8 @@ class VirtualMachine::Device final : public HostClock, public BatchQueue, public
     }
     Milliseconds cost = 2 * mark_cost + cost_ * std::max(1.0 + hardware.noise * normal_(random_), 0.2);
     if (hardware.outlier_every > 0 && batches_ % hardware.outlier_every == 0) cost += outlier;
-    const Instant stepped = std::max(*open_start_ + cost, time);
-    busy_until = stepped + (snapshot ? hardware.snapshot : Milliseconds{});
+    const Instant stepped = std::max(end_of(*open_start_, cost), time);
+    busy_until = end_of(stepped, snapshot ? hardware.snapshot : Milliseconds{});
     longest_batch = std::max(longest_batch, cost);
     deepest_backlog = std::max(deepest_backlog, busy_until - time);
     running_.emplace_back(busy_until, DeviceTimes{.first = mark_ending(*open_start_ + mark_cost),
@@ -94,6 +94,8 @@ class VirtualMachine::Device final : public HostClock, public BatchQueue, public
     newest = stamp;
   }
 
+  void draw() { busy_until = end_of(start_of(Context::drawing, time), hardware.draw); }
+
   Hardware hardware;
   Instant time{Milliseconds{1e6}};
   Instant busy_until;
@@ -104,6 +106,25 @@ class VirtualMachine::Device final : public HostClock, public BatchQueue, public
   std::uint64_t tile = 0;
 
  private:
+  enum class Context { steps, drawing };
+
+  // Work that follows on in the same context keeps its turn. Otherwise the other program has had the GPU since our
+  // last work ended, and finishes the slice that it is in.
+  Instant start_of(Context context, Instant ready) {
+    const bool follows_on = std::exchange(context_, context) == context && ready <= busy_until;
+    if (!hardware.time_slice || follows_on) return std::max(busy_until, ready);
+    turn_left_ = *hardware.time_slice;
+    return busy_until + turn_left_ * std::max(std::ceil((ready - busy_until) / turn_left_), 1.0);
+  }
+
+  Instant end_of(Instant start, Milliseconds work) {
+    if (!hardware.time_slice) return start + work;
+    const Milliseconds slice = *hardware.time_slice;
+    const double interruptions = std::max(std::ceil((work - turn_left_) / slice), 0.0);
+    turn_left_ += interruptions * slice - work;
+    return start + work + interruptions * slice;
+  }
+
   [[nodiscard]] CommandTimes mark_ending(Instant end) const {
     const auto stamp = [&](Instant moment) {
       return hardware.timestamp(static_cast<std::uint64_t>(moment.time_since_epoch().count() * 1e6) + 777'000'000);
@@ -111,6 +132,8 @@ class VirtualMachine::Device final : public HostClock, public BatchQueue, public
     return {stamp(queued_), stamp(queued_), stamp(end - mark_cost), stamp(end)};
   }
 
+  Context context_ = Context::steps;
+  Milliseconds turn_left_{};
   Instant queued_;
   std::optional<Instant> open_start_;
   Milliseconds cost_{};
@@ -123,7 +146,7 @@ class VirtualMachine::Device final : public HostClock, public BatchQueue, public
 
 VirtualMachine::VirtualMachine(Hardware hardware, PacingSettings settings)
     : device_(std::make_shared<Device>(std::move(hardware))) {
-  settings.drawing = DrawingDevice::same_gpu;
+  settings.drawing = device_->hardware.drawing;
   settings.vsync = device_->hardware.refresh;
   if (const auto kind = device_->hardware.display) {
     settings.vsync = display_.emplace(*kind, settings.vsync.value(), device_->time - Milliseconds{1.234}).stated_rate();
@@ -155,7 +178,7 @@ void VirtualMachine::frame() {
   drawn_.push_back({*report.position, newest - *report.position});
   pump_until(device.time + device.hardware.prepare);
   report.submitted = device.time;
-  device.busy_until = std::max(device.busy_until, device.time) + device.hardware.draw;
+  device.draw();
   if (display_) {
     present_to_display(report, device.busy_until);
     return;

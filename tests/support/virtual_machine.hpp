@@ -12,7 +12,7 @@
 
 namespace substep::test {
 
-/// One GPU that runs batches and drawing in the order that they arrive, and pre-empts nothing.
+/// One GPU that runs batches and drawing in the order that they arrive, and pre-empts only for another program.
 struct Hardware {
   Milliseconds step_cost{2.0};
   std::uint64_t tiles = 64;   ///< In a step. All but the last write only scratch memory.
@@ -34,6 +34,9 @@ struct Hardware {
   bool reports_refreshes = false;
   bool shows_end_of_drawing = false;
   Milliseconds waking{};  ///< The mean delay in waking from a wait for that display. Some are many times longer.
+  /// Another program keeps the GPU busy, and takes turns of this length with our steps and with our drawing.
+  std::optional<Milliseconds> time_slice;
+  DrawingDevice drawing = DrawingDevice::same_gpu;  ///< What the Pacer is told.
 };
 
 /// What one frame drew.
