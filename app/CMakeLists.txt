@@ -1,9 +1,9 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
 add_executable(substep ${sources})
 substep_warnings(substep)
-substep_embed(substep app_files ${PROJECT_SOURCE_DIR}/assets/report/page.html
-              ${PROJECT_SOURCE_DIR}/kernels/doctor/load.cl ${PROJECT_SOURCE_DIR}/assets/new/scene.toml
-              ${PROJECT_SOURCE_DIR}/assets/new/kernel.cl)
+substep_embed(substep app_files ${PROJECT_SOURCE_DIR}/kernels/doctor/load.cl
+              ${PROJECT_SOURCE_DIR}/assets/new/scene.toml ${PROJECT_SOURCE_DIR}/assets/new/kernel.cl)
+substep_embed_report_page(substep)
 target_include_directories(substep PRIVATE .)
 target_compile_definitions(substep PRIVATE SUBSTEP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(substep PRIVATE substep_validation substep_render Substep::gl Substep::imgui substep_widgets

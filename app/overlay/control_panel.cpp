@@ -95,6 +95,14 @@ void measuring_buttons(const OverlayView& view, OverlayState& state, Requests& r
   if (button(timeline, third, layout.timeline ? palette::accent : 0)) layout.timeline = !layout.timeline;
 }
 
+void report_button(const OverlayView& view, Requests& requests) {
+  const std::optional<std::filesystem::path>& capture = view.recording.last_capture();
+  if (!capture) return;
+  const std::string help =
+      fmt::format("Write the report of {} beside it, and show it in your browser. Key: O.", capture->string());
+  if (button({"Open report", help}, ImGui::GetContentRegionAvail().x)) requests.add(request::OpenReport{});
+}
+
 void handoff_menu(const OverlayView& view, Requests& requests) {
   constexpr std::array<const char*, handoff_names.size()> meanings{
       "OpenCL and OpenGL import the same device memory. Nothing is copied.",
@@ -226,6 +234,7 @@ void draw_controls(const OverlayView& view, OverlayState& state, Requests& reque
   draw_brief_controls(view, state, requests);
   run_buttons(view, requests);
   measuring_buttons(view, state, requests);
+  report_button(view, requests);
   const Tab open = tabs(state.layout.tab, timings != nullptr);
   ImGui::PushID("page");
   switch (open) {

@@ -119,7 +119,8 @@ const std::array<std::vector<Binding>, 2>& bindings() {
        {"S", "The scene", {Key{'S'}}, ask<request::SaveScene>},
        {"K", "A checkpoint", {Key{'K'}}, [](P p) { p.requests.add(request::SaveState{".substep"}); }},
        {"C", "Start or end a capture of timings", {Key{'C'}}, toggle<request::ToggleRecording>},
-       {"V", "The last 30 s of timings", {Key{'V'}}, ask<request::SaveRecentTimings>}},
+       {"V", "The last 30 s of timings", {Key{'V'}}, ask<request::SaveRecentTimings>},
+       {"O", "Open the last capture's report", {Key{'O'}}, ask<request::OpenReport>}},
   }};
   return columns;
 }

@@ -45,6 +45,8 @@ struct SetRecordingLength {
 };
 struct ToggleRecording {};
 struct SaveRecentTimings {};
+/// Of the newest capture, in the browser.
+struct OpenReport {};
 struct SaveScene {};
 struct SaveState {
   std::string ending;  ///< The file's, which gives the format.
@@ -69,7 +71,7 @@ struct FrameAll {};
 using Any =
     std::variant<SetPacing, SetSmooth, SetVsync, TogglePause, Step, Quit, SetParameter, ShowNotice, SetQuality,
                  Screenshot, ToggleFullScreen, SetHandoff, SetRecordingLength, ToggleRecording, SaveRecentTimings,
-                 SaveScene, SaveState, Reset, Open, SetParticleCount, SwitchSolver, ToggleVideo, FrameAll>;
+                 OpenReport, SaveScene, SaveState, Reset, Open, SetParticleCount, SwitchSolver, ToggleVideo, FrameAll>;
 
 }  // namespace request
 

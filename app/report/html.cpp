@@ -1,26 +1,32 @@
-#include "app_files.hpp"
+// The HTML report. assets/report/page.html styles it, and plots.js there fills in its plots.
+
 #include "base/text.hpp"
 #include "report/command_rows.hpp"
+#include "report/escape_html.hpp"
 #include "report/figures.hpp"
-#include "report/svg.hpp"
+#include "report/plot_data.hpp"
+#include "report_files.hpp"
+#include "report_scripts.hpp"
 
 #include <fmt/format.h>
 
 namespace substep::app {
 namespace {
 
-std::string pairs_table(std::string_view title, const Properties& pairs) {
-  if (pairs.empty()) return "";
-  std::string html = title.empty() ? "" : fmt::format("<h3>{}</h3>", title);
-  html += "<table>";
-  for (const auto& [label, value] : pairs)
-    html += fmt::format("<tr><th>{}</th><td>{}</td></tr>", escape_html(label), escape_html(value));
-  return html + "</table>";
+std::string card(std::string_view title, const std::string& contents) {
+  return contents.empty() ? "" : fmt::format("<section><h3>{}</h3>{}</section>", title, contents);
 }
 
-std::string rows_table(std::string_view title, const std::vector<Row>& rows) {
+std::string pairs_table(const Properties& pairs) {
+  std::string html;
+  for (const auto& [label, value] : pairs)
+    html += fmt::format("<tr><th>{}</th><td>{}</td></tr>", escape_html(label), escape_html(value));
+  return html.empty() ? "" : fmt::format("<table>{}</table>", html);
+}
+
+std::string rows_table(const std::vector<Row>& rows) {
   if (rows.empty()) return "";
-  std::string html = fmt::format(R"(<h3>{}</h3><div class="wide"><table class="figures"><tr>)", title);
+  std::string html = R"(<div class="wide"><table class="figures"><tr>)";
   for (Cell cell : rows.front()) {
     std::replace(cell.key.begin(), cell.key.end(), '_', ' ');
     html += fmt::format("<th>{}</th>", cell.key);
@@ -38,75 +44,122 @@ std::string notes_list(const std::vector<std::string>& notes) {
   return html;
 }
 
-Properties by_time(const std::vector<Remark>& remarks) {
-  Properties pairs;
+// Each time is a button that zooms the plots to it.
+std::string remarks_table(const std::vector<Remark>& remarks) {
+  std::string html;
   for (const Remark& remark : remarks) {
-    pairs.emplace_back(fmt::format("{:.2f} s", remark.time_s),
-                       remark.text.empty() ? brief(remark.frame_ms) + " ms" : remark.text);
+    html += fmt::format(R"(<tr><th><button data-time="{0}">{0:.2f} s</button></th><td>{1}</td></tr>)", remark.time_s,
+                        remark.text.empty() ? brief(remark.frame_ms) + " ms" : escape_html(remark.text));
   }
-  return pairs;
+  return html.empty() ? "" : fmt::format("<table>{}</table>", html);
 }
 
-template <auto member>
-Series line_of(const char* label, const char* style) {
-  return {label, style, [](const TableFrame& frame) { return static_cast<double>(frame.*member); }};
+std::string verdict_card(const Figures& figures, std::string_view prefix) {
+  const ReportVerdict& verdict = figures.verdict;
+  const char* tone = verdict.cause == Cause::none ? "well" : "unwell";
+  return fmt::format(
+      R"(<section class="verdict {}"><header><span class="cause">{}</span><span class="file">{}{}</span></header><p>{}</p></section>)",
+      verdict.cause == Cause::unknown ? "unsure" : tone,
+      verdict.cause == Cause::none ? "all is well" : name(verdict.cause), prefix, escape_html(figures.table.path),
+      escape_html(verdict.sentence));
 }
 
-std::string plots_of(const FrameTable& table) {
-  const Series late{"late", "late",
-                    [](const TableFrame& frame) { return frame.late() ? frame.frame_ms : std::nan(""); }, true};
-  const Series error{"too far or too short", "first",
-                     [](const TableFrame& frame) { return std::abs(static_cast<double>(frame.animation_error_ms)); }};
-  return time_plot(table, "Frame time, ms",
-                   {line_of<&TableFrame::target_ms>("target", "target"),
-                    line_of<&TableFrame::frame_ms>("frame", "first"), late}) +
-         time_plot(
-             table, "Device time, ms",
-             {line_of<&TableFrame::budget_ms>("budget", "target"), line_of<&TableFrame::sim_ms>("OpenCL", "second"),
-              line_of<&TableFrame::draw_ms>("drawing", "third")}) +
-         time_plot(table, "Steps per frame", {line_of<&TableFrame::steps>("steps", "second")}) +
-         time_plot(table, "Latency, ms", {line_of<&TableFrame::latency_ms>("latency", "third")}) +
-         time_plot(table, "Animation error, ms", {error});
+// A bar of the host's parts over a thinner one of the device's, both as shares of the frame, and then their times.
+std::string frame_bars(const TimeSpent& spent, std::string_view title, double whole, double TimeSpent::Line::*time) {
+  if (!(whole > 0.0)) return "";
+  std::string host;
+  std::string device;
+  std::string keys;
+  for (const TimeSpent::Line& line : spent.lines) {
+    if (std::isnan(line.*time)) continue;
+    (line.part.on_device ? device : host) += fmt::format(R"(<i class="{}" style="width:{:.2f}%"></i>)", line.part.key,
+                                                         std::min(100.0 * line.*time / whole, 100.0));
+    keys += fmt::format(R"(<tr><th><span class="key {}">{}{}</span></th><td>{:.2f} ms</td></tr>)", line.part.key,
+                        line.part.on_device ? "device, meanwhile: " : "", escape_html(line.part.label), line.*time);
+  }
+  return fmt::format(
+      R"(<div><h4>{}<b>{}</b></h4><div class="bar">{}</div><div class="bar thin">{}</div><table class="parts">{}</table></div>)",
+      title, describe_duration(Milliseconds{whole}), host, device, keys);
 }
 
-std::string section_of(const Figures& figures) {
+std::string time_spent_bars(const TimeSpent& spent) {
+  if (spent.lines.empty()) return "";
+  return fmt::format(R"(<div class="pair">{}{}</div>)",
+                     frame_bars(spent, "An average frame", spent.average_frame_ms, &TimeSpent::Line::average_ms),
+                     frame_bars(spent, "An average late frame", spent.late_frame_ms, &TimeSpent::Line::late_ms));
+}
+
+std::string causes_table(const Figures& figures) {
+  std::string html;
+  for (const auto& [cause, frames, lost] : figures.sums.causes) {
+    const double share = figures.sums.lost > Milliseconds{} ? lost / figures.sums.lost : 0.0;
+    html += fmt::format(
+        R"(<tr><th>{}</th><td><div class="bar thin"><i class="late" style="width:{:.1f}%"></i></div></td><td>{}</td><td>{} frame{}</td><td>{}</td></tr>)",
+        name(cause), 100.0 * share, describe_duration(lost), with_commas(frames), frames == 1 ? "" : "s",
+        escape_html(figures.table.advice_on(cause)));
+  }
+  return html.empty() ? "" : fmt::format(R"(<div class="wide"><table class="causes">{}</table></div>)", html);
+}
+
+std::string folded(std::string_view title, const std::string& contents) {
+  return contents.empty()
+             ? ""
+             : fmt::format("<section><details><summary>{}</summary>{}</details></section>", title, contents);
+}
+
+std::string capture_article(const Figures& figures, bool titled) {
   const FrameTable& table = figures.table;
-  Properties causes;
-  for (const CauseTotal& total : figures.sums.causes) {
-    causes.emplace_back(fmt::format("{}: {}", name(total.cause), with_commas(total.frames)),
-                        table.advice_on(total.cause));
+  std::string html = titled ? fmt::format("<article><h2>{}</h2>", escape_html(table.path)) : "<article>";
+  html += card("Where the time went", time_spent_bars(figures.time_spent));
+  html += card("Late frames by cause, and the time that they lost", causes_table(figures));
+  html += R"(<section class="timeline"><noscript>The plots need JavaScript.</noscript></section>)";
+  html += card("Between changes", rows_table(without_empty_columns(figures.stretches)));
+  html += card("Summary", notes_list(table.notes) + pairs_table(figures.lines()));
+  html += card("Commands, on average", rows_table(command_rows_for_people(table)));
+  html += card("Longest frames", remarks_table(figures.hitches()));
+  html += folded("Changes", remarks_table(figures.listed_marks())) + folded("Settings", pairs_table(table.properties));
+  return html + "</article>";
+}
+
+std::string report_body(const std::vector<Figures>& captures, const std::optional<Comparison>& comparison) {
+  constexpr std::string_view percentiles = R"(<section id="percentiles"></section>)";
+  std::string html;
+  for (const Figures& figures : captures) {
+    const char* place = &figures == &captures.front() ? "First: " : "Second: ";
+    html += verdict_card(figures, comparison ? place : "");
   }
-  std::string html =
-      fmt::format("<section><h2>{}</h2><p>{}</p>", escape_html(table.path), escape_html(figures.verdict.sentence)) +
-      notes_list(table.notes) + pairs_table("", figures.lines());
-  html += plots_of(table) + pairs_table("Late frames by cause", causes) +
-          pairs_table("Longest frames", by_time(figures.hitches()));
-  html += rows_table("Commands, on average", command_rows_for_people(table));
-  for (const auto& [title, pairs] :
-       {std::pair{"Changes", by_time(figures.listed_marks())}, {"Settings", table.properties}}) {
-    if (!pairs.empty())
-      html += fmt::format("<details><summary>{}</summary>{}</details>", title, pairs_table("", pairs));
+  if (comparison) {
+    html += card("The second against the first", rows_table(comparison->rows()) + notes_list(comparison->warnings));
+    html += card("Settings that changed", rows_table(comparison->setting_rows()));
+    html += percentiles;
   }
-  return html + "</section>";
+  for (const Figures& figures : captures) html += capture_article(figures, captures.size() > 1);
+  return comparison ? html : html.append(percentiles);
+}
+
+// It is the last of the embedded files, under a path that depends on where the build found it.
+std::string_view dygraphs_script() {
+  const std::vector<std::string_view> paths = report_files::paths();
+  return report_files::read(paths.back());
 }
 
 }  // namespace
 
 std::string html_report(const std::vector<Figures>& captures, const std::optional<Comparison>& comparison) {
-  std::string sections;
-  std::vector<const FrameTable*> tables;
-  for (const Figures& figures : captures) {
-    sections += section_of(figures);
-    tables.push_back(&figures.table);
-  }
-  std::string body = fmt::format("<section>{}{}{}</section>",
-                                 comparison ? rows_table("The second against the first", comparison->rows()) : "",
-                                 comparison ? notes_list(comparison->warnings) : "", percentile_plot(tables));
-  body = comparison ? body + sections : sections + body;
-
-  std::string page(app_files::read("assets/report/page.html"));
-  constexpr std::string_view slot = "<!-- report -->";
-  return page.replace(page.find(slot), slot.size(), body);
+  // The slots are filled in the page's order, so that nothing that was put in is searched for one.
+  std::string_view rest = report_files::read("assets/report/page.html");
+  std::string page;
+  const auto fill = [&](std::string_view slot, std::string_view text) {
+    const std::size_t at = rest.find(slot);
+    page.append(rest.substr(0, at)).append(text);
+    rest.remove_prefix(at + slot.size());
+  };
+  fill("@hashes@", report_files::script_hashes);
+  fill("@report@", report_body(captures, comparison));
+  fill("@data@", plot_data(captures));
+  fill("@dygraphs@", dygraphs_script());
+  fill("@plots@", report_files::read("assets/report/plots.js"));
+  return page.append(rest);
 }
 
 }  // namespace substep::app

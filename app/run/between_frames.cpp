@@ -59,6 +59,7 @@ struct RequestHandler {
   void operator()(request::SetRecordingLength set) const { run.recording.set_length(set.length); }
   void operator()(request::ToggleRecording /*toggle*/) const { run.recording.toggle(run.properties()); }
   void operator()(request::SaveRecentTimings /*save*/) const { run.recording.save_recent(run.properties()); }
+  void operator()(request::OpenReport /*open*/) const { run.reports.open(run.recording.last_capture()); }
   void operator()(request::SaveScene /*save*/) const { run.saves.save_scene(scene_as_shown(run)); }
   void operator()(const request::SaveState& save) const { run.saves.save_state(save.ending); }
 
@@ -94,6 +95,8 @@ void update_between_frames(RunState& run, FrameDrawer& drawer, Requests requests
 
   run.display.apply_vsync(settings);
   run.recording.poll();
+  if (run.surface.window() != nullptr) run.reports.offer(run.recording.last_capture());
+  run.reports.poll();
   run.saves.poll();
   follow_loader(run, settings);
   run.video.hold_pacing(settings);

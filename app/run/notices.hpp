@@ -24,6 +24,8 @@ class Notices {
   void announce(const std::string& message) { flash({message, Notice::Tone::warning}); }
   /// Something has gone well.
   void confirm(const std::string& message) { flash({message, Notice::Tone::success}); }
+  /// Adds a line to the one that is on show, in the window alone.
+  void add_hint(const std::string& hint) { announcement_.message += "\n" + hint; }
 
   /// Shown for long enough to read them all, beside whatever else happens, until the next scene's. They are not
   /// printed.

@@ -89,13 +89,14 @@ std::optional<Seconds> Recording::elapsed() const {
 
 void Recording::report(std::future<Files> closing) {
   try {
-    for (const FrameFile& file : closing.get()) {
+    for (const File& file : closing.get()) {
       const std::optional<std::string> problem = file.problem();
       complete_ = complete_ && !problem;
       if (problem) {
         notices_.announce(*problem);
       } else {
         notices_.confirm(fmt::format("saved {} frames to {}", with_commas(file.frames()), file.path().string()));
+        if (file.format == FrameFormat::capture && file.frames() > 0) last_capture_ = file.path();
       }
     }
   } catch (const Error& error) {

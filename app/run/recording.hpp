@@ -34,12 +34,19 @@ class Recording {
   /// Closes everything. Returns whether every file is complete.
   bool finish();
 
+  /// The newest capture that has been saved whole.
+  [[nodiscard]] const std::optional<std::filesystem::path>& last_capture() const { return last_capture_; }
   /// Empty unless recording.
   [[nodiscard]] std::optional<Seconds> elapsed() const;
   [[nodiscard]] std::optional<Seconds> length() const { return length_; }
 
  private:
-  using Files = std::list<FrameFile>;
+  struct File : FrameFile {
+    File(const std::filesystem::path& name, FrameFormat kind, const Properties& properties)
+        : FrameFile(name, kind, properties), format(kind) {}
+    FrameFormat format;
+  };
+  using Files = std::list<File>;
 
   void stop();
   void report(std::future<Files> closing);
@@ -51,6 +58,7 @@ class Recording {
   Seconds last_frame_{};
   std::deque<std::future<Files>> closing_;
   std::deque<std::shared_ptr<const FrameRecord>> recent_;
+  std::optional<std::filesystem::path> last_capture_;
   std::string last_stem_;
   int copies_ = 0;
   bool complete_ = true;

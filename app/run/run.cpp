@@ -80,6 +80,7 @@ void finish(FrameLoop& loop, const RunCommand& command) {
     return write_screenshot(loop.drawer().screenshot(),
                             fault ? path_sparing_earlier_file(*command.screenshot) : *command.screenshot);
   });
+  run.reports.finish();
   if (!run.recording.finish()) fail("a recording is incomplete");
   if (fault) fail(*fault);
   print_summary(outcome, loop.drawn_outcome(), command.json);

@@ -1,5 +1,6 @@
 #include "common/local_time.hpp"
 #include "run/run_state.hpp"
+#include "telemetry/shared_gpu_marks.hpp"
 
 #include <fmt/chrono.h>
 
@@ -33,6 +34,7 @@ Properties RunState::properties() const {
   const std::optional<render::Quality> quality = viewer.governor().pinned();
   properties.emplace_back("quality", quality ? render::name(*quality) : "auto");
   properties.emplace_back("smooth", settings.smooth ? "on" : "off");
+  if (gpu_shared) properties.emplace_back(gpu_shared_property, "yes");
   return properties;
 }
 

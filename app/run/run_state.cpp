@@ -1,6 +1,7 @@
 #include "run/run_state.hpp"
 
 #include "scene/common_settings.hpp"
+#include "telemetry/shared_gpu_marks.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -22,7 +23,8 @@ RunState::RunState(Graphics& graphics, const sim::Scene& scene, RunCommand optio
       loader(interop.compute(), std::move(hooks.watch)),
       saves(simulation, notices, command.scene),
       video(surface, method, command.rate, simulation, notices),
-      limits(command, surface, simulation, video) {
+      limits(command, surface, simulation, video),
+      reports(notices) {
   viewer.governor().pin(command.quality);
 }
 
@@ -55,6 +57,7 @@ void RunState::configure_pacer(PacingSettings settings) {
 
 void RunState::on_record(const FrameRecord& record) {
   recording.add(record);
+  gpu_shared = gpu_shared_after(record.mark).value_or(gpu_shared);
   // The search for the display's refreshes fills the queue of images, and some drivers then wait for the display on the
   // GPU. That would pass for slow drawing, as would a video's frames, and lower the quality.
   if (video.current() == nullptr && simulation.pacer().status().sync != DisplaySync::seeking)

@@ -7,6 +7,7 @@
 #include "run/notices.hpp"
 #include "run/paced_simulation.hpp"
 #include "run/recording.hpp"
+#include "run/report_opener.hpp"
 #include "run/run_limits.hpp"
 #include "run/saves.hpp"
 #include "run/video_control.hpp"
@@ -49,7 +50,9 @@ struct RunState {
   Saves saves;
   VideoControl video;
   RunLimits limits;
-  bool faulted = false;  ///< The solver has reported a fault, so the run is paused until it starts again.
+  ReportOpener reports;
+  bool gpu_shared = false;  ///< The Pacer has found another program on the GPU.
+  bool faulted = false;     ///< The solver has reported a fault, so the run is paused until it starts again.
 
  private:
   [[nodiscard]] PacerOptions pacer_options(const sim::Scene& scene);

@@ -47,6 +47,8 @@ void update_status_notices(RunState& run) {
   const PacerStatus status = run.simulation.pacer().status();
   Notices& notices = run.notices;
   notices.set_condition("rate", slow_drawing_notice(run, status));
+  notices.set_condition("shared",
+                        run.gpu_shared ? "another program is using the GPU, so steps and drawing are slower" : "");
   notices.set_condition("snap", snapped_rate_notice(run, status));
   notices.set_condition("speed", slow_device_notice(run.simulation));
   notices.set_condition("solver", join(run.simulation.shortcomings(), "\n"));

@@ -1,11 +1,12 @@
 #include "validate/plot.hpp"
 
-#include "report/svg.hpp"
+#include "report/escape_html.hpp"
 
 #include <fmt/format.h>
 #include <glm/common.hpp>
 
 #include <array>
+#include <cmath>
 
 namespace substep::app {
 namespace {
@@ -13,6 +14,13 @@ namespace {
 constexpr glm::dvec2 axes_corner{62, 262};
 constexpr glm::dvec2 axes_extent{400, -248};
 constexpr std::array<const char*, 5> curve_colours{"#1f2430", "#d9730d", "#1f6feb", "#1a9a5c", "#b03a9c"};
+
+// 1, 2 or 5 times a power of ten, for about `count` ticks.
+double tick_for(double range, double count) {
+  const double unit = std::pow(10.0, std::floor(std::log10(range / count)));
+  const double wanted = range / count / unit;
+  return unit * (wanted <= 1.0 ? 1.0 : wanted <= 2.0 ? 2.0 : wanted <= 5.0 ? 5.0 : 10.0);
+}
 
 class Axes {
  public:

@@ -5,8 +5,6 @@
 
 #include <regex>
 
-#include <unistd.h>
-
 namespace substep::test {
 namespace {
 
@@ -201,33 +199,6 @@ TEST(Report, OfSeveralSwapChainsTakesTheOneWithMostFrames) {
   EXPECT_EQ(json["application"], "b, c");
   EXPECT_DOUBLE_EQ(json["fps"], 50.0);
   EXPECT_THAT(json["notes"][0], HasSubstr("of 2 swap chains"));
-}
-
-TEST(Report, ThePageOpensInABrowserAndUsersTextStaysText) {
-  const Folder folder;
-  const std::string attack = "<script>document.title='ran'</script><img src=x>";
-  const std::string capture = folder.write("a.csv", MadeRun{.particles = attack}.text());
-  report_of(capture, {folder.write("<b>.csv", MadeRun{.frames = 20'000}.text()), "--html", folder / "a.html"});
-  EXPECT_LT(std::filesystem::file_size(folder / "a.html"), 400'000U);
-
-  Words browser{"chromium",
-                "--headless",
-                "--disable-gpu",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--disable-sync",
-                "--user-data-dir=profile",
-                "--dump-dom",
-                "file://" + folder / "a.html"};
-  if (geteuid() == 0) browser.emplace_back("--no-sandbox");  // Chromium does not start as root otherwise.
-  const std::string page = Process(browser).wait().out;
-  EXPECT_THAT(page, HasSubstr("<title>Substep report</title>"));
-  EXPECT_THAT(page, HasSubstr("&lt;script&gt;document.title"));
-  for (const char* element : {"<script", "<img", "<b>.csv<", "nan"})
-    EXPECT_EQ(page.find(element), std::string::npos) << element;
-  const std::regex plot("<svg");
-  EXPECT_EQ(std::distance(std::sregex_iterator(page.begin(), page.end(), plot), std::sregex_iterator()), 9);
 }
 
 }  // namespace

@@ -1,0 +1,111 @@
+#include "run/report_opener.hpp"
+
+#include "base/output_file.hpp"
+#include "report/figures.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <ostream>
+
+namespace substep::app {
+namespace {
+
+// run.html beside run.csv, or run-2.html if that is taken. It is absolute, so that it cannot pass for an option.
+std::filesystem::path unused_page_beside(const std::filesystem::path& capture) {
+  std::filesystem::path page = std::filesystem::absolute(capture).replace_filename(capture.stem().string() + ".html");
+  std::error_code ignored;
+  for (int number = 2; std::filesystem::exists(page, ignored); ++number)
+    page.replace_filename(fmt::format("{}-{}.html", capture.stem().string(), number));
+  return page;
+}
+
+// The browser gets none of our streams, since standard output may be JSON, and a process group of its own, so that
+// Ctrl-C leaves it open. Returns a value of errno.
+int start_xdg_open(std::string page, pid_t& process) {
+  std::string program = "xdg-open";
+  const std::array<char*, 3> arguments{program.data(), page.data(), nullptr};
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    posix_spawn_file_actions_addopen(&files, stream, "/dev/null", O_RDWR, 0);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t all_signals;
+  sigfillset(&all_signals);
+  posix_spawnattr_setsigdefault(&attributes, &all_signals);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+  const int error = posix_spawnp(&process, program.c_str(), &files, &attributes, arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&files);
+  return error;
+}
+
+}  // namespace
+
+void ReportOpener::offer(const Capture& capture) {
+  if (capture == offered_) return;
+  offered_ = capture;
+  notices_.add_hint("Press O to open its report");
+}
+
+ReportOpener::Page ReportOpener::write_and_show(Page page) {
+  if (std::error_code ignored; !std::filesystem::exists(page.path, ignored)) {
+    // Reading a pipe back would wait for good.
+    if (std::filesystem::is_other(page.capture, ignored))
+      throw std::runtime_error(page.capture.string() + " is not a file that can be read back");
+    std::vector<Figures> captures;
+    captures.emplace_back(read_frame_table(page.capture.string(), std::nullopt));
+    page.path = unused_page_beside(page.capture);
+    write_file(page.path, [&](std::ostream& out) { out << html_report(captures, std::nullopt); });
+  }
+  page.error = start_xdg_open(page.path.string(), page.opener);
+  return page;
+}
+
+void ReportOpener::open(const Capture& capture) {
+  if (!capture)
+    return notices_.announce("no capture has been saved yet; C starts and ends one, and V saves the last 30 s");
+  if (writing_.valid()) return;
+  const Page page{.capture = *capture, .path = *capture == last_.capture ? last_.path : std::filesystem::path()};
+  writing_ = std::async(std::launch::async, write_and_show, page);
+  notices_.set_activity("report", "writing the report");
+}
+
+void ReportOpener::take_written_page() {
+  notices_.set_activity("report", "");
+  try {
+    last_ = writing_.get();
+  } catch (const std::exception& error) {
+    return notices_.announce(fmt::format("cannot make the report: {}", error.what()));
+  }
+  if (last_.error == 0) {
+    showing_.push_back(last_);
+    return notices_.confirm(fmt::format("opening {} in your browser", last_.path.string()));
+  }
+  const std::string reason = last_.error == ENOENT ? "is not on the PATH (it comes with xdg-utils)"
+                                                   : "cannot start: " + std::generic_category().message(last_.error);
+  notices_.announce(fmt::format("xdg-open {}; open {} in a browser yourself", reason, last_.path.string()));
+}
+
+void ReportOpener::poll() {
+  if (writing_.valid() && writing_.wait_for(Seconds{}) == std::future_status::ready) take_written_page();
+  std::erase_if(showing_, [&](const Page& page) {
+    int status = 0;
+    if (waitpid(page.opener, &status, WNOHANG) == 0) return false;
+    if (status != 0)
+      notices_.announce(fmt::format("xdg-open failed; open {} in a browser yourself", page.path.string()));
+    return true;
+  });
+}
+
+void ReportOpener::finish() {
+  if (writing_.valid()) take_written_page();
+}
+
+}  // namespace substep::app
