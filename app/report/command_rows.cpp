@@ -8,7 +8,7 @@ namespace {
 // The cell of a row by which people's rows are sorted.
 constexpr std::size_t device_time_cell = 2;
 
-Row command_row(const CommandTotals& totals, const FrameTable& table, double steps_per_frame) {
+Row command_row(const CommandTotals& totals, const FrameTable& table, double scale_of_samples) {
   const double unknown = std::nan("");
   const auto each = [&](double sum, double count) { return sum > 0.0 && count > 0.0 ? sum / count : unknown; };
   const auto each_timed = [&](Milliseconds sum) {
@@ -16,9 +16,9 @@ Row command_row(const CommandTotals& totals, const FrameTable& table, double ste
   };
   const double per_step = each(totals.run.count(), totals.steps);
   const double in_all = device_time_of(totals).value_or(Milliseconds{unknown}).count();
-  // A Pacer counts only the kernels that it samples, so their share of a frame follows from their share of a step.
+
   const double per_frame =
-      totals.steps > 0.0 ? per_step * steps_per_frame : in_all / static_cast<double>(table.frames.size());
+      in_all * (totals.steps > 0.0 ? scale_of_samples : 1.0) / static_cast<double>(table.frames.size());
   const bool framed = table.has_frame_times();
   return {{"command", totals.name},
           {"count", totals.count},
@@ -42,11 +42,18 @@ std::optional<Milliseconds> device_time_of(const CommandTotals& totals) {
 }
 
 std::vector<Row> command_rows(const FrameTable& table) {
-  KnownMean steps;
-  for (const TableFrame& frame : table.frames) steps.add(frame.steps);
+  // A Pacer counts only the kernels that it samples. They share the time of all steps as they share that of the
+  // samples.
+  KnownMean all_steps;
+  for (const TableFrame& frame : table.frames) all_steps.add(frame.sim_ms);
+  Milliseconds sampled{};
+  for (const CommandTotals& totals : table.commands) {
+    if (totals.steps > 0.0) sampled += device_time_of(totals).value_or(Milliseconds{});
+  }
+  const double scale = all_steps.count() > 0 ? all_steps.sum() / sampled.count() : std::nan("");
   std::vector<Row> rows;
   rows.reserve(table.commands.size());
-  for (const CommandTotals& totals : table.commands) rows.push_back(command_row(totals, table, steps.value()));
+  for (const CommandTotals& totals : table.commands) rows.push_back(command_row(totals, table, scale));
   return rows;
 }
 

@@ -1,6 +1,6 @@
 #include "base/text.hpp"
 #include "report/figures.hpp"
-#include "telemetry/shared_gpu_marks.hpp"
+#include "report/stretches.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -15,14 +15,13 @@ std::vector<std::string> differences(const FrameTable& first, const FrameTable& 
   for (const auto& [key, value] : first.properties) {
     const std::optional<std::string> other = second.property(key);
     if (key == "started" || key == "substep" || !other || *other == value) continue;
-    warnings.push_back(fmt::format("the settings differ: {} is '{}' in the first and '{}' in the second", excerpt(key),
-                                   excerpt(value), excerpt(*other)));
+    warnings.push_back(fmt::format("{}: {} is '{}' in the first and '{}' in the second", Comparison::settings_differ,
+                                   excerpt(key), excerpt(value), excerpt(*other)));
   }
   for (const FrameTable* table : {&first, &second}) {
-    const auto change = std::find_if(table->marks.begin(), table->marks.end(),
-                                     [](const Remark& mark) { return !gpu_shared_after(mark.text).has_value(); });
-    if (change != table->marks.end())
-      warnings.push_back(fmt::format("settings changed during {}: {}", table->path, excerpt(change->text)));
+    std::vector<std::string> changed = settings_changed_in(*table);
+    std::transform(changed.begin(), changed.end(), changed.begin(), excerpt);
+    if (!changed.empty()) warnings.push_back(fmt::format("settings changed during {}: {}", table->path, join(changed)));
     if (std::any_of(table->frames.begin(), table->frames.end(), [](const TableFrame& f) { return f.gpu_shared; }))
       warnings.push_back(fmt::format("another program was using the GPU during {}", table->path));
   }

@@ -56,6 +56,8 @@ struct Comparison {
   std::vector<Measure> measures;
   std::vector<Setting> settings;
   std::vector<std::string> warnings;
+  /// The start of each warning that repeats one of `settings`.
+  static constexpr std::string_view settings_differ = "the settings differ";
 
   // These two are for people.
   [[nodiscard]] std::vector<Row> rows() const;

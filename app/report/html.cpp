@@ -59,9 +59,8 @@ std::string verdict_card(const Figures& figures, std::string_view prefix) {
   const char* tone = verdict.cause == Cause::none ? "well" : "unwell";
   return fmt::format(
       R"(<section class="verdict {}"><header><span class="cause">{}</span><span class="file">{}{}</span></header><p>{}</p></section>)",
-      verdict.cause == Cause::unknown ? "unsure" : tone,
-      verdict.cause == Cause::none ? "all is well" : name(verdict.cause), prefix, escape_html(figures.table.path),
-      escape_html(verdict.sentence));
+      verdict.cause == Cause::unknown ? "unsure" : tone, verdict.cause == Cause::none ? "healthy" : name(verdict.cause),
+      prefix, escape_html(figures.table.path), escape_html(verdict.sentence));
 }
 
 // A bar of the host's parts over a thinner one of the device's, both as shares of the frame, and then their times.
@@ -129,7 +128,9 @@ std::string report_body(const std::vector<Figures>& captures, const std::optiona
     html += verdict_card(figures, comparison ? place : "");
   }
   if (comparison) {
-    html += card("The second against the first", rows_table(comparison->rows()) + notes_list(comparison->warnings));
+    std::vector<std::string> warnings = comparison->warnings;
+    std::erase_if(warnings, [](const std::string& text) { return text.starts_with(Comparison::settings_differ); });
+    html += card("The second against the first", rows_table(comparison->rows()) + notes_list(warnings));
     html += card("Settings that changed", rows_table(comparison->setting_rows()));
     html += percentiles;
   }

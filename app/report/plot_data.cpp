@@ -71,6 +71,7 @@ FrameList frames_to_plot(const FrameTable& table, const std::vector<PageColumn>&
   const std::deque<TableFrame>& all = table.frames;
   FrameList kept;
   if (all.size() <= most_plotted_frames) {
+    kept.reserve(all.size());
     for (const TableFrame& frame : all) kept.push_back(&frame);
     return kept;
   }

@@ -6,7 +6,8 @@
 
 namespace substep::app {
 
-/// Beyond this many frames, the page would pass 5 MB, so it carries only those that stand out from their neighbours.
+/// Beyond this many frames, the page would pass about 6 MB, so it carries only those that stand out from their
+/// neighbours.
 inline constexpr std::size_t most_plotted_frames = 250'000;
 
 /// JSON that can stand inside a script element, whatever text the captures hold.

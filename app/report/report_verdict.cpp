@@ -120,11 +120,11 @@ ReportVerdict on_late_frames(const FrameTable& table, FrameRange frames, const F
 }
 
 ReportVerdict on_punctual_frames(const FrameSums& sums) {
-  const std::string strays =
-      sums.late_frames > 0 ? fmt::format(" and lost {}, which is too little to matter", describe_duration(sums.lost))
-                           : "";
-  return {Cause::none, fmt::format("All is well: at {} fps, {}{}.", brief(1000.0 / sums.frame_ms.value()),
-                                   count_of_late(sums), strays)};
+  const std::string rate = brief(1000.0 / sums.frame_ms.value());
+  if (sums.late_frames == 0)
+    return {Cause::none, fmt::format("All is well: at {} fps, {}.", rate, count_of_late(sums))};
+  return {Cause::none, fmt::format("All is well: at {} fps, only {}, which lost {} of the time.", rate,
+                                   count_of_late(sums), percent_of(sums.lost.count(), sums.length().count()))};
 }
 
 ReportVerdict without_target(FrameRange frames, const FrameSums& sums) {
@@ -175,7 +175,7 @@ std::string effect_of_sharing(const FrameTable& table, const FrameSums& shared, 
     return fmt::format(" Steps fell by {}, from {} to {} a second.", percent_of(before - during, before), brief(before),
                        brief(during));
   }
-  std::string effect = during > 0.0 ? fmt::format(" Steps ran at only {} a second", brief(during)) : "";
+  std::string effect = during > 0.0 ? fmt::format(" Steps ran at {} a second", brief(during)) : "";
   for (const Remark& mark : table.marks) {
     const std::size_t colon = mark.text.find(':');
     if (effect.empty() || gpu_shared_after(mark.text) != true || colon == std::string::npos) continue;

@@ -78,6 +78,17 @@ std::vector<SettingChange> changes_in(const FrameTable& table) {
   return changes;
 }
 
+std::vector<std::string> settings_changed_in(const FrameTable& table) {
+  std::vector<std::string> settings;
+  for (const SettingChange& change : changes_in(table)) {
+    for (const std::string& setting : change.settings) {
+      std::erase_if(settings, [&](const std::string& earlier) { return setting_of(earlier) == setting_of(setting); });
+      if (!gpu_shared_after(setting).has_value()) settings.push_back(setting);
+    }
+  }
+  return settings;
+}
+
 std::vector<Row> stretches_of(const FrameTable& table, double warm_from_s) {
   const std::vector<SettingChange> changes = changes_in(table);
   if (changes.empty()) return {};

@@ -17,6 +17,9 @@ struct SettingChange {
 /// In order of time. Marks that change nothing, such as a screenshot's, are left out.
 [[nodiscard]] std::vector<SettingChange> changes_in(const FrameTable& table);
 
+/// Every setting that was changed, with its last value.
+[[nodiscard]] std::vector<std::string> settings_changed_in(const FrameTable& table);
+
 /// A row of figures for each stretch, or none if nothing was changed. The first leaves out the frames up to
 /// `warm_from_s`, if it has others.
 [[nodiscard]] std::vector<Row> stretches_of(const FrameTable& table, double warm_from_s);

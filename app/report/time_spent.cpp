@@ -95,8 +95,9 @@ std::vector<Row> TimeSpent::rows() const {
 
 Json to_json(const TimeSpent& spent) {
   const auto frame = [&](double whole, double TimeSpent::Line::*member) {
-    if (std::isnan(whole)) return Json();
-    Json json{{"frame_ms", whole}};
+    Json json;
+    if (std::isnan(whole)) return json;
+    json["frame_ms"] = whole;
     for (const TimeSpent::Line& line : spent.lines) json[std::string(line.part.key)] = line.*member;
     return json;
   };

@@ -51,7 +51,7 @@ int start_xdg_open(std::string page, pid_t& process) {
 void ReportOpener::offer(const Capture& capture) {
   if (capture == offered_) return;
   offered_ = capture;
-  notices_.add_hint("Press O to open its report");
+  notices_.add_hint("Press O to open the report");
 }
 
 ReportOpener::Page ReportOpener::write_and_show(Page page) {

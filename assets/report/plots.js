@@ -54,6 +54,9 @@ function commonOptions(element) {
   };
 }
 
+const timeAxis = labelled => ({
+  axisLabelWidth: 80, pixelsPerLabel: 90, axisLabelFormatter: time => labelled ? `${withDigits(time, 5)} s` : '',
+});
 const valueAxis = () => ({axisLabelWidth: 48, pixelsPerLabel: 28, axisLabelFormatter: value => withDigits(value, 4)});
 
 /** One capture's frames. */
@@ -145,7 +148,7 @@ class Timeline {
   addHeader() {
     const header = add(this.section, 'header');
     add(header, 'h3', '', 'Frame by frame');
-    add(header, 'span', 'hint', 'Drag to zoom, Shift + drag to move, and double-click to see it all.');
+    add(header, 'span', 'hint', 'Drag or Ctrl + scroll to zoom, Shift + drag to move, double-click to reset.');
     this.reset = add(header, 'button', '', 'Show all');
     this.reset.disabled = true;
     this.reset.onclick = () => this.show(this.whole);
@@ -186,10 +189,9 @@ class Timeline {
       labels: ['time', ...series.map(({key}) => key)],
       series: Object.fromEntries(series.map(({key, options}) => [key, options])),
       connectSeparatedPoints: true,
-      drawPoints: false,
       dateWindow: this.view,
-      axes: {x: {drawAxis: withAxis, pixelsPerLabel: 90, axisLabelWidth: 80, axisLabelFormatter: time => `${withDigits(time, 5)} s`},
-             y: valueAxis()},
+      xAxisHeight: withAxis ? 22 : 7,
+      axes: {x: timeAxis(withAxis), y: valueAxis()},
       interactionModel: this.interaction(),
       underlayCallback: (canvas, box, graph) => this.drawChanges(canvas, box, graph),
       zoomCallback: (from, to) => this.show([from, to]),
@@ -292,7 +294,7 @@ class Timeline {
       if (Number.isNaN(values[index])) continue;
       const row = add(table, 'tr');
       add(add(row, 'th'), 'span', `key ${key}`, key === 'device_ms' ? `device: ${label}` : label);
-      add(row, 'td', '', `${values[index].toFixed(Math.log10(scale))} ${unit}`.trim());
+      add(row, 'td', '', `${values[index].toFixed(values[index] < 1 || !unit ? Math.log10(scale) : 2)} ${unit}`.trim());
     }
     const why = name && (sentences.get(time[index]) ?? advice);
     if (why) add(this.details, 'p', '', why);

@@ -113,15 +113,13 @@ TEST(ReportPage, OverAnHourIsThinnedAndLosesNoSpike) {
 
 TEST(ReportPage, TheWindowOpensThatOfTheLastCapture) {
   const Folder programs;
-  const char* path = std::getenv("PATH");
-  ASSERT_NE(path, nullptr);
-  // An OpenCL driver may need the system's linker, so the real PATH follows.
+  // The PATH has no real xdg-open, and only the linker that PoCL needs.
+  ASSERT_EQ(Process({"sh", "-c", R"sh(ln -s "$(command -v ld)" "$0")sh", programs / "ld"}).wait().status, 0);
   Desktop desktop({"plummer", "--particles", "256", "--size", "640x480", "--fps", "15"}, {},
-                  {{"PATH", programs.path().string() + ":" + path}});
+                  {{"PATH", programs.path()}});
   const auto install_opener = [&](const std::string& script) {
     std::filesystem::permissions(programs.write("xdg-open", "#!/bin/sh\n" + script), std::filesystem::perms::owner_all);
   };
-  install_opener("echo noise; echo \"$# $1\" >>\"$0.log\"");
   const Folder& folder = desktop.program().folder();
   folder.write("run.html", "the user's own");
   desktop.key("o");
@@ -132,11 +130,14 @@ TEST(ReportPage, TheWindowOpensThatOfTheLastCapture) {
   desktop.key("c");  // The mouse waits for recorded frames.
   desktop.press("Open report");
   const std::string page = std::filesystem::canonical(folder.path()) / "run-2.html";
-  ASSERT_TRUE(eventually([&] { return read_file(programs / "xdg-open.log") == "1 " + page + "\n"; }));
+  ASSERT_TRUE(desktop.says("xdg-open is not on the PATH (it comes with xdg-utils); open " + page));
   EXPECT_THAT(read_file(page), HasSubstr(R"(<span class="file">run.csv</span>)"));
   EXPECT_EQ(read_file(folder / "run.html"), "the user's own");
 
+  install_opener(R"sh(echo noise; echo "$# $1" >>"$0.log")sh");
+  desktop.key("o");
   ASSERT_TRUE(desktop.says("opening " + page));
+  ASSERT_TRUE(eventually([&] { return read_file(programs / "xdg-open.log") == "1 " + page + "\n"; }));
   install_opener("exit 3");
   desktop.key("o");
   EXPECT_TRUE(desktop.says("xdg-open failed; open " + page));

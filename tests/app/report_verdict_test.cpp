@@ -179,8 +179,13 @@ TEST(ReportTime, CommandsAreWeighedByAllTheirRunsAndNotOnlyTheSampled) {
   EXPECT_EQ(commands[2]["failed"], 10);
   EXPECT_THAT(capture.text(), testing::ContainsRegex("failed\n  small [^\n]*\n  big [^\n]*\n  clFinish "));
 
-  const auto paced = MadeCapture("steps,commands").add(10, 20, "8,forces: n=1 steps=0.5 run=1").json();
-  EXPECT_EQ(paced["commands"][0]["device_ms_per_frame"], 16.0);
+  // A Pacer's kernel that runs in few steps takes little of a frame, however long it runs.
+  MadeCapture paced("steps,sim_ms,commands");
+  const auto kernels = paced.add(9, 20, "8,16,forces: n=1 steps=1 run=1")
+                           .add(1, 20, "8,16,energy: n=1 steps=1 run=3")
+                           .json()["commands"];
+  EXPECT_NEAR(kernels[0]["device_ms_per_frame"], 12.0, 1e-9);
+  EXPECT_NEAR(kernels[1]["device_ms_per_frame"], 4.0, 1e-9);
 }
 
 TEST(ReportChanges, ADragIsOneChangeAndEachStretchGetsARow) {
@@ -201,6 +206,10 @@ TEST(ReportChanges, ADragIsOneChangeAndEachStretchGetsARow) {
                                          "dt 0.5, smooth on: 40 frames, 100 a second at 8, drawing 4"));
   EXPECT_EQ(json["marks"].size(), 500U);
   EXPECT_THAT(capture.text(), HasSubstr("\n  budget 600 ms "));
+
+  const Folder folder;
+  const std::string path = capture.add(1, 20, "1,1,1,dt 0.25").write_in(folder);
+  EXPECT_THAT(run_substep({"report", path, path}).err, HasSubstr("a.csv: budget 600 ms, smooth on, dt 0.25\n"));
 }
 
 TEST(ReportChanges, AComparisonHasStepsDrawingPointsAndEverySetting) {
