@@ -1,6 +1,9 @@
 // What `substep report` concludes: its verdict, where the time went, and what changes did.
 
 #include "support/process.hpp"
+#include "support/virtual_machine.hpp"
+
+#include <substep/capture.hpp>
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -140,6 +143,21 @@ TEST(ReportVerdict, NamesASharedGpuThoughNoFrameIsLate) {
   const auto briefly = ended.add(969, 20, "100,").json();
   EXPECT_EQ(briefly["verdict"]["cause"], "none");
   EXPECT_THAT(sentence_in(briefly), HasSubstr("Another program used the GPU for 3% of the time"));
+}
+
+TEST(ReportVerdict, NamesTheSharedGpuInAPacersOwnCapture) {
+  const Folder folder;
+  FrameFile file(folder / "a.csv", FrameFormat::capture);
+  VirtualMachine machine({.noise = 0.02, .draw = Milliseconds{3.0}});
+  const auto compete = [&](std::size_t frame) {
+    if (frame == 300) machine.hardware().time_slice = Milliseconds{2.0};
+  };
+  for (const FrameRecord& record : machine.run(600, compete)) file.add(record);
+  file.close();
+  const auto json = run_substep({"report", folder / "a.csv", "--json"}).json();
+  EXPECT_EQ(json["verdict"]["cause"], "shared-gpu");
+  EXPECT_THAT(sentence_in(json), HasSubstr("Steps fell by"));
+  EXPECT_EQ(json["stretches"].at(1)["after"], "GPU shared");
 }
 
 TEST(ReportTime, ARecordedFramesPartsAddUpToIt) {
