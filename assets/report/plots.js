@@ -131,9 +131,11 @@ class Timeline {
     this.whole = [time[0] - span / 200, time[0] + span * 1.005];
     this.view = this.whole;
 
-    const kinds = Object.keys(plotTitles).filter(kind => this.frames.columns.some(column => column.plot === kind));
-    if (kinds.length === 0) {
+    const measured = this.frames.columns.filter(({key}) => !dashedColumns.includes(key));
+    const kinds = Object.keys(plotTitles).filter(kind => measured.some(column => column.plot === kind));
+    if (kinds.length === 0 || time.length < 2) {
       this.section.replaceChildren();
+      for (const button of article.querySelectorAll('[data-time]')) button.replaceWith(button.textContent);
       return;
     }
     this.addHeader();

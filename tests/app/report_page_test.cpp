@@ -75,12 +75,16 @@ TEST(ReportPage, ZoomsAndShowsAFramesDetailsAndUsersTextStaysText) {
   browser.drag(place_of(browser, 1, 5.5), place_of(browser, 1, 6.5));
   expect_every_plot_to_show(browser, 5.5, 6.5, 0.03);
   EXPECT_THAT(details_at(browser, 0, 6.02), testing::AllOf(HasSubstr("At 6.020 s"), testing::Not(HasSubstr("late:"))));
+  EXPECT_EQ(place_of(browser, 0, 6.4).x, place_of(browser, 3, 6.4).x);
   browser.drag(place_of(browser, 3, 6.25), place_of(browser, 3, 5.75), true);
   expect_every_plot_to_show(browser, 6.0, 7.0, 0.03);
   browser.double_click(place_of(browser, 0, 6.5));
   expect_every_plot_to_show(browser, 2.0, 12.0, 0.1);
   browser.evaluate("document.querySelector('[data-time=\"8\"]').click()");
   expect_every_plot_to_show(browser, 7.2, 8.8, 0.01);
+  browser.scroll_with_ctrl(place_of(browser, 0, 8.0), -100.0);
+  ASSERT_TRUE(eventually([&] { return browser.evaluate("timelines[0].view[0]") > 7.3; }));
+  expect_every_plot_to_show(browser, 7.5, 8.5, 0.03);
 
   EXPECT_EQ(browser.evaluate("document.title + document.scripts.length + document.images.length"), "Substep report30");
   EXPECT_THAT(browser.complaints(), IsEmpty());

@@ -116,6 +116,11 @@ void Browser::drag(Place from, Place to, bool with_shift) {
   mouse("mouseReleased", to, {{"button", "left"}, {"clickCount", 1}});
 }
 
+void Browser::scroll_with_ctrl(Place at, double pixels) {
+  constexpr int ctrl = 2;
+  mouse("mouseWheel", at, {{"deltaX", 0}, {"deltaY", pixels}, {"modifiers", ctrl}});
+}
+
 void Browser::double_click(Place at) {
   for (const int count : {1, 2}) {
     for (const char* type : {"mousePressed", "mouseReleased"})

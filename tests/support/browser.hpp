@@ -28,6 +28,8 @@ class Browser {
   void move(Place to) { mouse("mouseMoved", to, {}); }
   void drag(Place from, Place to, bool with_shift = false);
   void double_click(Place at);
+  /// A negative distance is away from the user.
+  void scroll_with_ctrl(Place at, double pixels);
 
   /// The pages' exceptions and errors, such as a refusal by their policy, and their requests for anything but
   /// themselves.
