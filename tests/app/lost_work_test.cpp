@@ -144,7 +144,8 @@ TEST(LostWork, ASliderMovedDuringARebuildStaysAndTheWindowSaysHowAFileWasRead) {
     particles << "x,y,z,label\n1,2,3,a\n";
   }
   ASSERT_TRUE(desktop.says("reloaded, and started again"));
-  EXPECT_TRUE(eventually([&] { return !places_of("velocity;", desktop.picture(), LabelMatch::any_text).empty(); }));
+  // Only the start of a line is on a whole pixel. Where a later word lies depends on the folder's random name.
+  EXPECT_TRUE(eventually([&] { return !places_of("Read /", desktop.picture(), LabelMatch::any_text).empty(); }));
   desktop.await_frames(5);
   desktop.quit();
   EXPECT_THAT(read_file(folder / "end.txt"), HasSubstr("\n42,2,3,"));
