@@ -20,7 +20,8 @@ constexpr Seconds longest_window{10.0};
 
 constexpr Term frames_lane{"Frames", "From one present to the next. Late frames are red."};
 constexpr Term host_lane{"Frame thread", "Preparing the frame, waiting for its drawing, and the swap."};
-constexpr Term calls_lane{"OpenCL calls", "Host time inside the calls that enqueue work."};
+constexpr Term calls_lane{
+    "OpenCL calls", "Host time inside the calls that enqueue work. A recorded program's waits and swaps are named."};
 constexpr Term waiting_lane{"Waiting",
                             "Commands in the queue: faint until submitted, and solid from then until started."};
 constexpr Term samples_lane{"Samples", "Single kernels and reads within a batch. Only some batches are sampled."};
@@ -31,8 +32,10 @@ std::string describe_command(const CommandRecord& command) {
   std::string lines = command.name;
   if (command.kind == Kind::steps && command.steps > 0.0) lines += fmt::format(": {:.0f}", command.steps);
   if (command.snapshot_step) lines += fmt::format(" of step {}", with_commas(*command.snapshot_step));
+  if (command.items > 0) lines += fmt::format(", {} work-items", with_commas(command.items));
   if (command.bytes > 0) lines += fmt::format(", {} bytes", with_commas(command.bytes));
   if (command.call) lines += fmt::format("\nCall: {}", in_units(command.call->returned - command.call->begun));
+  if (command.failed) return lines + "\nIt failed.";
   if (command.host_timed) {
     return lines +
            "\nThe driver's timestamps were missing or contradicted the host's clock. This is what the host saw.";
@@ -184,6 +187,11 @@ void draw_frame(Canvas& canvas, const LaneLayout& lanes, const FrameRecord& reco
   canvas.slice(0, record.frame_time ? Seconds(record.time - *record.frame_time) : record.begun, record.time, colour,
                record.late() ? name(record.cause) : with_commas(record.frame), [&] { return describe(record); });
   if (!record.mark.empty()) canvas.rule(record.begun, palette::change);
+  for (const HostCall& call : record.calls) {
+    const ImU32 shade = call.kind == HostCall::Kind::hold ? palette::warning : palette::drawing;
+    canvas.slice(lanes.calls, call.begun, call.returned, palette::with_alpha(shade, 110), call.name,
+                 [&] { return fmt::format("{}: {}", call.name, in_units(call.duration())); });
+  }
   if (!lanes.paced) return;
   const auto part = [&](std::size_t lane, const char* caption, Seconds from, Seconds to, ImU32 alpha) {
     canvas.slice(lane, from, to, palette::with_alpha(palette::drawing, alpha), caption,
@@ -208,8 +216,8 @@ bool draw_lanes(const History& history, TimeWindow& window, std::optional<std::u
     const bool over = std::max(record.time, record.commands.empty() ? Seconds{} : record.commands.back().times.ended) <
                       window.end - window.length;
     if (over || record.begun - record.frame_time.value_or(record.period) > window.end) continue;
-    draw_frame(canvas, lanes, record, record.frame == selected);
     for (const CommandRecord& command : record.commands) draw_command(canvas, lanes, command);
+    draw_frame(canvas, lanes, record, record.frame == selected);
   }
   canvas.finish();
 

@@ -22,7 +22,8 @@ struct Timeline::State {
                                        {"Kernels", "The times of single kernels and reads."},
                                        {"Histogram", "How frame times are spread, with percentiles."},
                                        {"Estimate", "What the controller expected, beside what happened."}}};
-    page = segments(pages, page).value_or(page);
+    // A recorded program has no controller.
+    page = segments(std::span(pages).first(history.back().paced ? pages.size() : estimate), page).value_or(page);
   }
 
   [[nodiscard]] std::optional<std::uint64_t> overview(const History& shown) const {

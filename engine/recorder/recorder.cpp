@@ -1,10 +1,9 @@
 #include <substep/recorder.hpp>
 
 #include "compute/events.hpp"
-#include "telemetry/causes.hpp"
 #include "telemetry/command_timer.hpp"
 #include "telemetry/frame_history.hpp"
-#include "telemetry/marks.hpp"
+#include "telemetry/recorded_frames.hpp"
 
 #include <substep/error.hpp>
 
@@ -21,12 +20,9 @@ namespace substep {
 namespace {
 
 // These bound the memory that a program can make the Recorder hold, and are far above what a frame loop needs.
-constexpr std::size_t most_in_a_frame = 4096;
 constexpr std::size_t most_held = 65'536;  // Commands and frames that wait for a command to finish.
 constexpr std::size_t longest_name = 100;
 constexpr std::size_t most_undelivered = 16;  // Records kept for a program that never calls end_frame.
-// The frames that a late one is compared with: enough for a median of a command that runs once in each.
-constexpr std::size_t recent_length = 9;
 
 }  // namespace
 
@@ -35,15 +31,15 @@ struct Recorder::State {
     cl::Event event;
     CommandRecord record;
     CommandObservation host;
-  };
-  struct Frame {
-    FrameRecord record;
-    std::deque<Pending> pending;
+    std::uint64_t sequence = 0;
+    std::uint64_t frame = 0;
   };
   struct Queue {
     cl_command_queue handle = nullptr;  ///< Only compared.
     CommandTimer timer;
+    std::uint64_t commands = 0;
   };
+  using Ending = RecordedFrames::Ending;
 
   explicit State(RecorderOptions recorder_options) : options(std::move(recorder_options)) {
     if (!(options.rate.value > 0.0)) throw InputError("a recorder's rate must be more than 0 Hz");
@@ -60,78 +56,55 @@ struct Recorder::State {
     return index;
   }
 
-  void cut_frame(bool by_caller) {
-    const Seconds now = host_now() - origin;
-    FrameRecord& record = open.record;
-    record.frame = frames++;
-    record.begun = record.submitted = std::exchange(last_cut, now);
-    record.time = now;
-    record.period = options.rate.period();
-    record.paced = false;
-    if (by_caller) {
-      if (last_end) record.frame_time = now - *last_end;
-      last_end = now;
+  void place_in_frame(Pending command) {
+    if (pending.size() < most_held) {
+      command.frame = frames.expect_command();
+      pending.push_back(std::move(command));
+      return;
     }
-    ended.push_back(std::exchange(open, {}));
-    ++held;
+    const CommandRecord& record = command.record;
+    const Milliseconds call = record.call ? record.call->returned - record.call->begun : Seconds{};
+    frames.add_untimed({.name = record.name, .count = 1, .bytes = record.bytes, .call = call},
+                       size_class_of(0, record.bytes));
   }
 
-  /// Moves a finished command into its frame's record. Returns whether it had finished.
-  bool collect(Pending& pending, FrameRecord& frame) {
-    cl_int status = CL_INVALID_EVENT;
-    clGetEventInfo(pending.event(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
-    if (status > CL_COMPLETE) return false;
-    pending.host.seen = host_now();
-    CommandRecord& command = pending.record;
-    const auto times = queues[command.queue].timer.resolve(command_times(pending.event), pending.host, origin);
-    const Seconds added = pending.host.added - origin;
-    command.times = times.value_or(CommandRecord::Times{added, added, added, pending.host.seen - origin});
-    command.host_timed = !times;
-
-    frame.host_timed = frame.host_timed || !times;
-    if (command.call) frame.enqueue += command.call->returned - command.call->begun;
-    if (times) {
-      frame.simulation += command.duration();
-      frame.queue_wait =
-          std::max<Milliseconds>(frame.queue_wait.value_or(Milliseconds{}), times->started - times->queued);
+  /// Until the first end_frame, nothing says whether the program has frames. One that has none gets rows which are
+  /// short enough to list every command.
+  void place_first_commands(bool as_rows) {
+    for (Pending& command : std::exchange(before_first_frame, {})) {
+      const Instant added = command.host.added;
+      place_in_frame(std::move(command));
+      if (as_rows && frames.commands_in_open_frame() == RecordedFrames::most_listed)
+        frames.end_frame(added - origin, Ending::only_a_row);
     }
-    frame.commands.push_back(std::move(command));
+  }
+
+  /// Hands a finished command to its frame. Returns whether it had finished.
+  bool collect(Pending& command) {
+    cl_int status = CL_INVALID_EVENT;
+    clGetEventInfo(command.event(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+    if (status > CL_COMPLETE) return false;
+    command.host.seen = host_now();
+    command.record.failed = status < CL_COMPLETE;
+    queues[command.record.queue].timer.set_times(command.record, command_times(command.event), command.host, origin);
+    frames.add_finished({command.frame, command.sequence}, std::move(command.record));
     return true;
   }
 
-  /// The records of the frames whose commands have all finished.
-  std::vector<FrameRecord> take_finished() {
-    std::vector<FrameRecord> finished;
-    for (; !ended.empty(); ended.pop_front(), --held) {
-      Frame& frame = ended.front();
-      for (; !frame.pending.empty(); frame.pending.pop_front(), --held) {
-        if (collect(frame.pending.front(), frame.record)) continue;
-        if (held < most_held) return finished;
-        ++dropped;
-      }
-      finished.push_back(std::move(frame.record));
+  void collect_finished() {
+    for (; !pending.empty(); pending.pop_front()) {
+      Pending& oldest = pending.front();
+      if (collect(oldest)) continue;
+      if (frames.waiting_frames() < most_held) return;
+      frames.add_unfinished({oldest.frame, oldest.sequence}, oldest.record);
     }
-    return finished;
   }
 
-  static std::uint64_t most_in_flight(const FrameRecord& record) {
-    std::uint64_t most = 0;
-    auto oldest = record.commands.begin();
-    for (auto command = oldest; command != record.commands.end(); ++command) {
-      while (oldest != command && oldest->times.ended <= command->times.queued) ++oldest;
-      most = std::max(most, static_cast<std::uint64_t>(command - oldest) + 1);
-    }
-    return most;
-  }
-
-  /// Needs `mutex`, which keeps records in order when a full frame is cut on another thread.
+  /// Needs `mutex`, which keeps records in order when a row is ended on another thread.
   void file_finished() {
-    for (FrameRecord& record : take_finished()) {
-      record.in_flight = most_in_flight(record);
-      if (record.late()) explain_recorded_frame(recent, record);
+    collect_finished();
+    for (FrameRecord& record : frames.take_ready()) {
       for (FrameFile& file : files) file.add(record);
-      if (recent.size() == recent_length) recent.pop_front();
-      recent.push_back(record);
       // A program that never ends a frame gets its files, and only the last few records.
       if (undelivered.size() >= most_undelivered && !undelivered.front().frame_time) undelivered.pop_front();
       undelivered.push_back(std::move(record));
@@ -155,15 +128,12 @@ struct Recorder::State {
 
   std::mutex mutex;
   std::vector<Queue> queues;
-  Frame open;
-  std::deque<Frame> ended;
-  std::deque<FrameRecord> recent;
+  RecordedFrames frames{options.rate, false};
+  bool has_frames = false;
+  std::deque<Pending> before_first_frame;
+  std::deque<Pending> pending;
   std::deque<FrameRecord> undelivered;
-  std::size_t held = 0;
-  std::uint64_t frames = 0;
   std::uint64_t dropped = 0;
-  Seconds last_cut{};
-  std::optional<Seconds> last_end;
 };
 
 Recorder::Event::~Event() {
@@ -193,32 +163,41 @@ void Recorder::add(std::string_view name, cl_event event, std::uint64_t bytes, s
   }
   CommandRecord record{.name = std::string(name.substr(0, longest_name)), .queue = s.queue_of(event), .bytes = bytes};
   if (called) record.call = {*called - s.origin, added - s.origin};
-  s.open.pending.push_back({.event = cl::Event(event), .record = std::move(record), .host = {called, added}});
-  ++s.held;
-  if (s.open.pending.size() < most_in_a_frame) return;
-  s.cut_frame(false);
+  const std::uint64_t sequence = s.queues[record.queue].commands++;
+  State::Pending command{cl::Event(event), std::move(record), {called, added}, sequence};
+  if (s.has_frames) {
+    if (s.pending.size() >= most_held) s.collect_finished();
+    return s.place_in_frame(std::move(command));
+  }
+  s.before_first_frame.push_back(std::move(command));
+  if (s.before_first_frame.size() < most_held) return;
+  s.collect_finished();
+  s.place_first_commands(true);
   s.file_finished();
 }
 
 void Recorder::mark(std::string_view change) {
   const std::lock_guard lock(state_->mutex);
-  add_mark(state_->open.record.mark, change);
+  state_->frames.mark(change);
 }
 
 void Recorder::end_frame() {
   std::unique_lock lock(state_->mutex);
-  state_->cut_frame(true);
+  state_->has_frames = true;
+  state_->place_first_commands(false);
+  state_->frames.end_frame(host_now() - state_->origin, State::Ending::frame);
   state_->deliver(lock);
 }
 
 void Recorder::close() {
   State& s = *state_;
   std::unique_lock lock(s.mutex);
-  if (!s.open.pending.empty()) s.cut_frame(false);
+  s.collect_finished();
+  s.place_first_commands(true);
+  if (!s.frames.open_frame_is_empty()) s.frames.end_frame(host_now() - s.origin, State::Ending::only_a_row);
   std::vector<cl::Event> awaited;
-  for (const State::Frame& frame : s.ended) {
-    for (const State::Pending& pending : frame.pending) awaited.push_back(pending.event);
-  }
+  awaited.reserve(s.pending.size());
+  for (const State::Pending& command : s.pending) awaited.push_back(command.event);
   // A command may be waiting for a thread that is about to add one of its own, so the wait is outside the lock.
   lock.unlock();
   for (cl::Event& event : awaited) clWaitForEvents(1, &event());
@@ -241,7 +220,7 @@ std::optional<std::string> Recorder::problem() const {
   }
   const std::lock_guard lock(state_->mutex);
   if (state_->dropped == 0) return std::nullopt;
-  return fmt::format("{} commands were left out: their events were invalid, or too many were waiting", state_->dropped);
+  return fmt::format("{} commands were left out: their events were invalid", state_->dropped);
 }
 
 }  // namespace substep

@@ -29,4 +29,12 @@ std::optional<CommandRecord::Times> CommandTimer::resolve(CommandTimes device, c
   return shifted(times_from(device.queued, device), queued->latest - origin);
 }
 
+void CommandTimer::set_times(CommandRecord& command, CommandTimes device, const CommandObservation& host,
+                             Instant origin) {
+  const auto times = command.failed ? std::nullopt : resolve(device, host, origin);
+  const Seconds added = host.added - origin;
+  command.times = times.value_or(CommandRecord::Times{added, added, added, host.seen - origin});
+  command.host_timed = !times;
+}
+
 }  // namespace substep

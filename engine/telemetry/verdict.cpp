@@ -37,7 +37,7 @@ constexpr std::array<CauseText, cause_count> cause_texts{{
     {"host-descheduled", "Close other programs or leave a core free for the frame thread.",
      "Close other programs or leave a core free for the frame thread."},
     {"unknown", "Record a trace and look at this frame.", "Record a trace and look at this frame."},
-    {"flush", "Flush once after each batch of commands.", "Call clFlush once after each batch of commands."},
+    {"flush", "Flush after each batch of commands.", "Call clFlush once after each batch of commands."},
     {"readback", "Read without blocking and use the newest copy that has finished.",
      "Read without blocking and use the newest copy that has finished."},
     {"host-work", "Move the program's own work off the frame thread.",
@@ -69,17 +69,19 @@ std::string plain_ms(Milliseconds time) {
   return fmt::format("{:.{}f} ms", time.count(), time.count() < 1.0 ? 2 : time.count() < 100.0 ? 1 : 0);
 }
 
-void Verdict::consider(Milliseconds cost, Cause cause, std::string why) {
+void Verdict::consider(Milliseconds cost, Cause cause, std::string why, std::string remedy) {
   if (cost <= cost_) return;
   cost_ = cost;
   cause_ = cause;
   why_ = std::move(why);
+  remedy_ = std::move(remedy);
 }
 
 void Verdict::write_to(FrameRecord& record) const {
   const Milliseconds time = record.display_time.value_or(record.frame_time.value_or(record.period));
   const bool convincing = !why_.empty() && cost_ >= convincing_share * (time - record.period);
   record.cause = convincing ? cause_ : Cause::unknown;
+  if (convincing) record.remedy = remedy_;
   record.why = fmt::format("The frame took {} against {}: {}{}.", plain_ms(time), plain_ms(record.period),
                            convincing ? why_ : "nothing that was measured explains most of that",
                            record.host_timed ? " (by the host's clock since the driver's timestamps were wrong)" : "");

@@ -42,6 +42,7 @@ class TraceEncoder final : public FrameEncoder {
     text_ = &text;
     const Place present = add_frame(record);
     for (const CommandRecord& command : record.commands) add_command(record, command);
+    for (const HostCall& call : record.calls) slice("Host waits", call.name, call.begun, call.returned);
     const auto shown = std::find_if(unshown_.rbegin(), unshown_.rend(),
                                     [&](const auto& snapshot) { return snapshot.first == record.shown_step; });
     if (record.fresh && shown != unshown_.rend()) flow("show", shown->second, present);
@@ -90,6 +91,8 @@ class TraceEncoder final : public FrameEncoder {
       args += fmt::format(R"(,"cause":"{}","why":{},"advice":{})", name(record.cause), json_text(record.why),
                           json_text(advice(record)));
     }
+    for (const CommandGroup& group : record.groups)
+      args += fmt::format(",{}:{}", json_text("not listed: " + group.name), group.count);
     const Seconds opened = record.frame_time ? Seconds(record.time - *record.frame_time) : record.begun;
     const Place frame = slice("Frames", record.late() ? "late frame" : "frame", opened, record.time, args);
     if (!record.mark.empty()) event('i', {frame.track, microseconds(record.begun)}, record.mark, R"("s":"p")");
@@ -114,6 +117,8 @@ class TraceEncoder final : public FrameEncoder {
                     microseconds(times.submitted), microseconds(times.started), microseconds(times.ended));
     if (command.call)
       args += fmt::format(R"(,"call_us":{})", microseconds(command.call->returned - command.call->begun));
+    if (command.failed) args += R"(,"failed":true)";
+    if (command.items > 0) args += fmt::format(R"(,"items":{})", command.items);
     if (command.bytes > 0) args += fmt::format(R"(,"bytes":{})", command.bytes);
     if (command.steps > 0.0 && std::isfinite(command.steps)) args += fmt::format(R"(,"steps":{:g})", command.steps);
     if (command.estimate) args += fmt::format(R"(,"estimate_us":{})", microseconds(*command.estimate));

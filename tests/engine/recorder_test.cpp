@@ -145,6 +145,48 @@ TEST_F(Recorded, AProgramWithNoFramesAndSeveralThreadsLosesNothing) {
   EXPECT_EQ(writes, 10'000);
 }
 
+TEST_F(Recorded, AFrameOfManyCommandsStaysOneFrameAndIsABacklog) {
+  Recorder recorder({.rate = {10'000}});
+  for (int frame = 0; frame < 3; ++frame) {
+    cl::UserEvent gate(queue.getInfo<CL_QUEUE_CONTEXT>());  // So that they are all in the queue at once, on any device.
+    clEnqueueBarrierWithWaitList(queue(), 1, &gate(), nullptr);
+    for (int count = 0; count < 10'000; ++count) launch(queue(), kernel, {.groups = 256}, recorder.event("double"));
+    gate.setStatus(CL_COMPLETE);
+    clEnqueueReadBuffer(queue(), buffer(), CL_TRUE, 0, 4, data.data(), 0, nullptr, recorder.event("read", 4));
+    recorder.end_frame();
+  }
+  recorder.close();
+  ASSERT_EQ(recorder.history().size(), 3U);
+  const FrameRecord& last = recorder.history().back();
+  EXPECT_EQ(last.commands.size() + last.groups.at(0).count, 10'000U);
+  EXPECT_GE(last.in_flight, 10'000U);
+  EXPECT_EQ(name(last.cause), "backlog") << last.why;
+  EXPECT_THAT(std::string(advice(last)), testing::HasSubstr("in the code"));
+}
+
+TEST_F(Recorded, WithoutProfilingTheDevicesTimeIsUnknown) {
+  queue = cl::CommandQueue(queue.getInfo<CL_QUEUE_CONTEXT>(), queue.getInfo<CL_QUEUE_DEVICE>());
+  const Folder folder;
+  {
+    Recorder recorder({.capture = folder / "a.csv"});
+    turn(recorder);
+  }
+  EXPECT_EQ(CaptureFile(folder / "a.csv").rows.at(0).at("sim_ms"), "");
+}
+
+TEST_F(Recorded, AFailedCommandIsNotAFinishedOne) {
+  const Folder folder;
+  {
+    Recorder recorder({.capture = folder / "a.csv"});
+    cl::UserEvent doomed(queue.getInfo<CL_QUEUE_CONTEXT>());
+    recorder.add("doomed", doomed());
+    doomed.setStatus(CL_OUT_OF_RESOURCES);
+    recorder.end_frame();
+    EXPECT_TRUE(recorder.history().back().commands.at(0).failed);
+  }
+  EXPECT_EQ(CaptureFile(folder / "a.csv").rows.at(0).at("commands"), "doomed: n=1 failed=1");
+}
+
 // The command that close() waits for can finish only once another thread has added one of its own.
 TEST_F(Recorded, AnotherThreadMayAddWhileCloseWaits) {
   Recorder recorder;

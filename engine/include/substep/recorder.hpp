@@ -60,7 +60,8 @@ class Recorder {
   void add(std::string_view name, cl_event event, std::uint64_t bytes = 0, std::optional<Instant> called = {});
   /// Notes a change in this frame's record.
   void mark(std::string_view change);
-  /// Ends one turn of the program's loop. Without it, a frame ends after 4,096 commands, and at close().
+  /// Ends one turn of the program's loop, however many commands that had. A program that has not called it within
+  /// 65,536 commands, or by close(), gets a record with no frame time for every 4,096.
   void end_frame();
   /// Waits for the recorded commands, delivers every record, and closes the files. A command that another thread adds
   /// meanwhile comes too late for the files, and its record is delivered by the next close() or the destructor.

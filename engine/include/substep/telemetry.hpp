@@ -73,6 +73,7 @@ struct CommandRecord {
   bool failed = false;                         ///< It ended in an error. `times` is then only what the host saw.
   /// It may have waited for something that has no record: a command that was not sampled, or a user event.
   bool follows_unseen = false;
+  std::uint64_t items = 0;  ///< A kernel's work-items, where they are known.
 
   [[nodiscard]] Milliseconds duration() const { return times.ended - times.started; }
 };

@@ -10,9 +10,9 @@ inline constexpr std::size_t cause_count = static_cast<std::size_t>(Cause::share
 class Verdict {
  public:
   /// `why` goes on from "The frame took 40 ms against 17 ms: ". It has no commas, so that it stays one cell in any CSV
-  /// reader.
-  void consider(Milliseconds cost, Cause cause, std::string why);
-  void consider(Milliseconds cost, const Verdict& other) { consider(cost, other.cause_, other.why_); }
+  /// reader. Nor has `remedy`, which is advice that fits better than the cause's own.
+  void consider(Milliseconds cost, Cause cause, std::string why, std::string remedy = {});
+  void consider(Milliseconds cost, const Verdict& other) { consider(cost, other.cause_, other.why_, other.remedy_); }
 
   [[nodiscard]] Milliseconds cost() const { return cost_; }
   /// Sets a late frame's cause: the costliest, if it accounts for enough of the delay, and otherwise `unknown`.
@@ -22,6 +22,7 @@ class Verdict {
   Milliseconds cost_{};
   Cause cause_ = Cause::unknown;
   std::string why_;
+  std::string remedy_;
 };
 
 /// Such as "12.3 ms".
