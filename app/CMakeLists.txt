@@ -7,5 +7,5 @@ substep_embed_report_page(substep)
 target_include_directories(substep PRIVATE .)
 target_compile_definitions(substep PRIVATE SUBSTEP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(substep PRIVATE substep_validation substep_render Substep::gl Substep::imgui substep_widgets
-                                      substep_telemetry substep_cost_model substep_compute substep_base fmt::fmt
+                                      substep_recording substep_telemetry substep_cost_model substep_compute substep_base fmt::fmt
                                       CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)

@@ -7,6 +7,7 @@
 #include <substep/error.hpp>
 #include <substep/sim/parameters.hpp>
 
+#include <fmt/format.h>
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
@@ -241,6 +242,45 @@ void add_report(CLI::App& command, ReportCommand& report) {
   add_json(options, report.json);
 }
 
+void add_record(CLI::App& command, RecordCommand& record) {
+  command.footer("The program and its arguments come last, after --. Its exit status becomes this command's.");
+  command.add_option("PROGRAM", "Any program that uses OpenCL")->type_name("")->expected(0, -1);
+  Options options(command, "Options");
+  options.text("--capture", "FILE.csv", "Where the frames go (default: substep-DATE-TIME.csv)", record.capture);
+  options.text("--trace", "FILE.json", "Record every timed command, for Perfetto", record.trace);
+  options.text("--html", "FILE.html", "Write the report as a page with plots", record.html);
+  layer::RecordingOptions& recording = record.recording;
+  options.number({.key = "--pace",
+                  .help = "Hold enqueues back while a queue has this much work pending",
+                  .unit = "MS",
+                  .min = 0.1,
+                  .max = 10'000},
+                 [&recording](double limit) { recording.pace = Milliseconds{limit}; });
+  options.number({.key = "--fps",
+                  .help = "The rate that a frame is late against (default: 60)",
+                  .unit = "HZ",
+                  .min = 0.1,
+                  .max = 10'000},
+                 [&recording](double rate) { recording.rate = Hertz{rate}; });
+  options.number({.key = "--frame-end",
+                  .help = "The call that ends a frame (default: auto)",
+                  .words = after_auto(layer::frame_end_names)},
+                 [&recording](double index) {
+                   recording.frame_end =
+                       index > 0 ? std::optional(static_cast<layer::FrameEnd>(index - 1)) : std::nullopt;
+                 });
+  options.flag("--every-command", "Time every command and not a sample, which slows small kernels",
+               recording.every_command);
+}
+
+void add_launch_loop(CLI::App& command, LaunchLoopCommand& loop) {
+  Options options(command, "Options");
+  add_device(options, loop.device);
+  options.number({.key = "--seconds", .max = 3600}, [&loop](double seconds) { loop.seconds = Seconds{seconds}; });
+  options.count({.key = "--rounds"}, loop.rounds);
+  options.flag("--by-clock", "", loop.by_clock);
+}
+
 void add_doctor(CLI::App& command, DoctorCommand& doctor) {
   Options options(command, "Options");
   options.text("PROBLEM", "", "backlog, start-lag, tiny-copy, flush, readback or driver (default: all)",
@@ -294,6 +334,21 @@ bool mark_end_of_options(std::vector<std::string>& arguments) {
   return true;
 }
 
+// The words after `--` are another program's, and must reach it as they are.
+std::vector<std::string> take_program(std::vector<std::string>& arguments) {
+  const auto mark = std::find(arguments.begin(), arguments.end(), "--");
+  if (mark == arguments.end()) return {};
+  std::vector<std::string> program(mark + 1, arguments.end());
+  arguments.erase(mark, arguments.end());
+  return program;
+}
+
+void check_program(const CLI::App& command, const std::vector<std::string>& program) {
+  if (!program.empty() && command.count("PROGRAM") == 0) return;
+  throw InputError(fmt::format("name the program after --, as in `substep {} --pace 8 -- ./my-program ARGUMENTS`",
+                               command.get_name()));
+}
+
 }  // namespace
 
 std::optional<Command> parse_command_line(std::vector<std::string> arguments) {
@@ -304,9 +359,22 @@ std::optional<Command> parse_command_line(std::vector<std::string> arguments) {
   app.allow_extras();
   app.require_subcommand(0, 1);
 
-  std::array<Command, std::variant_size_v<Command>> commands{RunCommand{},     SimulateCommand{}, BenchCommand{},
-                                                             DevicesCommand{}, ScenesCommand{},   ReportCommand{},
-                                                             DoctorCommand{},  NewCommand{},      ValidateCommand{}};
+  const std::string first = arguments.empty() ? "" : arguments.front();
+  const bool runs_program = first == "record" || first == "watch";
+  const std::vector<std::string> program = runs_program ? take_program(arguments) : std::vector<std::string>();
+
+  std::array<Command, 12> commands{RunCommand{},
+                                   SimulateCommand{},
+                                   BenchCommand{},
+                                   DevicesCommand{},
+                                   ScenesCommand{},
+                                   ReportCommand{},
+                                   DoctorCommand{},
+                                   NewCommand{},
+                                   ValidateCommand{},
+                                   RecordCommand{.program = program},
+                                   RecordCommand{.program = program, .window = true},
+                                   LaunchLoopCommand{}};
   const std::array<CLI::App*, commands.size()> parsers{
       app.add_subcommand("run", "Run a scene, drawing it as it goes"),
       app.add_subcommand("simulate", "Run a scene flat out, with no drawing"),
@@ -316,7 +384,10 @@ std::optional<Command> parse_command_line(std::vector<std::string> arguments) {
       app.add_subcommand("report", "Summarise a capture, or compare two"),
       app.add_subcommand("doctor", "Look for the five usual timing problems on this driver"),
       app.add_subcommand("new", "Write a scene and a kernel to start your own from"),
-      app.add_subcommand("validate", "Check the solvers against published results")};
+      app.add_subcommand("validate", "Check the solvers against published results"),
+      app.add_subcommand("record", "Run any OpenCL program, and say why its frames are slow"),
+      app.add_subcommand("watch", "The same, with its timings live in a window"),
+      app.add_subcommand("launch-loop")->group("")};
   add_run(*parsers[0], std::get<RunCommand>(commands[0]));
   add_simulate(*parsers[1], std::get<SimulateCommand>(commands[1]));
   add_bench(*parsers[2], std::get<BenchCommand>(commands[2]));
@@ -335,8 +406,10 @@ std::optional<Command> parse_command_line(std::vector<std::string> arguments) {
       ->required();
 
   add_validate(*parsers[8], std::get<ValidateCommand>(commands[8]));
+  add_record(*parsers[9], std::get<RecordCommand>(commands[9]));
+  add_record(*parsers[10], std::get<RecordCommand>(commands[10]));
+  add_launch_loop(*parsers[11], std::get<LaunchLoopCommand>(commands[11]));
 
-  const std::string first = arguments.empty() ? "" : arguments.front();
   const bool named = std::any_of(parsers.begin(), parsers.end(), [&](CLI::App* p) { return p->get_name() == first; });
   if (!named && first != "-h" && first != "--help" && first != "--version") arguments.insert(arguments.begin(), "run");
   for (CLI::App* parser : parsers) parser->add_flag(end_of_options)->group("");
@@ -354,6 +427,7 @@ std::optional<Command> parse_command_line(std::vector<std::string> arguments) {
   }
   const auto* const used = std::find_if(parsers.begin(), parsers.end(), [](CLI::App* p) { return p->parsed(); });
   if (marked && (*used)->count(end_of_options) == 0) throw InputError("the option before -- has no value");
+  if (runs_program) check_program(**used, program);
   refuse_leftovers(**used);
   refuse_leftovers(app);
   return commands.at(static_cast<std::size_t>(used - parsers.begin()));

@@ -4,6 +4,7 @@
 
 #include "detail.hpp"
 #include "display_model.hpp"
+#include "layer/program_recording.hpp"
 #include "surface.hpp"
 
 #include <substep/handoff.hpp>
@@ -86,6 +87,24 @@ struct ReportCommand {
   bool json = false;
 };
 
+/// `record`, or with a window, `watch`.
+struct RecordCommand {
+  std::vector<std::string> program;  ///< With its arguments.
+  layer::RecordingOptions recording;
+  std::optional<std::string> capture;
+  std::optional<std::string> trace;
+  std::optional<std::string> html;
+  bool window = false;
+};
+
+/// A plain loop of launches, which `bench layer` runs in a process of its own. `--help` does not list it.
+struct LaunchLoopCommand {
+  std::optional<std::string> device;
+  Seconds seconds{1.0};
+  std::uint64_t rounds = 0;  ///< Of the kernel `spin`.
+  bool by_clock = false;     ///< Enqueue for 1/60 s before each read, and not a thousand launches.
+};
+
 struct DoctorCommand {
   std::optional<std::string> problem;
   std::optional<std::string> device;
@@ -121,6 +140,9 @@ void execute(const RunCommand& command);
 void execute(const SimulateCommand& command);
 void execute(const BenchCommand& command);
 void execute(const ReportCommand& command);
+/// Does not return, but ends this process as the program's ended.
+[[noreturn]] void execute(const RecordCommand& command);
+void execute(const LaunchLoopCommand& command);
 void execute(const DoctorCommand& command);
 void execute(const DevicesCommand& command);
 void execute(const ScenesCommand& command);

@@ -19,7 +19,8 @@ int main(int argc, char** argv) {
   using namespace substep;
   try {
     if (const auto command = app::parse_command_line({argv + 1, argv + argc})) {
-      app::catch_interrupts();
+      // A recorded program gets its signals as it would have without Substep.
+      if (!std::holds_alternative<app::RecordCommand>(*command)) app::catch_interrupts();
       std::visit([](const auto& chosen) { app::execute(chosen); }, *command);
     }
     return std::fflush(stdout) == 0 ? 0 : fail("cannot write to standard output", 1);

@@ -7,6 +7,7 @@ foreach(part base compute engine gl gl_objects glad sim text_file)
 endforeach()
 set_target_properties(substep PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # For libraries from outside the system.
 install(TARGETS substep)
+install(TARGETS substep_layer DESTINATION ${CMAKE_INSTALL_LIBDIR}/substep)
 install(TARGETS substep_base substep_compute substep_engine EXPORT SubstepEngine
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS substep_gl substep_gl_objects substep_glad EXPORT SubstepGl)

@@ -45,6 +45,10 @@ endfunction()
 substep_shared_headers(substep_telemetry telemetry substep_engine) # Sums over frame records, for reports.
 substep_shared_headers(substep_cost_model pacing substep_engine) # The doctor shows what it makes of a driver's times.
 
+if(SUBSTEP_BUILD_APP)
+  add_subdirectory(layer)
+endif()
+
 # Every private header of the engine, for the tests alone.
 add_library(substep_engine_internals INTERFACE)
 target_include_directories(substep_engine_internals INTERFACE . panels/include)

@@ -3,6 +3,7 @@ project(SubstepExamples LANGUAGES CXX)
 
 if(NOT TARGET Substep::engine)
   find_package(Substep REQUIRED COMPONENTS sim gl imgui)
+  add_subdirectory(problems)
 endif()
 
 add_executable(spring_solver spring_solver.cpp)

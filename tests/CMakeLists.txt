@@ -16,6 +16,12 @@ set_target_properties(substep_test_display PROPERTIES UNITY_BUILD OFF LIBRARY_OU
 target_include_directories(substep_test_display PRIVATE ../validation ../engine/include)
 target_link_libraries(substep_test_display PRIVATE glfw OpenGL::OpenGL ${CMAKE_DL_LIBS})
 
+# A plain OpenCL program, for `substep record` to be tried on.
+add_executable(substep_test_subject layer/subject.cpp)
+substep_warnings(substep_test_subject)
+set_target_properties(substep_test_subject PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(substep_test_subject PRIVATE OpenCL::OpenCL Threads::Threads ${CMAKE_DL_LIBS})
+
 # ThreadSanitizer gets the engine's tests alone, which saves building the simulations and the program a third time.
 if(SUBSTEP_SANITIZE_THREADS)
   file(GLOB sources CONFIGURE_DEPENDS engine/*.cpp)
@@ -30,7 +36,7 @@ if(SUBSTEP_SANITIZE_THREADS)
   return()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.cpp engine/*.cpp sim/*.cpp render/*.cpp app/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp engine/*.cpp layer/*_test.cpp sim/*.cpp render/*.cpp app/*.cpp)
 # The program's reader of captures is fuzzed, which would be too slow with a process for each trial.
 set(capture_reader capframex capture_columns foreign_frames frame_table reader)
 list(TRANSFORM capture_reader REPLACE ".+" "../app/report/\\0.cpp")
@@ -40,18 +46,20 @@ target_include_directories(substep_tests PRIVATE . ../app)
 target_compile_options(substep_tests PRIVATE $<$<CONFIG:Release>:-O1>) # They compile in half the time.
 target_compile_definitions(substep_tests PRIVATE SUBSTEP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(substep_tests PRIVATE substep_validation substep_render Substep::gl substep_engine_internals
-                                            substep_test_driver GTest::gmock nlohmann_json::nlohmann_json
+                                            substep_recording substep_test_driver GTest::gmock nlohmann_json::nlohmann_json
                                             PkgConfig::stb substep_imgui_backends X11::X11)
 set_source_files_properties(support/drop.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # For Xlib's macros.
-add_dependencies(substep_tests substep substep_test_display)
+add_dependencies(substep_tests substep substep_test_display substep_test_subject problem_backlog problem_start_lag
+                 problem_tiny_copy problem_flush problem_readback problem_healthy)
 if(SUBSTEP_SANITIZE)
   target_sources(substep PRIVATE sanitize/options.cpp)
   target_sources(substep_tests PRIVATE sanitize/options.cpp)
+  target_sources(substep_test_subject PRIVATE sanitize/options.cpp)
   set_source_files_properties(sanitize/options.cpp TARGET_DIRECTORY substep substep_tests
                               PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
-# These keep pace with a modelled display in real time, which another test on the same two cores can prevent.
-set(in_real_time "Vsync*:EvenMotion.*")
+# These keep pace with a modelled display or a frame rate in real time, which another test on the same two cores can prevent.
+set(in_real_time "Vsync*:EvenMotion.*:FiveProblems.*")
 gtest_discover_tests(substep_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER "-${in_real_time}"
                      PROPERTIES TIMEOUT 300)
 gtest_discover_tests(substep_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER "${in_real_time}"

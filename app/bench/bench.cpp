@@ -21,7 +21,7 @@ struct Group {
   void (*measure)(Bench&, const Report&);
 };
 
-constexpr std::array<Group, 19> all_groups{{{"ceilings", bench_ceilings},
+constexpr std::array<Group, 20> all_groups{{{"ceilings", bench_ceilings},
                                             {"all-pairs", bench_all_pairs},
                                             {"solvers", bench_solvers},
                                             {"scaling", bench_scaling},
@@ -38,6 +38,7 @@ constexpr std::array<Group, 19> all_groups{{{"ceilings", bench_ceilings},
                                             {"fixed", bench_fixed},
                                             {"cost-jump", bench_cost_jump},
                                             {"overhead", bench_overhead},
+                                            {"layer", bench_layer},
                                             {"reload", bench_reload},
                                             {"load", bench_load}}};
 

@@ -47,5 +47,6 @@ void bench_cost_jump(Bench& bench, const Report& report);
 void bench_reload(Bench& bench, const Report& report);
 void bench_load(Bench& bench, const Report& report);
 void bench_overhead(Bench& bench, const Report& report);
+void bench_layer(Bench& bench, const Report& report);
 
 }  // namespace substep::app

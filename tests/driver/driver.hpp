@@ -25,9 +25,10 @@ enum class Sharing {
 struct Faults {
   bool lazy = false;  ///< Nothing starts until its queue is flushed.
   Timestamps timestamps = Timestamps::honest;
-  int start_lag_ms = 0;    ///< From a flush until its commands may start.
-  int outlier_every = 0;   ///< One launch in this many takes 8 ms longer.
-  int blocking_every = 0;  ///< One enqueue in this many waits for the queue, and then for 20 ms more.
+  int start_lag_ms = 0;     ///< From a flush until its commands may start.
+  int outlier_every = 0;    ///< One launch in this many takes 8 ms longer.
+  int slow_copy_every = 0;  ///< One copy between buffers in this many takes 8 ms longer.
+  int blocking_every = 0;   ///< One enqueue in this many waits for the queue, and then for 20 ms more.
   Sharing sharing = Sharing::absent;
   bool single_item_groups = false;
   bool pose_as_gpu = false;

@@ -29,6 +29,7 @@ void add_fault(Faults& faults, const std::string& key, const std::string& value)
                                            {"idle_kernels", &faults.idle_kernels}};
   const std::map<std::string, int*> numbers{{"start_lag_ms", &faults.start_lag_ms},
                                             {"outlier_every", &faults.outlier_every},
+                                            {"slow_copy_every", &faults.slow_copy_every},
                                             {"blocking_every", &faults.blocking_every},
                                             {"old_device", &faults.old_device},
                                             {"slow_device", &faults.slow_device},

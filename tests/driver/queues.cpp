@@ -94,6 +94,13 @@ cl_device_id device_of(cl_command_queue queue) {
   return device;
 }
 
+void enqueue_pause(cl_command_queue queue) {
+  int unused = 0;  // PoCL cannot copy an empty block of arguments.
+  below.clEnqueueNativeKernel(
+      queue, [](void*) { std::this_thread::sleep_for(8ms); }, &unused, sizeof unused, 0, nullptr, nullptr, 0, nullptr,
+      nullptr);
+}
+
 cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset, const size_t* items,
               const size_t* group, cl_uint wait_count, const cl_event* waits, cl_event* event) {
   const Faults now = faults();
@@ -102,12 +109,7 @@ cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, cons
   const std::int64_t launches = count(&Counts::launches);
   const bool outlier = now.outlier_every > 0 && launches % now.outlier_every == 0;
   const bool on_slow_device = now.slow_device > 0 && now.slow_device == number_of(device_of(queue));
-  if (outlier || on_slow_device || launches <= now.slow_first_launches) {
-    int unused = 0;  // PoCL cannot copy an empty block of arguments.
-    below.clEnqueueNativeKernel(
-        queue, [](void*) { std::this_thread::sleep_for(8ms); }, &unused, sizeof unused, 0, nullptr, nullptr, 0, nullptr,
-        nullptr);
-  }
+  if (outlier || on_slow_device || launches <= now.slow_first_launches) enqueue_pause(queue);
   if (now.idle_kernels) return below.clEnqueueMarkerWithWaitList(queue, wait_count, waits, event);
   return below.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items, group, wait_count, waits, event);
 }
@@ -140,7 +142,11 @@ void wrap_for_queues(Table& table) {
   table.clEnqueueNDRangeKernel = launch;
   table.clEnqueueReadBuffer = transfer<&Table::clEnqueueReadBuffer>;
   table.clEnqueueWriteBuffer = transfer<&Table::clEnqueueWriteBuffer>;
-  table.clEnqueueCopyBuffer = enqueue<&Table::clEnqueueCopyBuffer>;
+  table.clEnqueueCopyBuffer = [](cl_command_queue queue, auto... rest) {
+    static std::atomic<int> copies;
+    if (const int every = faults().slow_copy_every; every > 0 && ++copies % every == 0) enqueue_pause(queue);
+    return enqueue<&Table::clEnqueueCopyBuffer>(queue, rest...);
+  };
   table.clEnqueueFillBuffer = enqueue<&Table::clEnqueueFillBuffer>;
   table.clEnqueueAcquireGLObjects = enqueue<&Table::clEnqueueAcquireGLObjects>;
   table.clEnqueueReleaseGLObjects = enqueue<&Table::clEnqueueReleaseGLObjects>;

@@ -12,6 +12,11 @@ class Desktop {
   /// Returns once the window has drawn frames. They are recorded, whatever else `arguments` ask.
   /// Settings are kept under `config`, or else in a new folder.
   explicit Desktop(const Words& arguments, const std::string& config = {}, const Environment& environment = {});
+  /// A command other than `run`, which must write a capture in its folder.
+  struct Command {
+    Words arguments;
+  };
+  explicit Desktop(const Command& command, const std::string& config = {}, const Environment& environment = {});
 
   void xdotool(const Words& arguments) const;
   /// Sends an xdotool command, such as windowsize, to the window.

@@ -1,0 +1,161 @@
+// What `substep record` costs a plain OpenCL program, and what `--pace` does for one. Each run is a process of its own.
+
+#include "app_files.hpp"
+#include "base/statistics.hpp"
+#include "base/text.hpp"
+#include "bench/bench.hpp"
+#include "common/shell_word.hpp"
+#include "common/summary.hpp"
+#include "compute/events.hpp"
+#include "compute/program.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <cstdio>
+#include <random>
+
+namespace substep::app {
+namespace {
+
+constexpr Milliseconds small_kernel{0.005};
+constexpr Milliseconds backlog_kernel{1.0};
+// The ways take turns, so that a change in the machine's speed falls on all of them.
+constexpr int layer_repeats = 5;
+
+/// The doctor's kernel, whose length is its count of rounds, on a queue of its own.
+class SpinKernel {
+ public:
+  SpinKernel(const DeviceInfo& device, cl_command_queue_properties properties)
+      : context_(retained<cl::Device>(device.id)),
+        queue_(context_, retained<cl::Device>(device.id), properties),
+        result_(context_, CL_MEM_READ_WRITE, sizeof(float)),
+        kernel_(build_program(queue_, std::string(app_files::read("kernels/doctor/load.cl"))), "spin"),
+        shape_(device.kind == DeviceKind::gpu ? LaunchShape{device.compute_units, 32} : LaunchShape{}) {}
+
+  void set_rounds(std::uint64_t rounds) { set_arguments(kernel_, result_, static_cast<cl_uint>(rounds)); }
+  void run(cl_event* event = nullptr) const { launch(queue_(), kernel_, shape_, event); }
+  void read() const {
+    float value = 0.0F;
+    queue_.enqueueReadBuffer(result_, CL_TRUE, 0, sizeof value, &value);
+  }
+
+  /// The fewest rounds, within a tenth, for which the driver's timestamps give at least `length`.
+  [[nodiscard]] std::uint64_t rounds_for(Milliseconds length) {
+    constexpr std::uint64_t most_rounds = 1'000'000;
+    std::uint64_t rounds = 0;
+    while (rounds < most_rounds && median_run(rounds) < length) rounds += rounds / 10 + 1;
+    return rounds;
+  }
+
+ private:
+  Milliseconds median_run(std::uint64_t rounds) {
+    set_rounds(rounds);
+    std::vector<cl::Event> events(9);
+    for (cl::Event& event : events) run(&event());
+    read();
+    std::vector<double> times;
+    for (const cl::Event& event : events) {
+      const CommandTimes stamps = command_times(event);
+      times.push_back(between(stamps.started, stamps.ended).count());
+    }
+    return Milliseconds{percentile(times, 0.5)};
+  }
+
+  cl::Context context_;
+  cl::CommandQueue queue_;
+  cl::Buffer result_;
+  cl::Kernel kernel_;
+  LaunchShape shape_;
+};
+
+struct LoopWay {
+  const char* name;
+  std::string prefix;  ///< Of the shell's command.
+  std::vector<double> launch_rates;
+  std::vector<double> frame_times;
+
+  /// Does nothing if the prefix names a program that is not installed.
+  void run(const std::string& loop) {
+    // NOLINTNEXTLINE(cert-env33-c): every word that is not fixed here has been quoted.
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> pipe(popen((prefix + loop + " 2>/dev/null").c_str(), "r"),
+                                                               pclose);
+    if (!pipe) return;
+    const Json result = Json::parse(pipe.get(), nullptr, false);
+    if (!result.is_object()) return;
+    launch_rates.push_back(result.at("launches_per_s"));
+    frame_times.push_back(result.at("frame_ms"));
+  }
+};
+
+void report_ways(const char* loop, const std::vector<LoopWay>& ways, const Report& report) {
+  const auto median = [](const std::vector<double>& values) {
+    return values.empty() ? std::nan("") : percentile(values, 0.5);
+  };
+  for (const LoopWay& way : ways) {
+    report({{"way", way.name},
+            {"loop", loop},
+            {"launches_per_s", median(way.launch_rates)},
+            {"kept_percent", 100.0 * median(way.launch_rates) / median(ways.front().launch_rates)},
+            {"frame_ms", median(way.frame_times)}});
+  }
+}
+
+}  // namespace
+
+void execute(const LaunchLoopCommand& command) {
+  with_cl_errors([&] {
+    SpinKernel spin(choose_device(list_devices(), command.device), 0);
+    spin.set_rounds(command.rounds);
+    const auto frame = [&] {
+      const Instant until = host_now() + Hertz{60.0}.period();
+      double launches = 0.0;
+      for (; command.by_clock ? host_now() < until : launches < 1000.0; ++launches) spin.run();
+      spin.read();
+      return launches;
+    };
+    spin.run();  // The first launch may compile.
+    spin.read();
+    const Instant begun = host_now();
+    double frames = 0.0;
+    double launches = 0.0;
+    for (; frames == 0.0 || host_now() - begun < command.seconds; ++frames) launches += frame();
+    const Milliseconds time = host_now() - begun;
+    print_json({{"launches_per_s", launches / Seconds(time).count()}, {"frame_ms", time.count() / frames}});
+  });
+}
+
+void bench_layer(Bench& bench, const Report& report) {
+  namespace fs = std::filesystem;
+  const std::string self = shell_word(fs::read_symlink("/proc/self/exe").string());
+  // A real file, since writing the capture is part of the cost.
+  const fs::path folder = fs::temp_directory_path() / fmt::format("substep-bench-{}", std::random_device()());
+  fs::create_directory(folder);
+  const std::string record = fmt::format("{} record --capture {} ", self, shell_word((folder / "run.csv").string()));
+  const auto loop = [&](Milliseconds kernel, Seconds length) {
+    const std::uint64_t rounds =
+        with_cl_errors([&] { return SpinKernel(bench.device(), CL_QUEUE_PROFILING_ENABLE).rounds_for(kernel); });
+    const std::optional<std::string>& device = bench.command().device;
+    return fmt::format("{} launch-loop --rounds {} --seconds {}{}", self, rounds, length.count(),
+                       device ? " --device " + shell_word(*device) : "");
+  };
+
+  std::vector<LoopWay> stream{{"plain", ""},
+                              {"record", record + "-- "},
+                              {"record --pace 8", record + "--pace 8 -- "},
+                              {"--every-command", record + "--every-command -- "},
+                              {"cliloader -d", "cliloader -q -d "}};
+  const std::string stream_loop = loop(small_kernel, bench.command().seconds / layer_repeats);
+  for (int repeat = 0; repeat < layer_repeats; ++repeat) {
+    for (LoopWay& way : stream) way.run(stream_loop);
+  }
+  std::vector<LoopWay> backlog{{"plain", ""}, {"record --pace 8", record + "--pace 8 -- "}};
+  const std::string backlog_loop = loop(backlog_kernel, bench.command().seconds) + " --by-clock";
+  for (LoopWay& way : backlog) way.run(backlog_loop);
+  fs::remove_all(folder);
+
+  report_ways("5 us", stream, report);
+  report_ways("by clock", backlog, report);
+}
+
+}  // namespace substep::app

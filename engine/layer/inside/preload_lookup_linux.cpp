@@ -1,0 +1,87 @@
+// Many programs open OpenCL or OpenGL by name and ask for each function, which passes a preloaded library by. So dlsym
+// is hooked too.
+
+#include "layer/inside/preload.hpp"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include <atomic>
+#include <string>
+#include <vector>
+
+namespace substep::layer {
+namespace {
+
+using Dlsym = void* (*)(void*, const char*) noexcept;  // Or a call of it could not be a jump.
+
+// A sanitiser calls dlsym before the functions that it intercepts can work, so this uses none: not even a static's
+// guard.
+std::atomic<Dlsym> known_dlsym{nullptr};
+
+Dlsym original_dlsym() {
+  if (known_dlsym == nullptr) known_dlsym = reinterpret_cast<Dlsym>(dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.34"));
+  return known_dlsym;
+}
+
+/// Whether it starts as the names of OpenCL, GLX and EGL do. For the same reason, this calls nothing.
+bool may_be_hooked(const char* name) {
+  if (name[0] == 'c') return name[1] == 'l' && name[2] >= 'A' && name[2] <= 'Z';
+  if (name[0] == 'g') return name[1] == 'l' && name[2] == 'X';
+  return name[0] == 'e' && name[1] == 'g' && name[2] == 'l';
+}
+
+bool has_in_name(std::string_view path, std::string_view library) {
+  return path.substr(path.rfind('/') + 1).find(library) != std::string_view::npos;
+}
+
+std::vector<std::string> loaded_files() {
+  std::vector<std::string> paths;
+  dl_iterate_phdr(
+      [](dl_phdr_info* file, size_t /*size*/, void* all) {
+        static_cast<std::vector<std::string>*>(all)->emplace_back(file->dlpi_name);
+        return 0;
+      },
+      &paths);
+  return paths;
+}
+
+[[gnu::noinline]] void* look_up_hooked(void* handle, const char* name) {
+  void* found = original_dlsym()(handle, name);
+  if (found == nullptr) return nullptr;
+  // A program that asks whether it has OpenCL or OpenGL at all must not take this library's functions for them.
+  if (lies_in(found, "substep_layer"))
+    return find_original(name, name[0] == 'c' ? "libOpenCL" : "GL") != nullptr ? found
+                                                                               : original_dlsym()(RTLD_NEXT, name);
+  return name[0] == 'c' ? opencl_hook_for(name, found) : swap_hook_for(name, found);
+}
+
+}  // namespace
+
+void* find_original(const char* name, std::string_view library) {
+  void* found = original_dlsym()(RTLD_NEXT, name);
+  if (found != nullptr) return found;
+  for (const std::string& path : loaded_files()) {
+    if (found != nullptr || !has_in_name(path, library)) continue;
+    // It is never closed, so that the function stays where it is.
+    if (void* handle = dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD)) found = original_dlsym()(handle, name);
+  }
+  dlerror();  // The program must not find these failures as its own.
+  return found;
+}
+
+bool lies_in(void* function, std::string_view library) {
+  Dl_info place{};
+  return dladdr(function, &place) != 0 && has_in_name(place.dli_fname, library);
+}
+
+}  // namespace substep::layer
+
+// What RTLD_NEXT and RTLD_DEFAULT mean depends on who calls, which the original tells from its return address. So the
+// last line must compile to a jump, and this library is always optimised.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+extern "C" void* dlsym(void* handle, const char* name) noexcept {
+  using namespace substep::layer;
+  if (handle != RTLD_NEXT && may_be_hooked(name)) return look_up_hooked(handle, name);
+  return original_dlsym()(handle, name);
+}

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "layer/channel.hpp"
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace substep::layer {
+
+/// The channel's memory, and what a program needs in order to reach it. It leaves nothing behind, even after a kill.
+class SharedChannel {
+ public:
+  SharedChannel();
+  SharedChannel(const SharedChannel&) = delete;
+  SharedChannel& operator=(const SharedChannel&) = delete;
+  ~SharedChannel();
+
+  [[nodiscard]] Channel& channel() const { return *channel_; }
+  /// As ProgramRecording::environment.
+  [[nodiscard]] std::vector<std::string> environment(const std::filesystem::path& library);
+
+ private:
+  Channel* channel_ = nullptr;
+  int file_ = -1;
+  int library_file_ = -1;
+};
+
+[[nodiscard]] bool process_exists(std::int32_t process);
+
+}  // namespace substep::layer
