@@ -71,7 +71,7 @@ void FrameFile::add(const FrameRecord& record) {
     return;
   }
   s.waiting.push_back(record);
-  s.waiting_weight += 2 + record.commands.size();
+  s.waiting_weight += 2 + record.commands.size() + record.calls.size();
   ++s.frames;
 }
 

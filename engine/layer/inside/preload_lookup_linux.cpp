@@ -7,6 +7,7 @@
 #include <link.h>
 
 #include <atomic>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -46,14 +47,21 @@ std::vector<std::string> loaded_files() {
   return paths;
 }
 
-[[gnu::noinline]] void* look_up_hooked(void* handle, const char* name) {
+const void* file_of(const void* address) {
+  Dl_info place{};
+  return dladdr(address, &place) != 0 ? place.dli_fbase : nullptr;
+}
+
+/// Empty if the function is not found from here. It may still be in the scope of the library that asks.
+[[gnu::noinline]] std::optional<void*> look_up_hooked(void* handle, const char* name) {
+  const bool is_opencl = name[0] == 'c';
   void* found = original_dlsym()(handle, name);
-  if (found == nullptr) return nullptr;
+  if (found == nullptr) return std::nullopt;
+  if (file_of(found) != file_of(&known_dlsym))
+    return is_opencl ? opencl_hook_for(name, found) : swap_hook_for(name, found);
   // A program that asks whether it has OpenCL or OpenGL at all must not take this library's functions for them.
-  if (lies_in(found, "substep_layer"))
-    return find_original(name, name[0] == 'c' ? "libOpenCL" : "GL") != nullptr ? found
-                                                                               : original_dlsym()(RTLD_NEXT, name);
-  return name[0] == 'c' ? opencl_hook_for(name, found) : swap_hook_for(name, found);
+  const bool is_loaded = find_original(name, is_opencl ? loader_library : gl_libraries) != nullptr;
+  return is_loaded || handle != RTLD_DEFAULT ? found : original_dlsym()(RTLD_NEXT, name);
 }
 
 }  // namespace
@@ -82,6 +90,8 @@ bool lies_in(void* function, std::string_view library) {
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 extern "C" void* dlsym(void* handle, const char* name) noexcept {
   using namespace substep::layer;
-  if (handle != RTLD_NEXT && may_be_hooked(name)) return look_up_hooked(handle, name);
+  if (handle != RTLD_NEXT && may_be_hooked(name)) {
+    if (const std::optional<void*> found = look_up_hooked(handle, name)) return *found;
+  }
   return original_dlsym()(handle, name);
 }

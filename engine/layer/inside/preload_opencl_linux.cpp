@@ -56,8 +56,6 @@
 namespace substep::layer {
 namespace {
 
-constexpr std::string_view loader_library = "libOpenCL";
-
 Table find_loaders_functions() {
   Table table{};
 #define SUBSTEP_FIND(name, count) \

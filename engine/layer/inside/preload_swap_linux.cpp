@@ -7,8 +7,6 @@
 namespace substep::layer {
 namespace {
 
-constexpr std::string_view gl_libraries = "GL";  // libGL, libGLX and libEGL.
-
 using Handle = void*;
 using GlxSwap = void(Handle, Handle);
 using EglSwap = unsigned(Handle, Handle);
