@@ -19,6 +19,8 @@ constexpr double stray_frames_share = 0.01;
 // ...provided that they lose no more than one stall of a busy machine, and this share of the time.
 constexpr Milliseconds stray_time{250.0};
 constexpr double stray_time_share = 0.02;
+// In a short capture that one stall could be much of the whole, and then nothing shows that it was a stray.
+constexpr double largest_stray_share = 0.15;
 // With fewer frames than this after the warm-up, the warm-up is most of the evidence, and is judged too.
 constexpr std::uint64_t fewest_judged_frames = 5;
 // With no target, a frame stands out if it takes this many times the median.
@@ -62,7 +64,8 @@ bool only_strays(std::uint64_t late_frames, Milliseconds lost, const FrameSums& 
   const auto late = static_cast<double>(late_frames);
   const auto frames = static_cast<double>(all.frame_ms.count());
   return late <= stray_frames + stray_frames_share * frames && 2.0 * late < frames &&
-         lost <= stray_time + stray_time_share * all.length();
+         lost <=
+             std::min<Milliseconds>(stray_time + stray_time_share * all.length(), largest_stray_share * all.length());
 }
 
 double median_frame_ms(FrameRange frames) {

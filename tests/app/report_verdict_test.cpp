@@ -50,6 +50,7 @@ TEST(ReportVerdict, AStrayOrTwoIsWellAndOneLateFrameInTwentyIsNot) {
   };
   EXPECT_EQ(with_late(100, 0, 0)["verdict"]["sentence"], "All is well: at 50.0 fps, none of 100 frames were late.");
   EXPECT_EQ(with_late(60, 2, 100)["verdict"]["cause"], "none");
+  EXPECT_EQ(with_late(9, 2, 120)["verdict"]["cause"], "driver-outlier");
   EXPECT_EQ(with_late(57, 3, 28)["verdict"]["cause"], "driver-outlier");
   EXPECT_EQ(with_late(1900, 100, 28)["verdict"]["cause"], "driver-outlier");
   EXPECT_EQ(with_late(100, 1, 3000)["verdict"]["cause"], "driver-outlier");

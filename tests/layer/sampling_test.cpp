@@ -14,7 +14,7 @@ using namespace std::chrono_literals;
 using layer::PendingWork;
 using layer::Sampler;
 
-TEST(Sampling, AStreamOfSmallKernelsGetsAboutOneEventInAMillisecond) {
+TEST(Sampling, AStreamOfSmallKernelsGetsAboutOneEventInFourMilliseconds) {
   for (const std::size_t kernels : {1U, 30U}) {
     Sampler sampler;
     std::vector<Sampler::Series> series(kernels);
@@ -22,7 +22,7 @@ TEST(Sampling, AStreamOfSmallKernelsGetsAboutOneEventInAMillisecond) {
     Instant now{1s};
     for (std::size_t launch = 0; launch < 2'000'000; ++launch, now += 5us)
       events[launch % kernels] += sampler.should_time(series[launch % kernels], 5us, now) ? 1 : 0;
-    for (const int count : events) EXPECT_NEAR(count * static_cast<int>(kernels), 10'000, 1000);
+    for (const int count : events) EXPECT_NEAR(count * static_cast<int>(kernels), 2500, 400);
   }
 }
 

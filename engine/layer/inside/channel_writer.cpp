@@ -39,9 +39,4 @@ void ChannelWriter::send(Message message) {
   ring_->written.store(written + 1, std::memory_order_release);
 }
 
-std::optional<Milliseconds> ChannelWriter::pace() const {
-  const double limit = channel_ != nullptr ? channel_->pace_ms.load(std::memory_order_relaxed) : 0.0;
-  return limit > 0.0 ? std::optional(Milliseconds{limit}) : std::nullopt;
-}
-
 }  // namespace substep::layer

@@ -17,7 +17,10 @@ class ChannelWriter {
 
   [[nodiscard]] bool every_command() const { return channel_ != nullptr && channel_->every_command; }
   /// The most work that a queue may have pending. It can change at any time.
-  [[nodiscard]] std::optional<Milliseconds> pace() const;
+  [[nodiscard]] std::optional<Milliseconds> pace() const {
+    const double limit = channel_ != nullptr ? channel_->pace_ms.load(std::memory_order_relaxed) : 0.0;
+    return limit > 0.0 ? std::optional(Milliseconds{limit}) : std::nullopt;
+  }
 
  private:
   [[nodiscard]] bool has_room() const { return ring_->written - ring_->read < Ring::capacity; }

@@ -14,11 +14,14 @@ namespace substep::layer {
 ///
 /// An event costs some drivers more than a small kernel does. So each series, which is the commands of one name and
 /// size in one queue, earns an event for each millisecond of its own device time, or of its share of the time that
-/// passes. A frame of a few commands is then timed whole, and a stream of tiny ones about once a millisecond.
+/// passes. A frame of a few commands is then timed whole, and a stream of tiny ones every few milliseconds.
 class Sampler {
  public:
   // NVIDIA's driver takes 9 us for an event, which is 0.9% of this.
   static constexpr Milliseconds event_price{1.0};
+  // Only a stream of commands that are shorter than this is slowed by events, so those earn less: they then cost 0.2%.
+  static constexpr Milliseconds stream_interval{0.05};
+  static constexpr double stream_earnings = 0.25;
   // What a series can save up, which lets a short burst after a pause be timed whole.
   static constexpr double most_saved_events = 8.0;
 
@@ -36,7 +39,8 @@ class Sampler {
     if (!series.last_seen || *series.last_seen < count_begun_) ++active_;
     const Milliseconds passed = now - std::exchange(series.last_seen, now).value_or(now);
     const Milliseconds earned = std::max(cost, passed / std::max({active_, active_before_, 1}));
-    series.saved_events = std::min(series.saved_events + earned / event_price, most_saved_events);
+    const double rate = (earned < stream_interval ? stream_earnings : 1.0) / event_price.count();
+    series.saved_events = std::min(series.saved_events + rate * earned.count(), most_saved_events);
     if (series.saved_events < 1.0) return false;
     // With a fixed price, a loop whose launches differ by their place in it could have the same one timed each turn.
     series.saved_events -= cost >= event_price ? 1.0 : std::uniform_real_distribution(0.5, 1.5)(random_);

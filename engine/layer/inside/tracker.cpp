@@ -103,7 +103,7 @@ Tracker::Enqueue::Enqueue(cl_command_queue queue, const Command& command, cl_eve
     : command_(command), programs_event_(event) {
   Lock lock(tracker_.mutex_);
   queue_ = tracker_.find_queue(lock, queue);
-  if (!queue_) return;
+  if (queue_ == nullptr) return;
   series_ = &tracker_.series_of(lock, *queue_, command);
   const std::optional<Milliseconds> pace =
       command.blocks_as == FrameEnd::none ? tracker_.channel_.pace() : std::nullopt;
@@ -116,7 +116,7 @@ Tracker::Enqueue::Enqueue(cl_command_queue queue, const Command& command, cl_eve
 }
 
 void Tracker::Enqueue::finish(bool accepted) {
-  if (!queue_) return;
+  if (queue_ == nullptr) return;
   const Instant returned = host_now();
   cl_event timed_event = accepted && timed_ ? *event() : nullptr;
   if (timed_event != nullptr && programs_event_ != nullptr) below.clRetainEvent(timed_event);
@@ -243,15 +243,15 @@ void Tracker::add_call(const Call& call) {
   channel_.send(message);
 }
 
-std::shared_ptr<Tracker::Queue> Tracker::find_queue(Lock& lock, cl_command_queue handle) {
+Tracker::Queue* Tracker::find_queue(Lock& lock, cl_command_queue handle) {
   auto found = queues_.find(handle);
-  if (found != queues_.end()) return found->second;
+  if (found != queues_.end()) return found->second.get();
   {
     const Unlocked unlocked(lock);
     add_queue(handle, {});  // An extension's function may have made it. If it is no queue, the driver will say so.
   }
   found = queues_.find(handle);
-  return found != queues_.end() ? found->second : nullptr;
+  return found != queues_.end() ? found->second.get() : nullptr;
 }
 
 const char* Tracker::name_of(Lock& lock, cl_kernel kernel) {

@@ -56,7 +56,7 @@ class Tracker {
    private:
     Tracker& tracker_ = instance();
     Command command_;
-    std::shared_ptr<Queue> queue_;
+    Queue* queue_ = nullptr;  ///< The program holds a reference for as long as it is enqueueing.
     Series* series_ = nullptr;
     cl_event* programs_event_;
     cl_event own_event_ = nullptr;
@@ -131,7 +131,7 @@ class Tracker {
   Tracker() = default;
 
   // These are called with the mutex held. Those that take the lock let go of it for a time.
-  [[nodiscard]] std::shared_ptr<Queue> find_queue(Lock& lock, cl_command_queue handle);
+  [[nodiscard]] Queue* find_queue(Lock& lock, cl_command_queue handle);
   [[nodiscard]] const char* name_of(Lock& lock, cl_kernel kernel);
   [[nodiscard]] Series& series_of(Lock& lock, Queue& queue, const Command& command);
   void collect(Lock& lock, Queue& queue);
