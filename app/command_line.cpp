@@ -278,6 +278,7 @@ void add_launch_loop(CLI::App& command, LaunchLoopCommand& loop) {
   add_device(options, loop.device);
   options.number({.key = "--seconds", .max = 3600}, [&loop](double seconds) { loop.seconds = Seconds{seconds}; });
   options.count({.key = "--rounds"}, loop.rounds);
+  options.flag("--profiling", "", loop.profiling);
   options.flag("--by-clock", "", loop.by_clock);
 }
 

@@ -102,7 +102,8 @@ struct LaunchLoopCommand {
   std::optional<std::string> device;
   Seconds seconds{1.0};
   std::uint64_t rounds = 0;  ///< Of the kernel `spin`.
-  bool by_clock = false;     ///< Enqueue for 1/60 s before each read, and not a thousand launches.
+  bool profiling = false;
+  bool by_clock = false;  ///< Enqueue for 1/60 s before each read, and not a thousand launches.
 };
 
 struct DoctorCommand {

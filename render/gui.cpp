@@ -100,6 +100,17 @@ void Gui::begin_frame() {
   ImGui::NewFrame();
 }
 
+// Before 1.87, ImGui looks at the keys once a frame, and misses one that went down and up since the last.
+void Gui::pass_on_keys([[maybe_unused]] const std::vector<Key>& keys) {
+#if IMGUI_VERSION_NUM < 18700
+  ImGuiIO& io = ImGui::GetIO();
+  for (const Key key : keys) {
+    const int code = static_cast<int>(key);
+    if (key >= Key::escape && code < IM_ARRAYSIZE(io.KeysDownDuration)) io.KeysDownDuration[code] = 0.0F;
+  }
+#endif
+}
+
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): it needs this object's context to be alive.
 void Gui::end_frame() {
   ImGui::Render();

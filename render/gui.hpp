@@ -17,6 +17,8 @@ class Gui {
   /// Follows the surface's density. Returns the scale for the style when that has changed, the first time included.
   [[nodiscard]] std::optional<float> rescale();
   void begin_frame();
+  /// Before any panel is drawn. Lets ImGui see those of `keys` that it would miss.
+  static void pass_on_keys(const std::vector<Key>& keys);
   /// Draws into the bound framebuffer.
   void end_frame();
 

@@ -20,8 +20,8 @@ namespace {
 
 constexpr Milliseconds small_kernel{0.005};
 constexpr Milliseconds backlog_kernel{1.0};
-// The ways take turns, so that a change in the machine's speed falls on all of them.
-constexpr int layer_repeats = 5;
+// The ways take turns, so that a change in the machine's speed falls on all of them. Single runs differ by 5%.
+constexpr int layer_repeats = 11;
 
 /// The doctor's kernel, whose length is its count of rounds, on a queue of its own.
 class SpinKernel {
@@ -71,15 +71,17 @@ class SpinKernel {
 
 struct LoopWay {
   const char* name;
-  std::string prefix;  ///< Of the shell's command.
+  // What stands before and after the loop in the shell's command.
+  std::string prefix;
+  std::string suffix;
   std::vector<double> launch_rates;
   std::vector<double> frame_times;
 
   /// Does nothing if the prefix names a program that is not installed.
   void run(const std::string& loop) {
     // NOLINTNEXTLINE(cert-env33-c): every word that is not fixed here has been quoted.
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> pipe(popen((prefix + loop + " 2>/dev/null").c_str(), "r"),
-                                                               pclose);
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> pipe(
+        popen((prefix + loop + suffix + " 2>/dev/null").c_str(), "r"), pclose);
     if (!pipe) return;
     const Json result = Json::parse(pipe.get(), nullptr, false);
     if (!result.is_object()) return;
@@ -105,7 +107,7 @@ void report_ways(const char* loop, const std::vector<LoopWay>& ways, const Repor
 
 void execute(const LaunchLoopCommand& command) {
   with_cl_errors([&] {
-    SpinKernel spin(choose_device(list_devices(), command.device), 0);
+    SpinKernel spin(choose_device(list_devices(), command.device), command.profiling ? CL_QUEUE_PROFILING_ENABLE : 0);
     spin.set_rounds(command.rounds);
     const auto frame = [&] {
       const Instant until = host_now() + Hertz{60.0}.period();
@@ -141,6 +143,7 @@ void bench_layer(Bench& bench, const Report& report) {
   };
 
   std::vector<LoopWay> stream{{"plain", ""},
+                              {"profiling queue", "", " --profiling"},
                               {"record", record + "-- "},
                               {"record --pace 8", record + "--pace 8 -- "},
                               {"--every-command", record + "--every-command -- "},

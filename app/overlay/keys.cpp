@@ -127,17 +127,6 @@ const std::array<std::vector<Binding>, 2>& bindings() {
 
 }  // namespace
 
-// Before 1.87, ImGui looks at the keys once a frame, and misses one that went down and up since the last.
-void pass_on_keys([[maybe_unused]] const std::vector<Key>& keys) {
-#if IMGUI_VERSION_NUM < 18700
-  ImGuiIO& io = ImGui::GetIO();
-  for (const Key key : keys) {
-    const int code = static_cast<int>(key);
-    if (key >= Key::escape && code < IM_ARRAYSIZE(io.KeysDownDuration)) io.KeysDownDuration[code] = 0.0F;
-  }
-#endif
-}
-
 void obey_key(Key key, const OverlayView& view, OverlayState& state, Requests& requests) {
   if (panels::keyboard_held() && key != Key::f11 && key != Key::f12) return;  // Those two type nothing.
   for (const std::vector<Binding>& column : bindings()) {

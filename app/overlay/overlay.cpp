@@ -1,6 +1,7 @@
 #include "overlay/overlay.hpp"
 
 #include "base/text.hpp"
+#include "gui.hpp"
 #include "overlay/parts.hpp"
 #include "panels/widgets.hpp"
 
@@ -212,7 +213,7 @@ Requests Overlay::draw(const OverlayView& view, const Notices* notices, const st
     state_.defaults.forget();
     state_.paged_to.clear();
   }
-  pass_on_keys(keys);
+  render::Gui::pass_on_keys(keys);
   if (state_.help && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) state_.help = false;
   if (state_.visible) {
     draw_side_panels(view, requests);

@@ -30,8 +30,6 @@ void draw_legend(const sim::ColourScale& scale, const std::string& ramp);
 [[nodiscard]] std::uint32_t species_colour(const std::string& ramp, std::size_t index, std::size_t count);
 
 // keys.cpp
-/// Before any panel is drawn. Lets ImGui see those of `keys` that it would miss.
-void pass_on_keys(const std::vector<render::Key>& keys);
 /// After the panels are drawn, since an open list or a text field keeps the keys for itself.
 void obey_key(render::Key key, const OverlayView& view, OverlayState& state, Requests& requests);
 void draw_help();

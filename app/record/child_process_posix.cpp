@@ -1,29 +1,19 @@
 #include "record/child_process.hpp"
 
 #include "base/text.hpp"
+#include "common/spawn.hpp"
 
 #include <substep/error.hpp>
 
 #include <fmt/format.h>
-#include <spawn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstdio>
 #include <system_error>
 
 namespace substep::app {
-namespace {
-
-std::vector<char*> null_terminated(std::vector<std::string>& words) {
-  std::vector<char*> pointers(words.size() + 1);
-  std::transform(words.begin(), words.end(), pointers.begin(), [](std::string& word) { return word.data(); });
-  return pointers;
-}
-
-}  // namespace
 
 ChildProcess::ChildProcess() {
   sigemptyset(&passed_on_);
@@ -33,18 +23,18 @@ ChildProcess::ChildProcess() {
 
 void ChildProcess::start(std::vector<std::string> words, std::vector<std::string> environment) {
   std::signal(SIGCHLD, SIG_DFL);  // Left ignored, the system would throw the program's status away.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-  posix_spawnattr_setsigmask(&attributes, &mask_before_);
-  const int error = posix_spawnp(&process_, words.front().c_str(), nullptr, &attributes, null_terminated(words).data(),
-                                 null_terminated(environment).data());
-  posix_spawnattr_destroy(&attributes);
-  if (error == 0) return;
-  const bool lies_here = words.front().find('/') == std::string::npos && access(words.front().c_str(), X_OK) == 0;
-  throw InputError(fmt::format("cannot start '{}': {}{}", printable(words.front()),
-                               std::generic_category().message(error),
-                               lies_here ? "; for the one in this folder, put ./ before its name" : ""));
+  const std::string program = words.front();
+  try {
+    process_ =
+        spawn({.words = std::move(words), .environment = std::move(environment), .blocked_signals = mask_before_});
+  } catch (const std::system_error& error) {
+    const bool lies_here = program.find('/') == std::string::npos && access(program.c_str(), X_OK) == 0;
+    const bool lacks_interpreter = error.code() == std::errc::executable_format_error;
+    throw InputError(fmt::format("cannot start '{}': {}{}", printable(program), error.code().message(),
+                                 lies_here           ? "; for the one in this folder, put ./ before its name"
+                                 : lacks_interpreter ? "; if it is a script with no #! line, put sh before it"
+                                                     : ""));
+  }
 }
 
 std::optional<ProgramEnd> ChildProcess::wait(Milliseconds time) {

@@ -11,7 +11,7 @@
 
 #include <substep/error.hpp>
 
-#include <fmt/chrono.h>
+#include <fmt/format.h>
 
 #include <future>
 #include <list>
@@ -58,7 +58,7 @@ class RecordedFiles {
     std::vector<std::string> words(command_.program.size());
     std::transform(command_.program.begin(), command_.program.end(), words.begin(), shell_word);
     return {{"substep", SUBSTEP_VERSION},
-            {"started", fmt::format("{:%Y-%m-%dT%H:%M:%S%z}", started_)},
+            {"started", iso_time(started_)},
             {"application", program_name(command_)},
             {"command", printable(join(words, " "))},
             {"device", join(recording_.devices(), " + ")},
@@ -70,8 +70,8 @@ class RecordedFiles {
 
   void open() {
     try {
-      files_.emplace_back(command_.capture.value_or(fmt::format("substep-{:%Y%m%d-%H%M%S}.csv", started_)),
-                          FrameFormat::capture, properties());
+      files_.emplace_back(command_.capture.value_or(capture_stem(started_) + ".csv"), FrameFormat::capture,
+                          properties());
       if (command_.trace) files_.emplace_back(*command_.trace, FrameFormat::trace, properties());
     } catch (const Error& error) {
       say(error.what() + std::string("; the program runs on"));
@@ -90,7 +90,7 @@ void check_record_outputs(const RecordCommand& command) {
   inputs.reserve(command.program.size());
   for (const std::string& word : command.program) inputs.push_back({word, "named in the program's command"});
   // With no --capture, the folder must take one all the same.
-  const std::string capture = command.capture.value_or(fmt::format("substep-{:%Y%m%d-%H%M%S}.csv", local_time_now()));
+  const std::string capture = command.capture.value_or(capture_stem(local_time_now()) + ".csv");
   check_outputs({{"--capture", capture, "CSV", {".csv"}},
                  {"--trace", command.trace, "JSON", {".json"}},
                  {"--html", command.html, "HTML", {".html", ".htm"}}},

@@ -1,7 +1,6 @@
 #include "record/watch_window.hpp"
 
 #include "base/text.hpp"
-#include "overlay/parts.hpp"
 #include "panels/frame_plots.hpp"
 #include "panels/slider.hpp"
 
@@ -155,7 +154,7 @@ bool WatchWindow::draw_next() {
 
   if (const std::optional<float> scale = gui_.rescale()) panels::apply_theme(*scale);
   gui_.begin_frame();
-  pass_on_keys(keys);
+  render::Gui::pass_on_keys(keys);
   ImGui::SetNextWindowPos({0, 0});
   ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
   ImGui::Begin("watch", nullptr,

@@ -2,6 +2,7 @@
 
 #include "base/statistics.hpp"
 #include "base/text.hpp"
+#include "layer/frame_end.hpp"
 #include "report/command_rows.hpp"
 #include "report/stretches.hpp"
 #include "telemetry/frame_tally.hpp"
@@ -32,6 +33,16 @@ void add_motion(PacingSummary& pacing, const FrameTable& table, double from_s) {
   pacing.animation_error = percentiles_of(errors);
   pacing.to_screen = percentiles_of(waits);
   pacing.real_time_ratio = speed.ratio();
+}
+
+// The capture's head has the call at which its first frames ended, which may have been part of the program's set-up.
+std::optional<std::string> describe_frame_end(const FrameTable& table) {
+  std::optional<std::string> first = table.property("frame_end");
+  const auto last = std::find_if(table.marks.rbegin(), table.marks.rend(),
+                                 [](const Remark& mark) { return mark.text.starts_with(layer::frame_end_mark); });
+  if (!first || last == table.marks.rend()) return first;
+  return fmt::format("{} from {:.2f} s on, and at first {}", last->text.substr(layer::frame_end_mark.size()),
+                     last->time_s, *first);
 }
 
 }  // namespace
@@ -108,7 +119,7 @@ Properties Figures::lines() const {
   for (const char* key : {"application", "scene", "particles", "device", "handoff"}) {
     if (const auto value = table.property(key)) lines.emplace_back(key, *value);
   }
-  if (const auto end = table.property("frame_end")) lines.emplace_back("frames end at", *end);
+  if (const auto end = describe_frame_end(table)) lines.emplace_back("frames end at", *end);
   const bool frameless = table.recorded && !table.has_frame_times();
   lines.emplace_back(
       "frames", fmt::format("{} in {:.2f} s", frameless ? "none found" : with_commas(pacing.frames), length.count()));
@@ -137,9 +148,10 @@ Json Figures::json() const {
             {"time_spent", to_json(time_spent)},
             {"file", table.path},
             {"tool", table.tool}};
-  for (const char* key : {"application", "scene", "device", "handoff", "frame_end"}) {
+  for (const char* key : {"application", "scene", "device", "handoff"}) {
     if (const auto value = table.property(key)) json[key] = *value;
   }
+  if (const auto end = describe_frame_end(table)) json["frame_end"] = *end;
   if (const auto count = parse_number(table.property("particles").value_or("")); count >= 0.0 && count < 1e18) {
     json["particles"] = static_cast<std::uint64_t>(*count);
   }

@@ -5,7 +5,7 @@
 
 #include <substep/error.hpp>
 
-#include <fmt/chrono.h>
+#include <fmt/format.h>
 
 namespace substep::app {
 namespace {
@@ -18,7 +18,7 @@ constexpr std::size_t most_closing = 4;  // Each holds a thread and its frames, 
 
 // A file that is still being made is not there yet, so names within one second are counted too.
 std::string Recording::unused_stem() {
-  const std::string time = fmt::format("substep-{:%Y%m%d-%H%M%S}", local_time_now());
+  const std::string time = capture_stem(local_time_now());
   if (std::exchange(last_stem_, time) != time) copies_ = 0;
   for (std::error_code ignored;;) {
     std::string stem = ++copies_ == 1 ? time : fmt::format("{}_{}", time, copies_);

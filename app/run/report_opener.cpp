@@ -1,17 +1,14 @@
 #include "run/report_opener.hpp"
 
 #include "base/output_file.hpp"
+#include "common/spawn.hpp"
 #include "report/figures.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include <array>
-#include <csignal>
 #include <ostream>
+#include <system_error>
 
 namespace substep::app {
 namespace {
@@ -23,27 +20,6 @@ std::filesystem::path unused_page_beside(const std::filesystem::path& capture) {
   for (int number = 2; std::filesystem::exists(page, ignored); ++number)
     page.replace_filename(fmt::format("{}-{}.html", capture.stem().string(), number));
   return page;
-}
-
-// The browser gets none of our streams, since standard output may be JSON, and a process group of its own, so that
-// Ctrl-C leaves it open. Returns a value of errno.
-int start_xdg_open(std::string page, pid_t& process) {
-  std::string program = "xdg-open";
-  const std::array<char*, 3> arguments{program.data(), page.data(), nullptr};
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
-    posix_spawn_file_actions_addopen(&files, stream, "/dev/null", O_RDWR, 0);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t all_signals;
-  sigfillset(&all_signals);
-  posix_spawnattr_setsigdefault(&attributes, &all_signals);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
-  const int error = posix_spawnp(&process, program.c_str(), &files, &attributes, arguments.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&files);
-  return error;
 }
 
 }  // namespace
@@ -64,7 +40,16 @@ ReportOpener::Page ReportOpener::write_and_show(Page page) {
     page.path = unused_page_beside(page.capture);
     write_file(page.path, [&](std::ostream& out) { out << html_report(captures, std::nullopt); });
   }
-  page.error = start_xdg_open(page.path.string(), page.opener);
+  try {
+    // The browser gets none of our streams, since standard output may be JSON.
+    page.opener = spawn({.words = {"xdg-open", page.path.string()},
+                         .input = Spawn::nowhere,
+                         .output = Spawn::nowhere,
+                         .spared_ctrl_c = true,
+                         .default_signals = true});
+  } catch (const std::system_error& error) {
+    page.error = error.code().value();
+  }
   return page;
 }
 

@@ -2,7 +2,7 @@
 #include "run/run_state.hpp"
 #include "telemetry/shared_gpu_marks.hpp"
 
-#include <fmt/chrono.h>
+#include <fmt/format.h>
 
 namespace substep::app {
 
@@ -13,7 +13,7 @@ Properties RunState::properties() const {
   const sim::Scene& scene = simulation.scene();
   Properties properties{
       {"substep", SUBSTEP_VERSION},
-      {"started", fmt::format("{:%Y-%m-%dT%H:%M:%S%z}", local_time_now())},
+      {"started", iso_time(local_time_now())},
       {"device", device.name},
       {"driver", device.platform + " " + device.driver},
       {"renderer", interop.gl_renderer()},

@@ -1,17 +1,18 @@
 #include "view/video_encoder.hpp"
 
 #include "base/text.hpp"
+#include "common/spawn.hpp"
 
 #include <substep/error.hpp>
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <sstream>
+#include <system_error>
 
 namespace substep::app {
 namespace {
@@ -47,26 +48,6 @@ std::vector<std::string> split_at(const std::string& text, char separator) {
   return pieces;
 }
 
-// ffmpeg gets a process group of its own, so that Ctrl-C leaves it to finish the file.
-int spawn(const std::filesystem::path& program, std::vector<std::string> words, int input, int output) {
-  std::vector<char*> arguments(words.size() + 1);
-  std::transform(words.begin(), words.end(), arguments.begin(), [](std::string& word) { return word.data(); });
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
-  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) posix_spawn_file_actions_adddup2(&files, output, stream);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  pid_t process = 0;
-  const int error = posix_spawn(&process, program.c_str(), &files, &attributes, arguments.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&files);
-  if (error != 0)
-    throw Error(fmt::format("cannot start {}: {}", program.string(), std::generic_category().message(error)));
-  return process;
-}
-
 }  // namespace
 
 std::filesystem::path find_ffmpeg() {
@@ -90,7 +71,14 @@ VideoEncoder::VideoEncoder(std::string path, render::Size size, Hertz rate) : pa
       split_at(fmt::format(ffmpeg_input, size.width, size.height, rate.value, output), ' ');
   words.push_back(
       fmt::format("file:{}", draft_.path().string()));  // So that no name is taken for an option or an address.
-  process_ = spawn(program, std::move(words), ends[0], fileno(ffmpeg_output_.get()));
+  words.front() = program.string();
+  try {
+    // Ctrl-C must leave it to finish the file.
+    process_ = spawn(
+        {.words = std::move(words), .input = ends[0], .output = fileno(ffmpeg_output_.get()), .spared_ctrl_c = true});
+  } catch (const std::system_error& error) {
+    throw Error(fmt::format("cannot start {}: {}", program.string(), error.code().message()));
+  }
 }
 
 void VideoEncoder::add(const render::Image& image) {

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cmath>
+#include <utility>
 
 namespace substep::panels {
 namespace {
@@ -182,6 +183,18 @@ void draw_command(Canvas& canvas, const LaneLayout& lanes, const CommandRecord& 
                "", details);
 }
 
+// Without this, the queue would look idle between two commands that were sampled.
+void draw_unsampled(Canvas& canvas, const LaneLayout& lanes, const FrameRecord& record) {
+  const auto details = [] { return std::string("Commands that were not sampled, or a wait for a user event."); };
+  std::array<Seconds, most_queues> busy_until{};
+  for (const CommandRecord& command : record.commands) {
+    const Seconds free = std::exchange(busy_until.at(std::min(command.queue, most_queues - 1)), command.times.ended);
+    if (!command.follows_unseen || command.host_timed) continue;
+    canvas.slice(lanes.running(command.queue), std::max(free, command.times.queued), command.times.started,
+                 palette::with_alpha(palette::accent, 48), "", details);
+  }
+}
+
 void draw_frame(Canvas& canvas, const LaneLayout& lanes, const FrameRecord& record, bool selected) {
   const ImU32 colour = palette::with_alpha(record.late() ? palette::bad : palette::good, selected ? 150 : 64);
   canvas.slice(0, record.frame_time ? Seconds(record.time - *record.frame_time) : record.begun, record.time, colour,
@@ -216,6 +229,7 @@ bool draw_lanes(const History& history, TimeWindow& window, std::optional<std::u
     const bool over = std::max(record.time, record.commands.empty() ? Seconds{} : record.commands.back().times.ended) <
                       window.end - window.length;
     if (over || record.begun - record.frame_time.value_or(record.period) > window.end) continue;
+    draw_unsampled(canvas, lanes, record);
     for (const CommandRecord& command : record.commands) draw_command(canvas, lanes, command);
     draw_frame(canvas, lanes, record, record.frame == selected);
   }

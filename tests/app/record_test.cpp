@@ -50,11 +50,12 @@ TEST(Record, CountsEveryCommandAndLeavesNoObjectBehind) {
   const RecordedRun run(subject("frames"), {"--trace", folder / "run.json", "--html", folder / "run.html"}, "",
                         {{"SUBSTEP_TEST_COUNTS", folder / "counts.json"}});
   EXPECT_EQ(run.result.status, 0);
-  EXPECT_EQ(run.result.out, "100000\n");
+  EXPECT_EQ(run.result.out, "101000\n");
   EXPECT_THAT(run.result.err, HasSubstr("Verdict"));
   EXPECT_EQ(run.report["frames"], 21);
   EXPECT_EQ(run.report["properties"]["frame_end"], "a blocking read");
-  EXPECT_EQ(run.command("add")["count"], 100'000);
+  EXPECT_EQ(run.command("add")["count"], 101'001);
+  EXPECT_EQ(run.command("add")["failed"], 1);
   EXPECT_GT(run.command("add")["unsampled"], 0);
   EXPECT_EQ(run.command("clEnqueueReadBuffer")["bytes"], 4);
   EXPECT_THAT(nlohmann::json::parse(read_file(folder / "run.json")).dump(), HasSubstr("Host waits"));

@@ -57,6 +57,13 @@ TEST(ReportVerdict, AStrayOrTwoIsWellAndOneLateFrameInTwentyIsNot) {
   EXPECT_EQ(with_late(0, 2, 28)["verdict"]["cause"], "driver-outlier");
 }
 
+TEST(ReportVerdict, SaysWhereFramesEndedLast) {
+  MadeCapture capture("mark", "# frame_end: clFinish\n");
+  EXPECT_EQ(capture.add(10, 20, "").json()["frame_end"], "clFinish");
+  EXPECT_EQ(capture.add(1, 20, "frames now end at the swap").json()["frame_end"],
+            "the swap from 1.22 s on, and at first clFinish");
+}
+
 TEST(ReportVerdict, LeadsTheTextAndRanksCausesByTimeLost) {
   MadeCapture capture("steps,cause,why");
   capture.add(50, 20, "4,,").add(20, 25, "4,drawing,Slow drawing.");

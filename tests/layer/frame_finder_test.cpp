@@ -60,6 +60,12 @@ class VirtualProgram {
     send(message);
   }
 
+  void build(Milliseconds time) {
+    const Instant begun = now_;
+    work(time);
+    send({.call_kind = HostCall::Kind::build, .begun = begun, .returned = now_});
+  }
+
   /// Returns at the next refresh of a display at 60 Hz.
   void swap() {
     Message message{.could_end = FrameEnd::swap, .call_kind = HostCall::Kind::swap, .thread = 1, .begun = now_};
@@ -158,6 +164,16 @@ TEST(FrameFinding, PassesOverTheCallsOfASetUpBeforeFramesOfSeconds) {
   });
   EXPECT_EQ(timed_frames(program.finish()), 2);
   EXPECT_EQ(program.frame_end(), FrameEnd::read);
+}
+
+TEST(FrameFinding, WaitsForTheSwapOfAProgramThatIsStillBuilding) {
+  VirtualProgram program;
+  program.repeat(4, [&] {
+    program.build(600ms);
+    program.repeat(5, [&] { program.launch("measure", 1ms), program.call(FrameEnd::finish); });
+  });
+  program.repeat(10, [&] { program.launch("step", 1ms), program.swap(); });
+  EXPECT_EQ(timed_frames(program.finish()), 9);
 }
 
 TEST(FrameFinding, ChangesWhenTheProgramDoesAndSaysSo) {

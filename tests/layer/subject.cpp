@@ -95,6 +95,10 @@ struct Counter {
 void frames() {
   const Counter counter;
   counter.run_frames(20, 5000);
+  counter.add(1000);  // Amid these, the layer is at its least watchful.
+  const size_t uneven_group = 7;
+  const size_t items = 1;
+  clEnqueueNDRangeKernel(counter.queue, counter.kernel, 1, nullptr, &items, &uneven_group, 0, nullptr, nullptr);
   counter.print();
 }
 

@@ -1,5 +1,6 @@
 // The layer's functions: each tells the Tracker what the program asked for, and passes the call on.
 
+#include "layer/inside/platform.hpp"
 #include "layer/inside/tracker.hpp"
 
 #include <cstring>
@@ -23,6 +24,17 @@ bool was_accepted(const void* mapping) {
 
 template <auto function, typename... Arguments>
 auto pass_enqueue(const Command& command, cl_command_queue queue, Arguments... arguments) {
+  if (Shortcut* shortcut = Tracker::shortcut_for(queue, command)) {
+    if (const Ticks begun = read_ticks(); shortcut->is_open(begun)) {
+      const auto result = (below.*function)(queue, arguments...);
+      if (was_accepted(result)) {
+        shortcut->add(begun, read_ticks());
+      } else {
+        Tracker::Enqueue(queue, command, nullptr).finish(false);
+      }
+      return result;
+    }
+  }
   std::tuple all{queue, arguments...};
   Tracker::Enqueue enqueue(queue, command, std::get<cl_event*>(all));
   std::get<cl_event*>(all) = enqueue.event();

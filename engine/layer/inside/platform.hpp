@@ -1,6 +1,8 @@
 #pragma once
 
-// What the layer needs of the operating system.
+// What the layer needs of the operating system and the processor.
+
+#include "layer/inside/shortcut.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -14,5 +16,13 @@ namespace substep::layer {
 [[nodiscard]] std::uint32_t thread_id();
 /// Has `action` called in the child after each fork.
 void call_after_fork(void (*action)());
+
+[[nodiscard]] inline Ticks read_ticks() {
+#if defined(__x86_64__)
+  return __builtin_ia32_rdtsc();
+#else
+  return static_cast<Ticks>(std::chrono::steady_clock::now().time_since_epoch().count());
+#endif
+}
 
 }  // namespace substep::layer

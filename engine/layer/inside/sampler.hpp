@@ -28,6 +28,8 @@ class Sampler {
   struct Series {
     double saved_events = most_saved_events;
     std::optional<Instant> last_seen;
+    double unasked = 0.0;  ///< Commands since the last one that was asked about.
+    bool is_stream = false;
   };
 
   /// `cost` is the device time that such a command takes, or 0 if that is not known.
@@ -38,8 +40,10 @@ class Sampler {
     }
     if (!series.last_seen || *series.last_seen < count_begun_) ++active_;
     const Milliseconds passed = now - std::exchange(series.last_seen, now).value_or(now);
-    const Milliseconds earned = std::max(cost, passed / std::max({active_, active_before_, 1}));
-    const double rate = (earned < stream_interval ? stream_earnings : 1.0) / event_price.count();
+    const double commands = std::exchange(series.unasked, 0.0) + 1.0;
+    const Milliseconds earned = std::max(commands * cost, passed / std::max({active_, active_before_, 1}));
+    series.is_stream = earned < commands * stream_interval;
+    const double rate = (series.is_stream ? stream_earnings : 1.0) / event_price.count();
     series.saved_events = std::min(series.saved_events + rate * earned.count(), most_saved_events);
     if (series.saved_events < 1.0) return false;
     // With a fixed price, a loop whose launches differ by their place in it could have the same one timed each turn.

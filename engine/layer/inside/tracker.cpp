@@ -83,7 +83,10 @@ Tracker& Tracker::instance() {
   if (existing() == nullptr) process_tracker = new Tracker;
   static std::once_flag once;
   std::call_once(once, [] {
-    call_after_fork([] { process_tracker = nullptr; });  // The child needs a ring of its own.
+    call_after_fork([] {  // The child needs a ring of its own.
+      process_tracker = nullptr;
+      forget_shortcuts();
+    });
     // The driver may be gone by then, so this only reports what is already known.
     std::atexit([] {
       Tracker* tracker = existing();
@@ -107,6 +110,8 @@ Tracker::Enqueue::Enqueue(cl_command_queue queue, const Command& command, cl_eve
   series_ = &tracker_.series_of(lock, *queue_, command);
   const std::optional<Milliseconds> pace =
       command.blocks_as == FrameEnd::none ? tracker_.channel_.pace() : std::nullopt;
+  if (pace) tracker_.settle_shortcuts();
+  tracker_.settle_shortcut(*queue_, *series_);
   if (pace && queue_->pending.must_hold(series_->expected(), *pace)) tracker_.hold(lock, *queue_, *series_);
   begun_ = host_now();
   const bool sampled = tracker_.sampler_.should_time(series_->sampling, series_->cost.value_or(Milliseconds{}), begun_);
@@ -122,21 +127,16 @@ void Tracker::Enqueue::finish(bool accepted) {
   if (timed_event != nullptr && programs_event_ != nullptr) below.clRetainEvent(timed_event);
 
   Lock lock(tracker_.mutex_);
-  const std::uint64_t sequence = queue_->commands++;
-  if (accepted) queue_->pending.add(series_->expected(), begun_);
   if (accepted && timed_event == nullptr) {
-    Message& untimed = series_->untimed;
-    if (untimed.count++ == 0) tracker_.unreported_.push_back(series_);
-    untimed.bytes += command_.bytes;
-    untimed.in_calls += returned - begun_;
-    tracker_.set_ends_untimed(*queue_, true);
+    tracker_.add_untimed(*queue_, *series_, 1, command_.bytes, returned - begun_, begun_);
+    tracker_.open_shortcut(*queue_, *series_, command_, returned);
   } else {
     tracker_.report_untimed();
     Message message = series_->untimed;
     message.kind = accepted ? Message::Kind::enqueued : Message::Kind::group;
     message.outcome = accepted ? Message::Outcome::complete : Message::Outcome::failed;
     message.follows_unseen = tracker_.queues_ending_untimed_ > 0 || !tracker_.unset_user_events_.empty();
-    message.sequence = sequence;
+    message.sequence = queue_->commands++;
     message.count = 1;
     message.items = command_.items;
     message.bytes = command_.bytes;
@@ -146,7 +146,8 @@ void Tracker::Enqueue::finish(bool accepted) {
     tracker_.channel_.send(message);
   }
   if (timed_event != nullptr) {
-    queue_->timed.push_back({timed_event, series_, sequence});
+    queue_->timed.push_back({timed_event, series_, queue_->commands - 1});
+    queue_->pending.add(series_->expected(), begun_);
     queue_->pending.mark(returned);
     ++tracker_.timed_commands_;
     tracker_.set_ends_untimed(*queue_, false);
@@ -194,6 +195,8 @@ cl_int Tracker::release_queue(cl_command_queue handle) {
   queues_.erase(found);
   collect(lock, *queue);
   report_untimed();
+  std::erase_if(shortcuts_, [&](const auto& entry) { return entry.first == queue.get(); });
+  forget_shortcuts();
   set_ends_untimed(*queue, false);
   channel_.send({.kind = Message::Kind::finished, .outcome = Message::Outcome::unknown, .queue = queue->number});
   timed_commands_ -= queue->timed.size();
@@ -209,7 +212,7 @@ AskedProperties Tracker::asked_of(cl_command_queue handle) {
 
 void Tracker::forget_kernel(cl_kernel kernel) {
   const std::lock_guard lock(mutex_);
-  kernel_names_.erase(kernel);
+  if (kernel_names_.erase(kernel) > 0) forget_shortcuts();
 }
 
 void Tracker::note_user_event(cl_event event, bool unset) {
@@ -233,6 +236,7 @@ void Tracker::add_call(const Call& call) {
   message.set_name(call.function);
 
   Lock lock(mutex_);
+  settle_shortcuts();
   if (const auto found = queues_.find(call.drained); found != queues_.end()) {
     found->second->pending.drain();
     set_ends_untimed(*found->second, false);
@@ -366,7 +370,20 @@ void Tracker::set_ends_untimed(Queue& queue, bool value) {
   queues_ending_untimed_ = value ? queues_ending_untimed_ + 1 : queues_ending_untimed_ - 1;
 }
 
+void Tracker::add_untimed(Queue& queue, Series& series, std::uint64_t count, std::uint64_t bytes, Milliseconds in_calls,
+                          Instant now) {
+  if (series.untimed.count == 0) unreported_.push_back(&series);
+  series.untimed.count += count;
+  series.untimed.bytes += bytes;
+  series.untimed.in_calls += in_calls;
+  queue.commands += count;
+  const std::optional<Milliseconds> each = series.expected();
+  queue.pending.add(each ? std::optional(*each * static_cast<double>(count)) : std::nullopt, now);
+  set_ends_untimed(queue, true);
+}
+
 void Tracker::report_untimed() {
+  settle_shortcuts();
   for (Series* series : unreported_) {
     Message& untimed = series->untimed;
     channel_.send(untimed);

@@ -4,6 +4,7 @@
 #include "layer/inside/driver.hpp"
 #include "layer/inside/pending_work.hpp"
 #include "layer/inside/sampler.hpp"
+#include "layer/inside/shortcut.hpp"
 
 #include <map>
 #include <memory>
@@ -43,6 +44,9 @@ class Tracker {
   [[nodiscard]] static Tracker& instance();
   /// Null in a process that has not used OpenCL.
   [[nodiscard]] static Tracker* existing();
+
+  /// The way past the Tracker that this thread last found for such a command, if any. It takes no lock.
+  [[nodiscard]] static Shortcut* shortcut_for(cl_command_queue queue, const Command& command);
 
   /// One enqueue, from before the driver's function until after it.
   class Enqueue {
@@ -95,6 +99,8 @@ class Tracker {
     Sampler::Series sampling;
     std::optional<Milliseconds> cost;  ///< From timestamps.
     bool has_finished = false;
+    Shortcut shortcut;
+    bool has_shortcut = false;
 
     /// As PendingWork takes it. A driver with no timestamps keeps the guess, which PendingWork then scales.
     [[nodiscard]] std::optional<Milliseconds> expected() const {
@@ -129,6 +135,8 @@ class Tracker {
   using Lock = std::unique_lock<std::mutex>;
 
   Tracker() = default;
+  /// A handle may come to stand for something else, so no thread may go on with a shortcut that it knows.
+  static void forget_shortcuts();
 
   // These are called with the mutex held. Those that take the lock let go of it for a time.
   [[nodiscard]] Queue* find_queue(Lock& lock, cl_command_queue handle);
@@ -137,6 +145,12 @@ class Tracker {
   void collect(Lock& lock, Queue& queue);
   void hold(Lock& lock, Queue& queue, const Series& series);
   void for_each_queue(Lock& lock, void (*action)(Tracker&, Lock&, Queue&));
+  void add_untimed(Queue& queue, Series& series, std::uint64_t count, std::uint64_t bytes, Milliseconds in_calls,
+                   Instant now);
+  void open_shortcut(Queue& queue, Series& series, const Command& command, Instant now);
+  /// Counts the launches that have taken a shortcut.
+  void settle_shortcut(Queue& queue, Series& series);
+  void settle_shortcuts();
   void set_ends_untimed(Queue& queue, bool value);
   void report_untimed();
 
@@ -148,6 +162,8 @@ class Tracker {
   std::set<std::string> names_;
   std::set<cl_event> unset_user_events_;
   std::vector<Series*> unreported_;
+  std::vector<std::pair<Queue*, Series*>> shortcuts_;
+  TickRate tick_rate_;
   std::size_t queues_ending_untimed_ = 0;
   std::size_t timed_commands_ = 0;  ///< That have not been collected.
   std::uint32_t queues_made_ = 0;

@@ -7,7 +7,8 @@
 namespace substep::layer {
 namespace {
 
-// The first choice waits this long from the first blocking call, by when most programs have left their set-up.
+// The first choice waits this long from the first blocking call after a build, by when most programs have left their
+// set-up.
 constexpr Seconds first_search_time{1.0};
 // The choice is made again once its call has stayed away for this long, and for several frames' time.
 constexpr Seconds least_absence{2.0};
@@ -80,7 +81,9 @@ void FrameFinder::release(std::optional<Instant> frame_ended) {
 void FrameFinder::follow(const Message& message) {
   held_.push_back(message);
   if (is_work(message)) ++work_;
-  if (message.kind != Message::Kind::call || message.could_end == FrameEnd::none) return;
+  if (message.kind != Message::Kind::call) return;
+  if (message.call_kind == HostCall::Kind::build && !rule_) searching_since_.reset();  // It is still setting up.
+  if (message.could_end == FrameEnd::none) return;
   if (const Turns before = turns_; rule_ && rule_->covers(message) && count_turn(turns_, message)) {
     last_frame_time_ = before.count > 0 ? turns_.last - before.last : Milliseconds{};
     return release(message.returned);

@@ -1,7 +1,5 @@
 #include "layer/outside/message_reader.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 namespace substep::layer {
@@ -22,7 +20,7 @@ MessageReader::MessageReader(Hertz rate, std::optional<FrameEnd> frame_end)
                      frames_.end_frame(time - origin_.value_or(time),
                                        is_frame ? RecordedFrames::Ending::frame : RecordedFrames::Ending::only_a_row);
                    },
-               .changed = [this](FrameEnd end) { frames_.mark(fmt::format("frames now end at {}", describe(end))); }}),
+               .changed = [this](FrameEnd end) { frames_.mark(std::string(frame_end_mark).append(describe(end))); }}),
       frames_(rate, true) {}
 
 void MessageReader::add(const Message& message) {

@@ -14,6 +14,9 @@ enum class FrameEnd : std::uint8_t { swap, read, map, finish, wait, write, flush
 inline constexpr std::array<std::string_view, 7> frame_end_names{"swap", "read",  "map",  "finish",
                                                                  "wait", "write", "flush"};
 
+/// Starts the mark of a frame from which on they end elsewhere. What `describe` gives follows it.
+inline constexpr std::string_view frame_end_mark = "frames now end at ";
+
 /// Such as "a blocking read".
 [[nodiscard]] inline std::string_view describe(FrameEnd end) {
   constexpr std::array<std::string_view, 8> phrases{"the swap", "a blocking read",    "a blocking map",
