@@ -15,6 +15,7 @@
 #include <algorithm>
 #include <span>
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the analyser loses track of a std::function within CLI11.
 namespace substep::app {
 namespace {
 
@@ -435,3 +436,4 @@ std::optional<Command> parse_command_line(std::vector<std::string> arguments) {
 }
 
 }  // namespace substep::app
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)

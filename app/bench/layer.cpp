@@ -111,17 +111,17 @@ void execute(const LaunchLoopCommand& command) {
     spin.set_rounds(command.rounds);
     const auto frame = [&] {
       const Instant until = host_now() + Hertz{60.0}.period();
-      double launches = 0.0;
-      for (; command.by_clock ? host_now() < until : launches < 1000.0; ++launches) spin.run();
+      int launches = 0;
+      for (; command.by_clock ? host_now() < until : launches < 1000; ++launches) spin.run();
       spin.read();
       return launches;
     };
     spin.run();  // The first launch may compile.
     spin.read();
     const Instant begun = host_now();
-    double frames = 0.0;
+    int frames = 0;
     double launches = 0.0;
-    for (; frames == 0.0 || host_now() - begun < command.seconds; ++frames) launches += frame();
+    for (; frames == 0 || host_now() - begun < command.seconds; ++frames) launches += frame();
     const Milliseconds time = host_now() - begun;
     print_json({{"launches_per_s", launches / Seconds(time).count()}, {"frame_ms", time.count() / frames}});
   });

@@ -17,6 +17,7 @@ namespace {
 
 std::vector<UsedFile> files_used_by(const sim::Scene& scene, const SceneOptions& options) {
   std::vector<UsedFile> files;
+  files.reserve(scene.files.size());
   for (const std::filesystem::path& file : scene.files) {
     files.push_back({file, files.empty()             ? "the scene itself"
                            : sim::is_mesh_file(file) ? "one of the scene's meshes"

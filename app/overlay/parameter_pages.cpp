@@ -80,6 +80,7 @@ void choice(const Shown& shown, const char* key, Requests& requests) {
   const sim::ParameterSpec& spec = *shown.parameters.find(key);
   const bool any = spec.key != "look.colour";
   std::vector<Option> options;
+  options.reserve(spec.words.size());
   for (const std::string& word : spec.words) options.push_back({word, "", any});
   for (const std::size_t index : any ? std::vector<std::size_t>() : colourings_of(shown)) options[index].enabled = true;
   if (const auto chosen = menu({label_of(spec), help_of(spec)}, spec.text(), options)) {

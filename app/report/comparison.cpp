@@ -91,6 +91,7 @@ Comparison::Comparison(const Figures& first, const Figures& second)
 
 std::vector<Row> Comparison::rows() const {
   std::vector<Row> rows;
+  rows.reserve(measures.size());
   for (const Measure& measure : measures) {
     rows.push_back({{"measure", measure.key},
                     {"first", measure.first},

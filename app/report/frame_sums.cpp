@@ -4,7 +4,7 @@
 
 namespace substep::app {
 
-FrameSums::FrameSums(FrameRange frames) {
+FrameSums::FrameSums(const FrameRange& frames) {
   for (const TableFrame& frame : frames) add(frame);
 }
 
@@ -30,7 +30,7 @@ void FrameSums::add(const TableFrame& frame) {
 
 // From the end of one step to the end of a later one, so that a long step that is partly outside does not count.
 // Nor does a frame whose device time holds a stall.
-std::optional<Milliseconds> cost_per_step(const FrameTable& table, FrameRange frames) {
+std::optional<Milliseconds> cost_per_step(const FrameTable& table, const FrameRange& frames) {
   const auto usable = [](const TableFrame& frame) { return !std::isnan(frame.sim_ms) && !std::isnan(frame.steps); };
   // The first step to end in the range began where the one before it ended.
   auto at = frames.begin();

@@ -34,7 +34,7 @@ struct CauseTotal {
 /// Counts and means over some of a capture's frames.
 struct FrameSums {
   FrameSums() = default;
-  explicit FrameSums(FrameRange frames);
+  explicit FrameSums(const FrameRange& frames);
   void add(const TableFrame& frame);
 
   KnownMean frame_ms;
@@ -53,7 +53,7 @@ struct FrameSums {
 };
 
 /// Device time for one step, from those steps that ended in `frames`.
-[[nodiscard]] std::optional<Milliseconds> cost_per_step(const FrameTable& table, FrameRange frames);
+[[nodiscard]] std::optional<Milliseconds> cost_per_step(const FrameTable& table, const FrameRange& frames);
 
 /// Such as "8.20 ms" or "2.50 s".
 [[nodiscard]] std::string describe_duration(Milliseconds time);

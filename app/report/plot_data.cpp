@@ -50,7 +50,7 @@ std::vector<PageColumn> page_columns(const FrameTable& table) {
 }
 
 // The frames of `group` at which a plotted value is highest, and the shortest.
-std::set<std::ptrdiff_t> extremes_in(FrameRange group, const std::vector<PageColumn>& columns) {
+std::set<std::ptrdiff_t> extremes_in(const FrameRange& group, const std::vector<PageColumn>& columns) {
   std::set<std::ptrdiff_t> places;
   const auto add_highest = [&](auto value) {
     const auto lower = [&](const TableFrame& a, const TableFrame& b) {

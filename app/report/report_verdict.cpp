@@ -68,7 +68,7 @@ bool only_strays(std::uint64_t late_frames, Milliseconds lost, const FrameSums& 
              std::min<Milliseconds>(stray_time + stray_time_share * all.length(), largest_stray_share * all.length());
 }
 
-double median_frame_ms(FrameRange frames) {
+double median_frame_ms(const FrameRange& frames) {
   std::vector<double> times;
   for (const TableFrame& frame : frames) {
     if (!std::isnan(frame.frame_ms)) times.push_back(frame.frame_ms);
@@ -77,7 +77,7 @@ double median_frame_ms(FrameRange frames) {
 }
 
 // A frame in which kernels are compiled can outlast the warm-up, and would outweigh a real fault in all the others.
-FrameRange without_slow_start(const FrameTable& table, FrameRange frames) {
+FrameRange without_slow_start(const FrameTable& table, const FrameRange& frames) {
   const auto first = std::find_if(frames.begin(), frames.end(), [](const TableFrame& f) { return f.frame_ms >= 0.0; });
   if (table.tool != "substep" || first == frames.end()) return frames;
   const Milliseconds time{first->frame_ms};
@@ -89,7 +89,7 @@ FrameRange without_slow_start(const FrameTable& table, FrameRange frames) {
 }
 
 // The sentence of the frame of median length among those that were late for `cause`. It ends in advice.
-std::string typical_explanation(const FrameTable& table, FrameRange frames, Cause cause) {
+std::string typical_explanation(const FrameTable& table, const FrameRange& frames, Cause cause) {
   std::vector<const Remark*> late;
   if (const auto found = table.explanations.find(cause); found != table.explanations.end()) {
     for (const Remark& remark : found->second.kept) {
@@ -105,7 +105,7 @@ std::string typical_explanation(const FrameTable& table, FrameRange frames, Caus
   return text.starts_with(opening) ? "A typical one " + text.substr(opening.size()) : text;
 }
 
-ReportVerdict on_late_frames(const FrameTable& table, FrameRange frames, const FrameSums& sums) {
+ReportVerdict on_late_frames(const FrameTable& table, const FrameRange& frames, const FrameSums& sums) {
   if (sums.causes.empty()) {
     return {Cause::unknown,
             fmt::format("{} against a target of {}, and lost {}. This capture does not say why; for an OpenCL program, "
@@ -130,7 +130,7 @@ ReportVerdict on_punctual_frames(const FrameSums& sums) {
                                    count_of_late(sums), percent_of(sums.lost.count(), sums.length().count()))};
 }
 
-ReportVerdict without_target(FrameRange frames, const FrameSums& sums) {
+ReportVerdict without_target(const FrameRange& frames, const FrameSums& sums) {
   const double median = median_frame_ms(frames);
   std::uint64_t hitches = 0;
   Milliseconds lost{};
@@ -188,7 +188,8 @@ std::string effect_of_sharing(const FrameTable& table, const FrameSums& shared, 
 }
 
 // The Pacer answers another program with fewer steps, so this can be the verdict though no frame is late.
-ReportVerdict with_sharing(ReportVerdict verdict, const FrameTable& table, FrameRange frames, const FrameSums& sums) {
+ReportVerdict with_sharing(ReportVerdict verdict, const FrameTable& table, const FrameRange& frames,
+                           const FrameSums& sums) {
   FrameSums shared;
   FrameSums alone;
   for (const TableFrame& frame : frames) (frame.gpu_shared ? shared : alone).add(frame);
@@ -217,7 +218,7 @@ std::string failures_in(const FrameTable& table) {
   return fmt::format(" {} commands failed, such as '{}'.", as_text({"", failed}), excerpt(first->name));
 }
 
-ReportVerdict on_frames(const FrameTable& table, FrameRange frames, const FrameSums& sums, Seconds length) {
+ReportVerdict on_frames(const FrameTable& table, const FrameRange& frames, const FrameSums& sums, Seconds length) {
   if (sums.frame_ms.count() == 0) return without_frames(table, sums, length);
   if (sums.target_ms.count() == 0 && sums.late_frames == 0) return without_target(frames, sums);
   return only_strays(sums.late_frames, sums.lost, sums) ? on_punctual_frames(sums)
@@ -226,7 +227,7 @@ ReportVerdict on_frames(const FrameTable& table, FrameRange frames, const FrameS
 
 }  // namespace
 
-ReportVerdict verdict_on(const FrameTable& table, FrameRange judged, Seconds length) {
+ReportVerdict verdict_on(const FrameTable& table, const FrameRange& judged, Seconds length) {
   if (FrameSums(judged).frame_ms.count() < fewest_judged_frames) judged = table.between(-HUGE_VAL);
   const FrameRange frames = without_slow_start(table, judged);
   const FrameSums sums(frames);

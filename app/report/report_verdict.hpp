@@ -13,6 +13,6 @@ struct ReportVerdict {
 };
 
 /// `judged` are the frames after the warm-up, and `length` is that of the whole capture.
-[[nodiscard]] ReportVerdict verdict_on(const FrameTable& table, FrameRange judged, Seconds length);
+[[nodiscard]] ReportVerdict verdict_on(const FrameTable& table, const FrameRange& judged, Seconds length);
 
 }  // namespace substep::app

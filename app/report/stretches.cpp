@@ -39,7 +39,7 @@ void add_setting(std::vector<SettingChange>& changes, double moment_s, std::stri
   if (change.settings.size() < most_settings_in_change) change.settings.emplace_back(mark);
 }
 
-Row stretch_row(const FrameTable& table, FrameRange frames, std::string after) {
+Row stretch_row(const FrameTable& table, const FrameRange& frames, std::string after) {
   const FrameSums sums(frames);
   std::vector<double> times;
   std::vector<double> latencies;

@@ -55,7 +55,7 @@ const std::vector<FramePart>& frame_parts(const FrameTable& table) {
   return table.recorded ? recorded : paced;
 }
 
-TimeSpent time_spent_in(const FrameTable& table, FrameRange frames) {
+TimeSpent time_spent_in(const FrameTable& table, const FrameRange& frames) {
   const auto means_of = [&](const FramePart& part) {
     KnownMean all;
     KnownMean late;

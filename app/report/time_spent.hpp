@@ -35,7 +35,7 @@ struct TimeSpent {
   [[nodiscard]] std::vector<Row> rows() const;
 };
 
-[[nodiscard]] TimeSpent time_spent_in(const FrameTable& table, FrameRange frames);
+[[nodiscard]] TimeSpent time_spent_in(const FrameTable& table, const FrameRange& frames);
 [[nodiscard]] Json to_json(const TimeSpent& spent);
 
 }  // namespace substep::app

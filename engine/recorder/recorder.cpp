@@ -164,7 +164,8 @@ void Recorder::add(std::string_view name, cl_event event, std::uint64_t bytes, s
   CommandRecord record{.name = std::string(name.substr(0, longest_name)), .queue = s.queue_of(event), .bytes = bytes};
   if (called) record.call = {*called - s.origin, added - s.origin};
   const std::uint64_t sequence = s.queues[record.queue].commands++;
-  State::Pending command{cl::Event(event), std::move(record), {called, added}, sequence};
+  State::Pending command{.record = std::move(record), .host = {called, added}, .sequence = sequence};
+  command.event() = event;
   if (s.has_frames) {
     if (s.pending.size() >= most_held) s.collect_finished();
     return s.place_in_frame(std::move(command));

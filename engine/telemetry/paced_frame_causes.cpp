@@ -47,7 +47,7 @@ Milliseconds overrun_of(const BatchSpan& batch, Loop loop) {
 // not comparable.
 template <typename Measure>
 bool lasts(std::span<const BatchSpan> around, const BatchSpan& batch, double own, Measure measure) {
-  const auto shared = [&](auto first, auto last) {
+  const auto shared = [&](const auto& first, const auto& last) {
     const auto other = std::find_if(first, last, [&](const BatchSpan& b) { return measure(b).has_value(); });
     return other != last && shares_delay(own, measure(*other).value_or(0.0));
   };

@@ -19,7 +19,7 @@ std::optional<fs::path> set_aside(const fs::path& path) {
   const fs::path file = fs::is_symlink(path, error) ? fs::weakly_canonical(path, error) : path;
   if (!fs::is_regular_file(file, error) || fs::file_size(file, error) == 0) return std::nullopt;
   for (int number = 1;; ++number) {
-    const fs::path other = fs::path(file).replace_extension(fmt::format("{}{}", number, file.extension().string()));
+    fs::path other = fs::path(file).replace_extension(fmt::format("{}{}", number, file.extension().string()));
     if (fs::exists(fs::symlink_status(other, error))) continue;
     fs::rename(file, other, error);
     if (!error) return other;
@@ -52,7 +52,7 @@ std::optional<std::string> GrowingFile::append(std::string text) {
     return std::nullopt;
   }
 
-  const std::string reason = system_reason();
+  std::string reason = system_reason();
   file_.clear();
   if (seekable_) {
     const std::string ending = size_ > 0 ? tail_ : "";

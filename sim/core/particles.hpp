@@ -19,7 +19,7 @@ struct Particle {
   glm::dvec3 position{};
   glm::dvec3 velocity{};
   double mass = 0.0;
-  snapshot::Look look{};
+  snapshot::Look look;
 };
 
 /// A particle's index is its identity: it never changes.

@@ -55,6 +55,7 @@ class Display {
  public:
   // Such as "queued-2 59.94", and then optionally the swap at which the window moves to a monitor of a second rate.
   explicit Display(const char* description) {
+    if (description == nullptr) std::abort();
     std::array<char, 32> kind{};
     double rate = 0.0;
     // NOLINTNEXTLINE(cert-err34-c): the tests write this text themselves.

@@ -102,7 +102,9 @@ cl_int release(cl_command_queue queue, cl_uint buffer_count, const cl_mem* buffe
 void add_reference(cl_mem buffer, int change) {
   const std::lock_guard lock(mutex);
   const auto found = shared.find(buffer);
-  if (found == shared.end() || (found->second.references += change) > 0) return;
+  if (found == shared.end()) return;
+  found->second.references += change;
+  if (found->second.references > 0) return;
   require(!found->second.acquired, "a shared buffer was destroyed while acquired");
   require(glIsBuffer(found->second.buffer) == GL_TRUE, "an OpenGL buffer went before the OpenCL buffer over it");
   shared.erase(found);
@@ -133,7 +135,7 @@ void wrap_for_sharing(cl_icd_dispatch& table) {
   table.clCreateFromGLTexture = [](cl_context context, cl_mem_flags flags, cl_GLenum target, cl_GLint level,
                                    cl_GLuint texture, cl_int* status) {
     if (faults().sharing != Sharing::absent)
-      return cl_mem(refuse(status, CL_INVALID_OPERATION));  // Only buffers are emulated.
+      return static_cast<cl_mem>(refuse(status, CL_INVALID_OPERATION));  // Only buffers are emulated.
     return below.clCreateFromGLTexture(context, flags, target, level, texture, status);
   };
   table.clEnqueueAcquireGLObjects = acquire;

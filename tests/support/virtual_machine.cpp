@@ -76,7 +76,7 @@ class VirtualMachine::Device final : public HostClock, public BatchQueue, public
 
   std::optional<DeviceTimes> poll() override {
     if (running_.empty() || running_.front().first > time) return std::nullopt;
-    const DeviceTimes times = running_.front().second;
+    DeviceTimes times = running_.front().second;
     running_.pop_front();
     return times;
   }

@@ -18,7 +18,7 @@ namespace substep::layer {
 void call_after_fork(void (*action)());
 
 [[nodiscard]] inline Ticks read_ticks() {
-#if defined(__x86_64__)
+#ifdef __x86_64__
   return __builtin_ia32_rdtsc();
 #else
   return static_cast<Ticks>(std::chrono::steady_clock::now().time_since_epoch().count());

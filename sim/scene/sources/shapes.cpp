@@ -17,7 +17,7 @@ struct ScatterSettings : Settings {
 };
 
 struct ShapeSettings : Settings {
-  std::string radius_help{};
+  std::string radius_help;
   ScatterSettings scatter = group<ScatterSettings>();
   double radius = number({.key = "particles.radius",
                           .help = radius_help,

@@ -62,6 +62,18 @@ class Settings {
   /// may be null, and both are used only while the struct is being made.
   Settings(const Parameters* values, std::vector<ParameterSpec>* declared) : values_(values), declared_(declared) {}
 
+  // These two are for members' initialisers too, but Clang 22 refuses a protected template there.
+  /// One of `spec.words`, as an enum whose values are in the order of the words.
+  template <typename Enum>
+  [[nodiscard]] Enum choice(const ParameterSpec& spec) const {
+    return static_cast<Enum>(static_cast<int>(number(spec)));
+  }
+  /// Another struct of settings, as part of this one. `first_members` are its members that are not parameters.
+  template <typename Group, typename... Members>
+  [[nodiscard]] Group group(const Members&... first_members) const {
+    return Group{*this, first_members...};
+  }
+
  protected:
   [[nodiscard]] double number(const ParameterSpec& spec) const;
   [[nodiscard]] std::uint64_t whole_number(ParameterSpec spec) const;
@@ -70,18 +82,8 @@ class Settings {
   [[nodiscard]] bool flag(ParameterSpec spec) const;
   /// One of `spec.words`.
   [[nodiscard]] std::string word(const ParameterSpec& spec) const;
-  /// The same, as an enum whose values are in the order of the words.
-  template <typename Enum>
-  [[nodiscard]] Enum choice(const ParameterSpec& spec) const {
-    return static_cast<Enum>(static_cast<int>(number(spec)));
-  }
   /// KEY.x, KEY.y and KEY.z, which a scene file may give as one array.
   [[nodiscard]] Vector3 vector(const ParameterSpec& spec, Vector3 value = {}) const;
-  /// Another struct of settings, as part of this one. `first_members` are its members that are not parameters.
-  template <typename Group, typename... Members>
-  [[nodiscard]] Group group(const Members&... first_members) const {
-    return Group{*this, first_members...};
-  }
 
  private:
   const Parameters* values_;
