@@ -38,6 +38,12 @@ if(SUBSTEP_BUILD_APP)
   add_subdirectory(examples/problems)
   include(cmake/Install.cmake)
 endif()
+if(SUBSTEP_BUILD_APP AND SUBSTEP_SANITIZE)
+  # Unoptimised code compiles quickest, but the tests spend minutes in these two: pacing in virtual time, and meshes.
+  target_compile_options(substep_engine PRIVATE -O1)
+  set_source_files_properties(sim/scene/distance_field.cpp TARGET_DIRECTORY substep_sim
+                              PROPERTIES COMPILE_OPTIONS -O1 SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 if(SUBSTEP_BUILD_APP AND SUBSTEP_PRECOMPILE_HEADERS)
   # Only headers that nearly every source reaches anyway, so that a missing #include of any other still shows.
   foreach(target substep_engine substep_sim substep_validation substep_render substep)

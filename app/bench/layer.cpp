@@ -79,9 +79,9 @@ struct LoopWay {
 
   /// Does nothing if the prefix names a program that is not installed.
   void run(const std::string& loop) {
+    const std::string line = prefix + loop + suffix + " 2>/dev/null";
     // NOLINTNEXTLINE(cert-env33-c): every word that is not fixed here has been quoted.
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> pipe(
-        popen((prefix + loop + suffix + " 2>/dev/null").c_str(), "r"), pclose);
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> pipe(popen(line.c_str(), "r"), pclose);
     if (!pipe) return;
     const Json result = Json::parse(pipe.get(), nullptr, false);
     if (!result.is_object()) return;

@@ -227,8 +227,8 @@ ReportVerdict on_frames(const FrameTable& table, const FrameRange& frames, const
 
 }  // namespace
 
-ReportVerdict verdict_on(const FrameTable& table, const FrameRange& judged, Seconds length) {
-  if (FrameSums(judged).frame_ms.count() < fewest_judged_frames) judged = table.between(-HUGE_VAL);
+ReportVerdict verdict_on(const FrameTable& table, const FrameRange& warm, Seconds length) {
+  const FrameRange judged = FrameSums(warm).frame_ms.count() < fewest_judged_frames ? table.between(-HUGE_VAL) : warm;
   const FrameRange frames = without_slow_start(table, judged);
   const FrameSums sums(frames);
   ReportVerdict verdict = on_frames(table, frames, sums, length);

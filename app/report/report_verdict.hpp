@@ -12,7 +12,7 @@ struct ReportVerdict {
   [[nodiscard]] std::string cause_name() const { return std::string(cause == Cause::none ? "none" : name(cause)); }
 };
 
-/// `judged` are the frames after the warm-up, and `length` is that of the whole capture.
-[[nodiscard]] ReportVerdict verdict_on(const FrameTable& table, const FrameRange& judged, Seconds length);
+/// `warm` are the frames after the warm-up, and `length` is that of the whole capture.
+[[nodiscard]] ReportVerdict verdict_on(const FrameTable& table, const FrameRange& warm, Seconds length);
 
 }  // namespace substep::app

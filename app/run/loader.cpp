@@ -38,6 +38,7 @@ void Loader::start(std::function<sim::Scene(Job&)> read) {
   });
 }
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the analyser does not see std::function free its captures.
 void Loader::open(const std::string& name_or_path, const sim::Scene& running) {
   start([name_or_path, running](Job& job) {
     sim::Scene scene = running;
@@ -90,6 +91,7 @@ void Loader::follow_edits(const sim::Scene& running) {
     return std::move(reload.scene);
   });
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 bool Loader::should_pause(bool paused) {
   if (!measuring_) return !std::exchange(paused_to_measure_, false) && paused;

@@ -49,6 +49,7 @@ std::optional<MouseControl::Grip> MouseControl::pick(const Shown& shown, glm::dv
   const double enter = std::max({near.x, near.y, near.z, 0.0});
   const double leave = std::min({far.x, far.y, far.z});
   std::vector<sim::Obstacle> now;
+  now.reserve(shown.obstacles.size());
   for (const sim::Obstacle& obstacle : shown.obstacles) now.push_back(obstacle.stopped_at(shown.time));
   const double stride = (leave - enter) / samples;
   for (int sample = 0; sample < samples && enter < leave; ++sample) {

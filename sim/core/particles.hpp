@@ -19,7 +19,7 @@ struct Particle {
   glm::dvec3 position{};
   glm::dvec3 velocity{};
   double mass = 0.0;
-  snapshot::Look look;
+  snapshot::Look look{};  // NOLINT(readability-redundant-member-init): an initialiser that leaves it out needs this.
 };
 
 /// A particle's index is its identity: it never changes.

@@ -98,6 +98,7 @@ std::size_t Parameters::index_of(std::string_view key) const {
   if (found == nullptr) found = find(fmt::format("{}{}", user_prefix, key));
   if (found != nullptr) return static_cast<std::size_t>(found - specs_.data());
   std::vector<std::string> keys;
+  keys.reserve(specs_.size());
   for (const ParameterSpec& spec : specs_) keys.push_back(spec.key);
   throw InputError(fmt::format("unknown parameter '{}'{}", excerpt(key), suggestion(key, keys)));
 }

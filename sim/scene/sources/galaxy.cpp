@@ -51,6 +51,7 @@ class GalaxyMaker {
   void fill_spheroid(std::span<Particle> particles, const GalaxyModel::Spheroid& spheroid, Population population) {
     constexpr std::size_t shells = 256;
     std::vector<double> dispersions;
+    dispersions.reserve(shells);
     for (std::size_t shell = 0; shell < shells; ++shell) {
       dispersions.push_back(model_.dispersion(spheroid, spheroid.edge * (static_cast<double>(shell) + 0.5) / shells));
     }
