@@ -133,7 +133,7 @@ TEST(Record, AProgramThatOutlivesTheRecorderRunsOn) {
   Process process(
       substep_with(Words{"record", "--every-command", "--", "sh", "-c",
                          "\"$@\" & until [ -s .out ]; do sleep 0.01; done; kill -KILL $PPID; wait; echo end", "sh",
-                         beside_tests("substep_test_subject"), "many", "100000"}));
+                         beside_tests("substep_test_subject"), "many", "200000"}));
   EXPECT_TRUE(eventually([&] { return process.out().ends_with("end\n"); }));
 }
 

@@ -266,6 +266,7 @@ void many(int launches) {
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
     std::printf("%ld\n", usage.ru_maxrss);
+    std::fflush(stdout);
   }
 }
 
