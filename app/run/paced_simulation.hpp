@@ -27,6 +27,9 @@ class PacedSimulation {
   [[nodiscard]] Pacer& pacer() { return pacer_; }
   [[nodiscard]] const Pacer& pacer() const { return pacer_; }
 
+  /// It is another one after replace(). Which of its calls need the Pacer drained is as its header says.
+  [[nodiscard]] const sim::Simulation& current() const { return *simulation_; }
+
   // As in sim::Simulation.
   [[nodiscard]] bool can_pass_to(const sim::Simulation& next) const { return next.can_take_over(*simulation_); }
   [[nodiscard]] const std::vector<std::string>& warnings() const { return simulation_->warnings(); }

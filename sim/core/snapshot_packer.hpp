@@ -13,6 +13,8 @@ class SnapshotPacker {
 
   /// With no `scale`, particles have their own colours.
   void configure(const Appearance& appearance, const std::optional<ColourScale>& scale, double top_speed) const;
+  /// Of the particles' part of a snapshot.
+  [[nodiscard]] std::size_t bytes() const { return store_.count() * snapshot::bytes_per_particle; }
   void enqueue(cl_command_queue queue, cl_mem target) const { launch(queue, target, store_.count()); }
 
  private:

@@ -22,10 +22,10 @@ constexpr ScalarTraits traits_of(std::string_view name) {
 }
 
 // In the order of ValueType::Scalar.
-constexpr std::array<ScalarTraits, 7> scalar_traits{
+constexpr std::array<ScalarTraits, 8> scalar_traits{
     traits_of<float>("real"),          traits_of<float>("float"),        traits_of<double>("double"),
     traits_of<std::int32_t>("int"),    traits_of<std::uint32_t>("uint"), traits_of<std::uint64_t>("ulong"),
-    traits_of<std::uint16_t>("ushort")};
+    traits_of<std::uint16_t>("ushort"), traits_of<std::uint8_t>("uchar")};
 
 const ScalarTraits& traits(ValueType::Scalar scalar) {
   return scalar_traits.at(static_cast<std::size_t>(scalar));

@@ -15,6 +15,9 @@ namespace substep::sim {
 struct SaveOptions {
   double time = 0.0;                 ///< Simulated, for the formats that hold it.
   bool leaves_out_massless = false;  ///< They are absent.
+  /// Of the file that the particles came from, for the first so many of them. One of the `extras` takes the place of a
+  /// column of its name. May be null.
+  std::shared_ptr<const CarriedColumns> carried;
 };
 
 /// Writes binary PLY if `path` ends in .ply, VTK for .vtp, a table with tabs for .tsv, and otherwise CSV. Every value

@@ -3,6 +3,7 @@
 // The readers of particle files, as docs/formats.md describes them. Their errors are InputErrors that start with
 // `origin`, the name of the file, and then the line or the byte.
 
+#include "core/carried_columns.hpp"
 #include "core/particles.hpp"
 #include "io/column_map.hpp"
 
@@ -19,6 +20,7 @@ struct ParticleFile {
   std::string format;                 ///< Such as "a LAMMPS dump".
   std::string part;                   ///< Such as "frame 1 of 20". Empty if the file has only one.
   std::string columns;                ///< Which became what, and which were not used.
+  CarriedColumns carried;
   std::vector<std::string> warnings;  ///< What was guessed, or can be read two ways.
 
   /// How it was read, in one line for the user.

@@ -25,7 +25,7 @@ class Stepper final : public Workload {
   [[nodiscard]] double time_step() const override { return core_.clock().time_step; }
   void enqueue(cl_command_queue queue, const Slice& slice) override;
   void enqueue_steps(cl_command_queue queue, StepRange steps) override;
-  [[nodiscard]] std::size_t snapshot_bytes() const override { return core_.count() * snapshot::bytes_per_particle; }
+  [[nodiscard]] std::size_t snapshot_bytes() const override { return core_.packer.bytes(); }
   void enqueue_snapshot(cl_command_queue queue, cl_mem target) override { core_.packer.enqueue(queue, target); }
   [[nodiscard]] std::vector<Readback*> observe(cl_command_queue queue) override;
 

@@ -24,6 +24,13 @@ struct ParticleArrays {
   std::vector<Column> columns;  ///< The solver's own arrays that are `exported`.
 };
 
+/// A simulation's figures at one moment.
+struct Measurement {
+  std::uint64_t step = 0;               ///< As the Pacer counts.
+  std::vector<Diagnostic> diagnostics;  ///< The solver's own.
+  std::vector<Diagnostic> metrics;      ///< Those that the scene declares, in its order.
+};
+
 /// The most particles of `scene` that fit on `device`.
 [[nodiscard]] std::size_t particle_limit(const Scene& scene, const DeviceInfo& device);
 /// Device memory for each particle, less the hand-off's.
@@ -59,6 +66,9 @@ class Simulation {
   [[nodiscard]] std::uint64_t steps_run(std::uint64_t step) const;
   /// The newest that have reached the host. They are refreshed with each snapshot, and at the end of run().
   [[nodiscard]] std::vector<Diagnostic> diagnostics() const;
+  /// The same with the scene's metrics, and the step that they are of. Empty until they have arrived, and for the
+  /// instant in which only some of a newer set has.
+  [[nodiscard]] std::optional<Measurement> latest_measurement() const;
   /// Each obstacle after `step` of the Pacer's steps. Free bodies and forces are refreshed as the diagnostics are.
   [[nodiscard]] std::vector<BodyReading> bodies(std::uint64_t step) const;
   /// A sentence for each way that the steps have fallen short, such as a solve that did not converge.
@@ -81,6 +91,8 @@ class Simulation {
   // These need the steps at rest: either there is no Pacer, or it has been drained.
   /// Runs steps with no Pacer, and waits for them. Throws Error at a fault.
   void run(std::uint64_t steps);
+  /// Measures the state as it is now, and waits for the figures.
+  [[nodiscard]] Measurement measure() const;
   /// As adjust(), but at once.
   void set(std::string_view key, double value);
   /// The steps done, as the Pacer counts them.

@@ -27,7 +27,7 @@ enum class Precision { float32, float64 };
 
 /// An OpenCL C scalar or vector type. `real` is float or double, by the scene's precision.
 struct ValueType {
-  enum class Scalar { real, float32, float64, int32, uint32, uint64, uint16 };
+  enum class Scalar { real, float32, float64, int32, uint32, uint64, uint16, uint8 };
 
   Scalar scalar = Scalar::real;
   std::size_t components = 1;
@@ -51,6 +51,16 @@ struct ArraySpec {
   std::string name;
   ValueType type;
   bool exported = false;  ///< Saved as columns in particle files. It must follow the order of the positions.
+};
+
+/// A field's cells along each axis.
+struct FieldSize {
+  std::size_t x = 1;
+  std::size_t y = 1;
+  std::optional<std::size_t> z;  ///< Empty in two dimensions.
+
+  [[nodiscard]] std::size_t cells() const { return x * y * z.value_or(1); }
+  friend bool operator==(const FieldSize&, const FieldSize&) = default;
 };
 
 /// One number for each particle, from a solver's own arrays.
