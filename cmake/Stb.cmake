@@ -1,10 +1,13 @@
 # Makes the target PkgConfig::stb. Debian and Ubuntu compile stb into a library; Fedora and Arch ship only its headers.
 
 pkg_check_modules(stb QUIET IMPORTED_TARGET stb)
-if(NOT stb_FOUND)
+if(stb_FOUND)
+  set(stb_requirement ", stb") # This and the next are for the installed package.
+else()
+  set(stb_link_flags " -lsubstep_stb")
   find_path(SUBSTEP_STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
   set(stb_sources "")
-  foreach(part image image_write) # Only the tests read images, and a source for each keeps that out of the program.
+  foreach(part image image_write)
     string(TOUPPER STB_${part}_IMPLEMENTATION macro)
     file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/stb/${part}.c CONTENT "#define ${macro}\n#include <stb_${part}.h>\n")
     list(APPEND stb_sources ${PROJECT_BINARY_DIR}/stb/${part}.c)

@@ -13,7 +13,7 @@ target_include_directories(substep_sim PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_
                            PRIVATE . ${PROJECT_SOURCE_DIR}/kernels)
 target_link_libraries(substep_sim PUBLIC substep_engine
                       PRIVATE substep_compute substep_base substep_text_file fmt::fmt tomlplusplus::tomlplusplus
-                              assimp::assimp
+                              assimp::assimp PkgConfig::stb PkgConfig::exif
                               $<BUILD_INTERFACE:substep_snapshot> $<BUILD_INTERFACE:glm::glm>
                               $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
