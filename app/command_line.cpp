@@ -300,6 +300,15 @@ void add_doctor(CLI::App& command, DoctorCommand& doctor) {
   add_json(options, doctor.json);
 }
 
+void add_new(CLI::App& command, NewCommand& start) {
+  command.add_option("DIR", start.folder, "The folder to write them in")->type_name("")->required();
+  const std::vector<std::string> templates{"particles", "grid", "image", "force"};
+  Options(command, "Options")
+      .number(
+          {.key = "--template", .help = "What to start from (default: particles)", .words = templates},
+          [&start, templates](double index) { start.template_name = templates.at(static_cast<std::size_t>(index)); });
+}
+
 void add_validate(CLI::App& command, ValidateCommand& validate) {
   command.add_option("EXPERIMENT", validate.experiments, "From docs/validation.md (default: all)")->type_name("");
   Options options(command, "Options");
@@ -401,12 +410,7 @@ std::optional<Command> parse_command_line(std::vector<std::string> arguments) {
 
   add_report(*parsers[5], std::get<ReportCommand>(commands[5]));
   add_doctor(*parsers[6], std::get<DoctorCommand>(commands[6]));
-
-  parsers[7]
-      ->add_option("DIR", std::get<NewCommand>(commands[7]).folder, "The folder to write them in")
-      ->type_name("")
-      ->required();
-
+  add_new(*parsers[7], std::get<NewCommand>(commands[7]));
   add_validate(*parsers[8], std::get<ValidateCommand>(commands[8]));
   add_record(*parsers[9], std::get<RecordCommand>(commands[9]));
   add_record(*parsers[10], std::get<RecordCommand>(commands[10]));

@@ -133,6 +133,7 @@ struct ValidateCommand {
 
 struct NewCommand {
   std::string folder;
+  std::string template_name = "particles";  ///< Or "grid", "image" or "force".
 };
 
 void execute(const ValidateCommand& command);
