@@ -75,14 +75,18 @@ void OrbitCamera::approach(const OrbitCamera& goal, float share) {
   const bool there = std::abs(goal.distance - distance) + glm::distance(goal.target, target) < arrival_gap * distance;
   *this = there ? goal
                 : OrbitCamera{goal.azimuth, goal.elevation, glm::mix(distance, goal.distance, share),
-                              glm::mix(target, goal.target, share)};
+                              glm::mix(target, goal.target, share), goal.flat};
 }
 
 View OrbitCamera::view(const Fit& fit) const {
   const float around = glm::radians(azimuth.value);
   const float up = glm::radians(elevation.value);
-  const glm::vec3 back(std::cos(up) * std::cos(around), std::cos(up) * std::sin(around), std::sin(up));
-  View view = View::towards({}, back, 0.5F / std::tan(field_of_view / 2.0F));
+  const glm::vec3 back =
+      flat ? glm::vec3(0.0F, 0.0F, -1.0F)
+           : glm::vec3(std::cos(up) * std::cos(around), std::cos(up) * std::sin(around), std::sin(up));
+  const float focal_length = 0.5F / std::tan(field_of_view / 2.0F);
+  View view =
+      flat ? View{{}, glm::mat3(1, 0, 0, 0, -1, 0, 0, 0, 1), focal_length} : View::towards({}, back, focal_length);
   view.eye = target + distance / fit.scale * (back - (view.ray(fit.centre) - view.ray({})));
   return view;
 }

@@ -55,6 +55,7 @@ struct OrbitCamera {
   Degrees elevation;
   float distance = 3.0F;
   glm::vec3 target{};
+  bool flat = false;  ///< It looks along z with y running down, as at an image, whatever its angles.
 
   void orbit(Degrees around, Degrees up);
   /// Slides sideways, so that points at the target's depth move by `shift` in the picture.

@@ -19,7 +19,7 @@ struct RampStops {
   std::array<std::array<float, 3>, 5> stops;
 };
 
-constexpr std::array<RampStops, 7> ramp_stops{{
+constexpr std::array<RampStops, 10> ramp_stops{{
     {"aurora",
      {{{0.32F, 0.14F, 300}, {0.47F, 0.12F, 255}, {0.62F, 0.10F, 198}, {0.77F, 0.17F, 150}, {0.92F, 0.18F, 103}}}},
     {"ember",
@@ -32,6 +32,11 @@ constexpr std::array<RampStops, 7> ramp_stops{{
     {"candy", {{{0.60F, 0.22F, 5}, {0.80F, 0.16F, 72}, {0.76F, 0.16F, 158}, {0.64F, 0.16F, 245}, {0.58F, 0.22F, 315}}}},
     {"firefly",
      {{{0.22F, 0.09F, 270}, {0.30F, 0.09F, 255}, {0.46F, 0.09F, 215}, {0.72F, 0.15F, 165}, {1.0F, 0.17F, 118}}}},
+    {"dusk",
+     {{{0.72F, 0.14F, 215}, {0.62F, 0.19F, 262}, {0.62F, 0.22F, 325}, {0.70F, 0.19F, 392}, {0.86F, 0.15F, 440}}}},
+    {"neon", {{{0.64F, 0.24F, -5}, {0.82F, 0.17F, 78}, {0.80F, 0.15F, 175}, {0.66F, 0.18F, 250}, {0.60F, 0.25F, 315}}}},
+    {"flame",
+     {{{0.92F, 0.12F, 92}, {0.74F, 0.18F, 50}, {0.60F, 0.22F, -5}, {0.56F, 0.21F, -75}, {0.72F, 0.15F, -130}}}},
 }};
 
 glm::vec3 from_oklch(glm::vec3 colour) {

@@ -21,14 +21,34 @@ struct Snapshot {
   snapshot::Trait trait = snapshot::Trait::population;
   float smallest_radius = 0.01F;
   float largest_radius = 0.01F;
+  bool has_extras = false;
+  /// Holds them after `count` particles. A blend of two snapshots has none of its own, so it may not be `buffer`.
+  GLuint extras_buffer = 0;
+  GLuint extras_texture = 0;  ///< Which the renderer sets.
+};
+
+/// The plane of a field, at a z of 0, with its first row at the lowest y.
+struct Field {
+  GLuint buffer = 0;  ///< 0 until there is a snapshot.
+  std::size_t first_word = 0;
+  glm::ivec2 cells{1};
+  bool is_colour = false;
+  std::string ramp = "aurora";  ///< As colour_ramp takes it.
+  glm::vec2 low{-1.0F};
+  glm::vec2 high{1.0F};
 };
 
 enum class Style { stars, spheres, water };
+/// All but `round` need extras.
+enum class ParticleShape { round, darts, streaks };
 
 struct Look {
   Style style = Style::stars;
   std::string ramp = "stars";   ///< As colour_ramp takes it.
   bool shows_quantity = false;  ///< Such as speed. Nothing else may then colour a particle.
+  bool true_colours = false;    ///< Those of the snapshot's extras, in place of the ramp's.
+  ParticleShape shape = ParticleShape::round;
+  float streak = 0.05F;  ///< The length of one at the top speed.
   float size = 1.0F;
   float exposure = 1.0F;
   float glow = 1.0F;
@@ -69,12 +89,14 @@ struct Scenery {
 
 struct Picture {
   Snapshot snapshot;
+  std::optional<Field> field;  ///< Under the particles, in place of the scenery. It needs the view of a flat camera.
   View view;
   Look look;
   Scenery scenery;
   Detail detail;
-  Seconds played{};        ///< Since the last picture, which trails fade by. 0 while paused.
-  bool continues = false;  ///< Its particles have moved on from the last picture's, and have not been reset.
+  Seconds played{};                   ///< Since the last picture, which trails fade by. 0 while paused.
+  bool continues = false;             ///< Its particles have moved on from the last picture's, and have not been reset.
+  std::optional<std::size_t> marked;  ///< A particle to draw a ring around.
 };
 
 }  // namespace substep::render

@@ -1,6 +1,6 @@
 #include "renderer.hpp"
 
-#include "colour_ramp.hpp"
+#include "buffer_texture.hpp"
 
 namespace substep::render {
 
@@ -9,14 +9,42 @@ Method method_for(const Gl& gl, bool software) {
 }
 
 Renderer::Renderer(const Gl& gl, Method method)
-    : gl_(gl), method_(method), ramp_(gl, {snapshot::tones, 1}, GL_RGBA16F) {}
+    : gl_(gl),
+      method_(method),
+      ramp_(gl),
+      most_texels_(BufferTexture::most_texels(gl)),
+      extras_(gl),
+      over_field_(gl, GL_RGBA8, GL_NEAREST),
+      marker_(gl) {}
 
-void Renderer::draw(GLuint framebuffer, Size size, const Picture& picture) {
-  if (std::exchange(ramp_name_, picture.look.ramp) != picture.look.ramp) {
-    const ColourRamp colours = colour_ramp(picture.look.ramp);
-    gl_.BindTexture(GL_TEXTURE_2D, ramp_.texture());
-    gl_.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, snapshot::tones, 1, GL_RGB, GL_FLOAT, colours.data());
+void Renderer::draw(GLuint framebuffer, Size size, Picture picture) {
+  Snapshot& snapshot = picture.snapshot;
+  // Particles whose extras are beyond what a shader can read are still worth seeing without them.
+  snapshot.has_extras = snapshot.has_extras && 2 * snapshot.count <= most_texels_;
+  std::optional<BufferTexture> extras;
+  if (snapshot.has_extras) {
+    snapshot.extras_texture = extras.emplace(gl_, extras_, GL_RG32UI, snapshot.extras_buffer).name();
+  } else {
+    picture.look.true_colours = false;
+    picture.look.shape = ParticleShape::round;
   }
+
+  if (picture.field) {
+    GLuint particles = 0;
+    if (snapshot.count > 0) {
+      const RenderTarget& target = over_field_.at(size);
+      draw_particles(target.framebuffer(), size, picture);
+      particles = target.texture();
+    }
+    (field_ ? *field_ : field_.emplace(gl_, method_)).draw(framebuffer, size, picture, particles);
+  } else {
+    draw_particles(framebuffer, size, picture);
+  }
+  if (picture.marked && *picture.marked < snapshot.count) marker_.draw(size, picture, *picture.marked);
+}
+
+void Renderer::draw_particles(GLuint framebuffer, Size size, const Picture& picture) {
+  ramp_.choose(picture.look.ramp);
   if (picture.look.style == Style::stars) {
     (stars_ ? *stars_ : stars_.emplace(gl_, method_, ramp_.texture())).draw(framebuffer, size, picture);
   } else {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "field/field_renderer.hpp"
 #include "matter/matter_renderer.hpp"
+#include "particle_marker.hpp"
 #include "stars/star_renderer.hpp"
 
 namespace substep::render {
@@ -14,13 +16,19 @@ class Renderer {
   Renderer(const Gl& gl, Method method);
 
   /// Covers the whole of a framebuffer of that size, and leaves it bound.
-  void draw(GLuint framebuffer, Size size, const Picture& picture);
+  void draw(GLuint framebuffer, Size size, Picture picture);
 
  private:
+  void draw_particles(GLuint framebuffer, Size size, const Picture& picture);
+
   const Gl& gl_;
   Method method_;
-  RenderTarget ramp_;
-  std::string ramp_name_;
+  RampTexture ramp_;
+  std::size_t most_texels_;
+  GlTexture extras_;
+  Canvas over_field_;
+  ParticleMarker marker_;
+  std::optional<FieldRenderer> field_;
   std::optional<StarRenderer> stars_;
   std::optional<MatterRenderer> matter_;
 };

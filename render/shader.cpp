@@ -40,7 +40,7 @@ GLenum stage_of(std::string_view file) {
 
 }  // namespace
 
-Shader::Shader(const Gl& gl, std::initializer_list<std::string_view> files, std::string_view body,
+Shader::Shader(const Gl& gl, const std::vector<std::string_view>& files, std::string_view body,
                const Constants& constants)
     : gl_(gl), program_(gl.CreateProgram()) {
   std::string log;
@@ -56,7 +56,7 @@ Shader::Shader(const Gl& gl, std::initializer_list<std::string_view> files, std:
     gl.AttachShader(program_, shader);
     gl.DeleteShader(shader);  // It lives on for as long as the program does.
   }
-  if (files.size() == 1 && stage_of(*files.begin()) == GL_VERTEX_SHADER) {
+  if (files.size() == 1 && stage_of(files.front()) == GL_VERTEX_SHADER) {
     const GLchar* output = "captured";
     gl.TransformFeedbackVaryings(program_, 1, &output, GL_INTERLEAVED_ATTRIBS);
   }

@@ -4,9 +4,9 @@
 #include "surface.hpp"
 
 #include <functional>
-#include <initializer_list>
 #include <map>
 #include <string_view>
+#include <vector>
 
 namespace substep::render {
 
@@ -18,7 +18,7 @@ using Constants = std::vector<std::pair<std::string, int>>;
 /// to a buffer, by transform feedback.
 class Shader {
  public:
-  Shader(const Gl& gl, std::initializer_list<std::string_view> files, std::string_view body = {},
+  Shader(const Gl& gl, const std::vector<std::string_view>& files, std::string_view body = {},
          const Constants& constants = {});
   Shader(const Shader&) = delete;
   Shader& operator=(const Shader&) = delete;

@@ -15,6 +15,23 @@ namespace {
 
 using namespace panels;
 
+void count_menu(const OverlayView& view, Requests& requests) {
+  const PacedSimulation& simulation = view.simulation;
+  // The menu lists the powers of two that are of use in real time. --particles takes any count.
+  constexpr std::size_t fewest = 256;
+  constexpr std::size_t most = 1U << 21U;
+  const std::size_t limit = sim::particle_limit(simulation.scene(), view.interop.compute().device());
+  std::vector<Option> counts;
+  for (std::size_t count = fewest; count <= std::min(limit, most); count *= 2) {
+    counts.push_back({with_commas(count)});
+  }
+  ImGui::BeginDisabled(simulation.scene().given_count().has_value());
+  const Term term{"Particles", "Starts the scene again with another count."};
+  if (const auto chosen = menu(term, with_commas(simulation.count()), counts))
+    requests.add(request::SetParticleCount{fewest << *chosen});
+  ImGui::EndDisabled();
+}
+
 void scene_menus(const OverlayView& view, Requests& requests) {
   const PacedSimulation& simulation = view.simulation;
   ImGui::BeginDisabled(view.loading);
@@ -31,20 +48,7 @@ void scene_menus(const OverlayView& view, Requests& requests) {
   const std::string help = join(paragraphs, "\n\n");
   const std::string title = scene.checkpoint.empty() ? scene.name : scene.checkpoint;
   if (const auto chosen = menu({"Scene", help}, title, scenes)) requests.add(request::Open{scenes[*chosen].label});
-
-  // The menu lists the powers of two that are of use in real time. --particles takes any count.
-  constexpr std::size_t fewest = 256;
-  constexpr std::size_t most = 1U << 21U;
-  const std::size_t limit = sim::particle_limit(simulation.scene(), view.interop.compute().device());
-  std::vector<Option> counts;
-  for (std::size_t count = fewest; count <= std::min(limit, most); count *= 2) {
-    counts.push_back({with_commas(count)});
-  }
-  ImGui::BeginDisabled(simulation.scene().given_count().has_value());
-  const Term term{"Particles", "Starts the scene again with another count."};
-  if (const auto chosen = menu(term, with_commas(simulation.count()), counts))
-    requests.add(request::SetParticleCount{fewest << *chosen});
-  ImGui::EndDisabled();
+  if (simulation.count() > 0) count_menu(view, requests);
   ImGui::EndDisabled();
 }
 
@@ -157,10 +161,17 @@ void save_page(const OverlayView& view, Requests& requests) {
   const std::array<Option, 3> buttons{
       {{"Scene##save", "Write the parameters, the camera and the look as a scene. Key: S."},
        {"Checkpoint", "Write the whole state, which --load resumes exactly. Key: K."},
-       {"Particles##save", "Write the particles as PLY."}}};
+       {"Particles##save", "Write the particles as PLY.", view.simulation.count() > 0}}};
   const std::optional<std::size_t> pressed = segments(buttons, std::nullopt);
   if (pressed == 0U) requests.add(request::SaveScene{});
   if (pressed > 0U) requests.add(request::SaveState{pressed == 1U ? ".substep" : ".ply"});
+  if (view.shown.field) {
+    const std::array<Option, 2> formats{
+        {{"Field as PNG", "Write the field that is drawn as an image, with a pixel for each cell."},
+         {"Field as .npy", "Write all of its values as a NumPy array."}}};
+    if (const auto format = segments(formats, std::nullopt))
+      requests.add(request::SaveState{*format == 0 ? ".png" : ".npy"});
+  }
   if (button({"Last 30 s of timings", "Write them as a capture and a trace, after a hitch. Key: V."},
              ImGui::GetContentRegionAvail().x))
     requests.add(request::SaveRecentTimings{});
@@ -226,7 +237,7 @@ std::string why_unsupported(const std::string& scene, const DeviceInfo& device) 
 void draw_brief_controls(const OverlayView& view, OverlayState& state, Requests& requests) {
   title_row(state);
   scene_menus(view, requests);
-  tools(state.tool);
+  if (has_mouse_force(view.shown)) tools(state.tool);
 }
 
 void draw_controls(const OverlayView& view, OverlayState& state, Requests& requests,

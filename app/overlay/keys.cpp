@@ -68,15 +68,23 @@ void toggle_particles(const Pressed& pressed) {
       request::SetParameter{"look.style", static_cast<double>(spheres ? whole : render::Style::spheres)});
 }
 
+void close_or_quit(const Pressed& pressed) {
+  if (std::exchange(pressed.state.help, false)) return;
+  if (!pressed.state.selection.particle()) pressed.requests.add(request::Quit{});
+  pressed.state.selection.select(std::nullopt);
+}
+
 // In the two columns of the sheet.
 const std::array<std::vector<Binding>, 2>& bindings() {
   using P = const Pressed&;
   static const std::array<std::vector<Binding>, 2> columns{{
       {{"Camera", nullptr},
-       {"Drag", "Orbit"},
+       {"Drag", "Orbit, or pan a field"},
        {"Shift + drag", "Pan, as does the middle button"},
        {"Scroll", "Zoom on the cursor"},
        {"F", "Frame everything", {Key{'F'}}, ask<request::FrameAll>},
+       {"Click", "Show a particle's values"},
+       {"G", "Follow that particle", {Key{'G'}}, [](P p) { p.state.selection.toggle_following(); }},
        {"F11", "Full screen", {Key::f11}, toggle<request::ToggleFullScreen>},
        {"Mouse force", nullptr},
        {"Right-drag", "Apply the mouse force"},
@@ -90,12 +98,7 @@ const std::array<std::vector<Binding>, 2>& bindings() {
        {"Full stop", "One step", {Key{'.'}}, ask<request::Step>},
        {"R", "Reset", {Key{'R'}}, ask<request::Reset>},
        {"Page up, down", "Another scene", {Key::page_up, Key::page_down}, neighbouring_scene},
-       {"Escape",
-        "Close what is open, or else quit",
-        {Key::escape},
-        [](P p) {
-          if (!std::exchange(p.state.help, false)) p.requests.add(request::Quit{});
-        }}},
+       {"Escape", "Close what is open, or else quit", {Key::escape}, close_or_quit}},
       {{"Tune", nullptr},
        {"Click", "Type a slider's value"},
        {"Right-click", "Return it to the scene's own"},

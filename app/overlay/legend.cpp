@@ -31,9 +31,28 @@ void species_key(const std::string& ramp, std::size_t count) {
 
 // With enough digits to tell the two ends apart.
 std::string end_label(double value, double span) {
-  if (std::abs(value) >= 1e7 || span < 1e-3) return fmt::format("{:.3g}", value);
-  return span >= 100.0 ? with_commas(static_cast<std::uint64_t>(std::llround(value)))
-                       : fmt::format("{:.{}g}", value, value > span ? 5 : 3);
+  const double size = std::abs(value);
+  if (size >= 1e7 || span < 1e-3) return fmt::format("{:.3g}", value);
+  return span >= 100.0 ? (value <= -0.5 ? "-" : "") + with_commas(static_cast<std::uint64_t>(std::llround(size)))
+                       : fmt::format("{:.{}g}", value, size > span ? 5 : 3);
+}
+
+// After a label.
+void colour_bar(const std::string& ramp, double low, double high, const std::string& unit) {
+  const double span = std::abs(high - low);
+  ImGui::SameLine(0, em(0.9F));
+  text(end_label(low, span));
+  ImGui::SameLine();
+  const render::ColourRamp colours = render::colour_ramp(ramp);
+  const float part = std::max(em(0.2F), 1.0F);
+  ImGui::Dummy({part * snapshot::tones, em(1)});
+  ImVec2 at{ImGui::GetItemRectMin().x, ImGui::GetItemRectMin().y + em(0.2F)};
+  for (const glm::vec3 colour : colours) {
+    ImGui::GetWindowDrawList()->AddRectFilled(at, {at.x + part, at.y + em(0.7F)}, display_colour(colour));
+    at.x += part;
+  }
+  ImGui::SameLine();
+  text(fmt::format("{} {}", end_label(high, span), unit));
 }
 
 }  // namespace
@@ -50,19 +69,12 @@ void draw_legend(const sim::ColourScale& scale, const std::string& ramp) {
     species_key(ramp, static_cast<std::size_t>(scale.span));
     return;
   }
-  ImGui::SameLine(0, em(0.9F));
-  text(end_label(scale.low, scale.span));
-  ImGui::SameLine();
-  const render::ColourRamp colours = render::colour_ramp(ramp);
-  const float part = std::max(em(0.2F), 1.0F);
-  ImGui::Dummy({part * snapshot::tones, em(1)});
-  ImVec2 at{ImGui::GetItemRectMin().x, ImGui::GetItemRectMin().y + em(0.2F)};
-  for (const glm::vec3 colour : colours) {
-    ImGui::GetWindowDrawList()->AddRectFilled(at, {at.x + part, at.y + em(0.7F)}, display_colour(colour));
-    at.x += part;
-  }
-  ImGui::SameLine();
-  text(fmt::format("{} {}", end_label(scale.low + scale.span, scale.span), scale.unit));
+  colour_bar(ramp, scale.low, scale.low + scale.span, scale.unit);
+}
+
+void draw_legend(const sim::DrawnField& field, const std::string& ramp) {
+  text(field.label, palette::muted);
+  colour_bar(ramp, field.low, field.high, "");
 }
 
 }  // namespace substep::app

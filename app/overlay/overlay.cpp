@@ -19,6 +19,7 @@ using panels::em;
 constexpr float panel_width = 18.5F;  // A label and its control, or three buttons.
 constexpr float margin = 0.7F;
 constexpr float baseline_width = 31.0F;        // Three figures and a column of buttons.
+constexpr float selection_width = 17.0F;       // A name and a vector of three.
 constexpr float least_timeline_width = 32.0F;  // Its row of buttons.
 constexpr float least_scene_width = 31.0F;     // Between two panels. With less, the timings become a tab.
 constexpr float top_kept_free = 12.0F;         // For notices. The legend gives way to them.
@@ -81,10 +82,13 @@ void notices_along_top(const Notices& notices, float middle, float width) {
   });
 }
 
-void first_start_hint() {
+void first_start_hint(const Shown& shown) {
   const char* gap = nullptr;
-  for (const auto& [input, meaning] :
-       {std::pair("Drag", "to orbit"), {"Right-drag", "to push"}, {"Scroll", "to zoom"}, {"F1", "for every key"}}) {
+  for (const auto& [input, meaning] : {std::pair("Drag", shown.field ? "to pan" : "to orbit"),
+                                       {"Right-drag", has_mouse_force(shown) ? "to push" : nullptr},
+                                       {"Scroll", "to zoom"},
+                                       {"F1", "for every key"}}) {
+    if (meaning == nullptr) continue;
     if (std::exchange(gap, input) != nullptr) ImGui::SameLine(0, em(1.2F));
     panels::text(input, panels::palette::accent);
     ImGui::SameLine(0, em(0.3F));
@@ -198,12 +202,23 @@ void Overlay::draw_bottom_panels(const OverlayView& view, Requests& requests) {
   bottom_height_ = taken;  // The legend and the hint are slim and come and go, so the scene does not move for them.
   if (taken > screen.y - em(top_kept_free)) return;
 
-  if (const auto& scale = view.shown.scale)
+  if (const auto& field = view.shown.appearance.field; field && !field->is_colour)
+    stack("Field legend", passive_window, across, [&] { draw_legend(*field, view.shown.settings.look.map); });
+  if (const auto& scale = view.shown.scale; scale && view.shown.layout.count > 0)
     stack("Legend", passive_window, across, [&] { draw_legend(*scale, ramp_of(view.shown)); });
   if (!std::exchange(state_.layout.hint_shown, true)) hint_since_ = host_now();
   if (hint_since_ && (state_.help || bottom_height_ > 0.0F || host_now() - *hint_since_ > hint_time))
     hint_since_.reset();
-  if (hint_since_) stack("Hint", passive_window, across, first_start_hint);
+  if (hint_since_) stack("Hint", passive_window, across, [&] { first_start_hint(view.shown); });
+}
+
+// At the top right of the scene, where the bottom panels leave it the most room to be long.
+void Overlay::draw_selection(const OverlayView& view) {
+  if (!state_.selection.particle()) return;
+  const float width = em(selection_width);
+  ImGui::SetNextWindowSizeConstraints({width, 0}, {width, std::max(ImGui::GetIO().DisplaySize.y / 2, em(8))});
+  centred("Particle", fixed_window | ImGuiWindowFlags_NoFocusOnAppearing, {gap(width).right - width / 2, em(margin)},
+          0.0F, [&] { draw_particle_panel(view, state_.selection); });
 }
 
 Requests Overlay::draw(const OverlayView& view, const Notices* notices, const std::vector<render::Key>& keys) {
@@ -218,6 +233,7 @@ Requests Overlay::draw(const OverlayView& view, const Notices* notices, const st
   if (state_.visible) {
     draw_side_panels(view, requests);
     draw_bottom_panels(view, requests);
+    draw_selection(view);
   }
   const Gap across = gap(em(14));
   if (notices != nullptr) notices_along_top(*notices, across.middle(), across.width());

@@ -17,6 +17,7 @@ class Overlay {
   [[nodiscard]] Requests draw(const OverlayView& view, const Notices* notices, const std::vector<render::Key>& keys);
 
   [[nodiscard]] const OverlayState& state() const { return state_; }
+  [[nodiscard]] Selection& selection() { return state_.selection; }
   /// The part of the window that the panels leave free for the scene. Empty if that is the whole screen.
   [[nodiscard]] std::optional<render::FreeArea> free_area() const;
 
@@ -32,6 +33,7 @@ class Overlay {
 
   void draw_side_panels(const OverlayView& view, Requests& requests);
   void draw_bottom_panels(const OverlayView& view, Requests& requests);
+  void draw_selection(const OverlayView& view);
   /// `corner` is the share of the way across the screen: 0 or 1.
   void panel(const char* title, float corner, glm::vec2& offset, const std::function<void()>& contents);
   [[nodiscard]] bool has_timings_panel() const;

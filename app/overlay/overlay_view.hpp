@@ -4,6 +4,7 @@
 #include "overlay/baseline.hpp"
 #include "overlay/layout.hpp"
 #include "overlay/scene_defaults.hpp"
+#include "overlay/selection.hpp"
 #include "run/paced_simulation.hpp"
 #include "run/recording.hpp"
 #include "view/scene_picture.hpp"
@@ -31,6 +32,7 @@ struct OverlayState {
   sim::Tool tool = sim::Tool::push;
   Baseline baseline;
   SceneDefaults defaults;
+  Selection selection;
   std::string paged_to;  ///< The scene that a page key last asked for, until another runs. It may have failed to load.
 };
 

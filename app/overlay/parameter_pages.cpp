@@ -114,7 +114,10 @@ std::vector<std::size_t> colourings_of(const Shown& shown) {
 
 void draw_look(const OverlayView& view, const SceneDefaults& defaults, Requests& requests) {
   const Shown& shown = view.shown;
+  if (shown.field && !shown.field->is_colour && !shown.shows_a_quantity()) choice(shown, "look.map", requests);
+  if (shown.layout.count == 0) return quality_menu(view.governor, requests);
   choice(shown, "look.style", requests);
+  shape_menu(view, requests);
   choice(shown, "look.colour", requests);
   choice(shown, shown.shows_a_quantity() ? "look.map" : "look.palette", requests);
   sliders(shown.parameters, "look.", defaults, requests);

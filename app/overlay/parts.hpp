@@ -24,7 +24,15 @@ void draw_look(const OverlayView& view, const SceneDefaults& defaults, Requests&
 /// Particle life's matrix, if the scene has one.
 [[nodiscard]] std::optional<request::SetParameter> attraction_grid(const Shown& shown);
 
+// shape_menu.cpp
+void shape_menu(const OverlayView& view, Requests& requests);
+
+// particle_panel.cpp
+/// `selection` has a particle.
+void draw_particle_panel(const OverlayView& view, Selection& selection);
+
 // legend.cpp
+void draw_legend(const sim::DrawnField& field, const std::string& ramp);
 void draw_legend(const sim::ColourScale& scale, const std::string& ramp);
 /// As the legend shows it.
 [[nodiscard]] std::uint32_t species_colour(const std::string& ramp, std::size_t index, std::size_t count);

@@ -20,10 +20,10 @@ Shown FrameDrawer::choose_moment(const std::optional<Handoff::View>& newest) {
   Shown shown = run_.simulation.shown_by(newest);
   const std::optional<std::uint64_t> generation = shown.stamp ? std::optional(shown.stamp->generation) : std::nullopt;
   shown.continues = std::exchange(drawn_generation_, generation) == generation;
-  // A video chooses its own moments, and the last frame of --steps shows exactly that step.
+  // A video chooses its own moments, and the last frame of --steps shows exactly that step. So does a field alone.
   const std::optional<double> playhead = pacer.playhead();
   if (playhead && generation == pacer.status().generation && run_.video.current() == nullptr &&
-      !run_.limits.shows_last_step(newest)) {
+      shown.layout.count > 0 && !run_.limits.shows_last_step(newest)) {
     return history_.at(std::move(shown), *playhead);
   }
   history_.clear();
@@ -40,13 +40,21 @@ Requests FrameDrawer::draw(Shown shown, std::optional<render::Quality> saved_qua
   const render::Surface& surface = run_.surface;
   if (const std::optional<float> scale = gui_.rescale()) panels::apply_theme(*scale);
   gui_.begin_frame();
-  const Seconds elapsed = follow_mouse(shown);
+  const Seconds elapsed = take_elapsed();
+  Selection& selection = overlay_.selection();
+  selection.keep_for(run_.simulation.scene().name, shown.layout.count);
+  follow_selection(shown);
+  const std::optional<glm::vec2> click = follow_mouse(shown, elapsed);
   Requests requests = draw_overlay(shown, !saved_quality && (overlay_.state().visible || surface.window() != nullptr));
-  if (requests.find<request::FrameAll>() != nullptr) run_.viewer.frame_all(shown);
+  if (requests.find<request::FrameAll>() != nullptr) {
+    selection.stop_following();
+    run_.viewer.frame_all(shown);
+  }
 
   // OpenGL's calls come last and together. A driver may start on them early, and the device would then leave the steps
   // to wait for the host.
   history_.blend(shown);
+  if (click) selection.select(run_.viewer.particle_at(shown, *click));
   const bool paused = run_.simulation.pacer().settings().paused;
   if (const Video* video = run_.video.current_with_frames(); video != nullptr && !paused) {
     video->show(surface);
@@ -55,16 +63,28 @@ Requests FrameDrawer::draw(Shown shown, std::optional<render::Quality> saved_qua
                              .size = surface.size(),
                              .played = paused ? Seconds{} : elapsed,
                              .saved_quality = saved_quality,
-                             .fitted = true});
+                             .fitted = true,
+                             .marked = selection.particle()});
   }
   gui_.end_frame();
   return requests;
 }
 
-Seconds FrameDrawer::follow_mouse(const Shown& shown) {
+Seconds FrameDrawer::take_elapsed() {
   const Instant now = host_now();
   // After a stall, the camera goes on from where it was.
-  const Seconds elapsed = std::min<Seconds>(now - std::exchange(last_drawn_, now), Input::longest_sleep);
+  return std::min<Seconds>(now - std::exchange(last_drawn_, now), Input::longest_sleep);
+}
+
+void FrameDrawer::follow_selection(const Shown& shown) {
+  const Selection& selection = overlay_.selection();
+  run_.simulation.watch(selection.particle());
+  if (!selection.followed()) return;
+  const std::optional<sim::ParticleReading> reading = sim::watched_particle(run_.simulation.current());
+  if (reading && reading->particle == selection.particle()) run_.viewer.mouse().look_at(shown, reading->position);
+}
+
+std::optional<glm::vec2> FrameDrawer::follow_mouse(const Shown& shown, Seconds elapsed) {
   const bool in_video = run_.video.current() != nullptr;
   if (!in_video && !first_frame_) run_.viewer.spin_camera(shown, elapsed);
 
@@ -73,13 +93,15 @@ Seconds FrameDrawer::follow_mouse(const Shown& shown) {
   const Gesture gesture =
       mouse.follow(shown, overlay_.state().tool, in_video ? std::nullopt : overlay_.free_area(), elapsed);
   if (!run_.simulation.pacer().settings().paused) run_.simulation.apply(gesture);
+  if (gesture.pointer) run_.simulation.point_mouse(*gesture.pointer);
+  if (gesture.pans) overlay_.selection().stop_following();
 
   const ImGuiIO& io = ImGui::GetIO();
   const bool mouse_used =
       ImGui::IsAnyMouseDown() || io.MouseWheel != 0.0F || io.MouseDelta.x != 0.0F || io.MouseDelta.y != 0.0F;
   const bool camera_moving = shown.settings.camera.spin != 0.0 || mouse.easing();
-  if (mouse_used || camera_moving || run_.input.has_keys()) run_.input.note_activity(now);
-  return elapsed;
+  if (mouse_used || camera_moving || run_.input.has_keys()) run_.input.note_activity(last_drawn_);
+  return gesture.click;
 }
 
 Requests FrameDrawer::draw_overlay(const Shown& shown, bool with_notices) {

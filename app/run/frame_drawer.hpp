@@ -32,7 +32,11 @@ class FrameDrawer {
   Requests draw(Shown shown, std::optional<render::Quality> saved_quality);
   void redraw(std::optional<render::Quality> saved_quality);
   /// Returns the time since it was last called.
-  Seconds follow_mouse(const Shown& shown);
+  Seconds take_elapsed();
+  /// Returns where the scene was clicked, if it was.
+  std::optional<glm::vec2> follow_mouse(const Shown& shown, Seconds elapsed);
+  /// Has the selected particle read back, and keeps the camera on it if it is followed.
+  void follow_selection(const Shown& shown);
   [[nodiscard]] Requests draw_overlay(const Shown& shown, bool with_notices);
 
   RunState& run_;

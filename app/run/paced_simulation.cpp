@@ -1,10 +1,14 @@
 #include "run/paced_simulation.hpp"
 
+#include "core/snapshot_layout.hpp"
 #include "simulation/inspection.hpp"
 
 #include <substep/error.hpp>
 
 #include <fmt/format.h>
+
+#include <tuple>
+#include <utility>
 
 namespace substep::app {
 namespace {
@@ -23,6 +27,16 @@ void carry_over_sliders(const sim::Parameters& begun_from, const sim::Parameters
       continue;  // The edit has removed the parameter, or narrowed its range.
     }
   }
+}
+
+// Whether a snapshot of one can be drawn as a snapshot of the other.
+bool have_like_snapshots(const sim::Simulation& one, const sim::Simulation& other) {
+  const auto form = [](const sim::Simulation& simulation) {
+    const sim::Appearance appearance = sim::appearance_of(simulation);
+    const sim::DrawnField field = appearance.field.value_or(sim::DrawnField{.width = 0});
+    return std::tuple(sim::layout_of(appearance, simulation.count()), field.width, field.height, field.is_colour);
+  };
+  return form(one) == form(other);
 }
 
 }  // namespace
@@ -73,6 +87,14 @@ void PacedSimulation::apply(const Gesture& gesture) {
   if (gesture.drag) pacer_.post(sim::drag_obstacle(*simulation_, gesture.drag->obstacle, gesture.drag->place));
 }
 
+void PacedSimulation::point_mouse(const sim::MouseState& mouse) {
+  if (std::exchange(mouse_, mouse) != mouse) pacer_.post(sim::point_mouse(*simulation_, mouse));
+}
+
+void PacedSimulation::watch(std::optional<std::uint32_t> particle) {
+  if (std::exchange(watched_, particle) != particle) pacer_.post(sim::watch_particle(*simulation_, particle));
+}
+
 Write PacedSimulation::stage_save(const std::string& path) const {
   return app::stage_save(*simulation_, path);
 }
@@ -96,6 +118,7 @@ void PacedSimulation::reset() {
   pacer_.drain();
   at_start_ = pacer_.status();
   simulation_->reset();
+  mouse_.reset();
   pacer_.mark("reset");
   pacer_.restart(workload(*simulation_), handoff_.get());
 }
@@ -118,7 +141,7 @@ std::unique_ptr<sim::Simulation> PacedSimulation::replace(Loader::Result next) {
   sim::Simulation& simulation = *next.simulation;
   pacer_.drain();
   std::unique_ptr<Handoff> handoff;
-  if (simulation.count() != simulation_->count()) {
+  if (simulation.workload().snapshot_bytes() != simulation_->workload().snapshot_bytes()) {
     handoff = interop_.make_handoff(handoff_->path(), simulation.workload().snapshot_bytes());
   }
   if (next.keeps_state) simulation.take_over(*simulation_);
@@ -129,9 +152,11 @@ std::unique_ptr<sim::Simulation> PacedSimulation::replace(Loader::Result next) {
                   ? "reload"
                   : fmt::format("scene {} with {} particles", simulation.scene().name, simulation.count()));
   if (handoff) handoff_ = std::move(handoff);
-  if (!is_same_scene(simulation.scene(), scene()) || simulation.count() != count())
+  if (!is_same_scene(simulation.scene(), scene()) || !have_like_snapshots(simulation, *simulation_))
     scene_generation_ = pacer_.status().generation;
   diagnostics_.clear();
+  mouse_.reset();
+  watched_.reset();
   return std::exchange(simulation_, std::move(next.simulation));
 }
 

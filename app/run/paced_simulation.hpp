@@ -55,6 +55,9 @@ class PacedSimulation {
   // These take effect between two steps.
   void set_parameter(const std::string& key, double value);
   void apply(const Gesture& gesture);
+  // These too, but post nothing that the simulation has been told already.
+  void point_mouse(const sim::MouseState& mouse);
+  void watch(std::optional<std::uint32_t> particle);
 
   // These need the Pacer drained.
   [[nodiscard]] Write stage_save(const std::string& path) const;
@@ -84,6 +87,8 @@ class PacedSimulation {
   std::uint64_t scene_generation_ = 0;  ///< Snapshots from before it are of another scene.
   std::vector<sim::Diagnostic> diagnostics_;
   Instant diagnostics_read_;
+  std::optional<sim::MouseState> mouse_;  ///< As last posted, as is the next.
+  std::optional<std::uint32_t> watched_;
 };
 
 }  // namespace substep::app

@@ -15,16 +15,8 @@ constexpr float degrees_per_height = 200.0F;  // A drag over the window's height
 constexpr Seconds easing_time{0.07};          // Hides the wheel's notches over a few frames, without feeling slow.
 constexpr float lowest_for_level_drags = 12.0F;  // In degrees. From lower, a level plane is seen nearly edge on.
 constexpr float framed_share = 0.9F;             // Of the free area, which leaves a border.
-// In radii of a snapshot's frame. Nine particles in ten start within one, and the rest are still worth seeing.
-constexpr float reach_without_a_box = 1.4F;
-
-// By the scene's own camera and not the user's, so that zooming and orbiting do not change the fit.
-glm::vec2 reach_on_screen(const Shown& shown) {
-  const render::OrbitCamera camera = camera_for(shown.parameters);
-  const std::optional<sim::Box>& box = shown.appearance.box;
-  return box ? camera.reach_of(shown.in_frame(box->low), shown.in_frame(box->high))
-             : glm::vec2(reach_without_a_box * camera.view().focal_length / camera.distance);
-}
+// A field is seen with no perspective, so its line of sight starts this many times as far back as the camera is.
+constexpr double flat_sight_distance = 50.0;
 
 void draw_ring(float radius, sim::Tool tool) {
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
@@ -64,11 +56,10 @@ std::optional<MouseControl::Grip> MouseControl::pick(const Shown& shown, glm::dv
   return std::nullopt;
 }
 
-// Only what the scene's own camera shows in the whole picture has to fit into the free area.
 void MouseControl::fit_into(const std::optional<render::FreeArea>& area, const Shown& shown, float share) {
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
   const render::FreeArea whole{.size = {std::max(screen.x, 1.0F) / std::max(screen.y, 1.0F), 1.0F}};
-  fit_goal_ = render::Fit::into(area.value_or(whole), glm::min(reach_on_screen(shown), whole.size / 2.0F));
+  fit_goal_ = fit_of(shown, area, whole.size.x);
   fit_.approach(fit_goal_, free_area_ ? share : 1.0F);
   free_area_ = area.value_or(whole);
 }
@@ -78,13 +69,14 @@ void MouseControl::frame(glm::vec3 low, glm::vec3 high) {
 }
 
 // A drag keeps the meaning that it began with, wherever it goes.
-void MouseControl::choose_mode() {
+void MouseControl::choose_mode(const Shown& shown) {
   const ImGuiIO& io = ImGui::GetIO();
   if (!ImGui::IsAnyMouseDown()) mode_ = Mode::none;
   if (mode_ != Mode::none || io.WantCaptureMouse) return;
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Right)) mode_ = Mode::touch;
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Middle)) mode_ = Mode::pan;
-  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) mode_ = io.KeyShift ? Mode::pan : grip_ ? Mode::drag : Mode::orbit;
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left))
+    mode_ = io.KeyShift || shown.field ? Mode::pan : grip_ ? Mode::drag : Mode::orbit;
 }
 
 void MouseControl::slide(Grip& grip, const sim::Box& tank, glm::dvec3 eye, glm::dvec3 ray) const {
@@ -94,40 +86,86 @@ void MouseControl::slide(Grip& grip, const sim::Box& tank, glm::dvec3 eye, glm::
   if (along > 0.0 && std::isfinite(along)) grip.point = glm::clamp(eye + along * ray, tank.low, tank.high);
 }
 
-Gesture MouseControl::follow(const Shown& shown, sim::Tool tool, const std::optional<render::FreeArea>& area,
-                             Seconds elapsed) {
-  const ImGuiIO& io = ImGui::GetIO();
-  const auto eased = static_cast<float>(1.0 - std::exp(-elapsed / easing_time));
-  fit_into(area, shown, eased);
-  const float height = std::max(io.DisplaySize.y, 1.0F);
-  const bool over_scene = ImGui::IsMousePosValid() && !io.WantCaptureMouse;
-  const glm::vec2 place = glm::vec2(io.MousePos.x - io.DisplaySize.x / 2, height / 2 - io.MousePos.y) / height;
-  const render::View view = this->view();
-  const glm::dvec3 eye = shown.in_scene(view.eye);
-  const glm::dvec3 ray = glm::normalize(glm::dvec3(view.ray(place)));
+void MouseControl::look_at(const Shown& shown, glm::dvec3 point) {
+  glm::vec3 target = shown.in_frame(point) - shown.middle();
+  if (shown.field) target.z = 0.0F;
+  if (std::isfinite(glm::length(target))) goal_.target = target;  // A camera that is not a number would stay so.
+}
 
-  // The mouse may have come a long way in the frame of the click.
-  const glm::vec2 shift = mode_ == Mode::none ? glm::vec2() : glm::vec2(io.MouseDelta.x, -io.MouseDelta.y) / height;
-  if (mode_ != Mode::drag) grip_ = over_scene && mode_ == Mode::none ? pick(shown, eye, ray) : std::nullopt;
-  choose_mode();
+MouseControl::Sight MouseControl::sight_through(const Shown& shown, glm::vec2 place) const {
+  const render::View view = this->view(shown);
+  const float depth = camera_.distance / fit_.scale;
+  Sight sight{.eye = shown.in_scene(view.eye),
+              .ray = glm::normalize(glm::dvec3(view.ray(place))),
+              .point = shown.in_scene(view.eye + depth * view.ray(place)),
+              .spread = 1.0 / static_cast<double>(view.focal_length)};
+  if (const std::optional<sim::DrawnField>& field = shown.appearance.field) {
+    sight.point.z = field->z;
+    sight.ray = {0.0, 0.0, 1.0};
+    sight.eye =
+        sight.point - sight.ray * (flat_sight_distance * static_cast<double>(depth) * shown.appearance.frame.radius);
+    sight.spread /= flat_sight_distance;
+  }
+  return sight;
+}
 
-  Gesture gesture;
+void MouseControl::move_camera(glm::vec2 shift) {
   if (mode_ == Mode::orbit) goal_.orbit({-shift.x * degrees_per_height}, {-shift.y * degrees_per_height});
   if (mode_ == Mode::pan) {
     goal_.pan(shift / fit_.scale);
     camera_.pan(shift / fit_.scale);
   }
-  if (mode_ == Mode::drag && grip_ && grip_->obstacle < shown.obstacles.size() && shown.appearance.box) {
-    const bool moved = shift != glm::vec2();
-    if (moved) slide(*grip_, *shown.appearance.box, eye, ray);
-    // A free body would fall if it were not held in every frame.
-    if (moved || shown.obstacles[grip_->obstacle].density)
-      gesture.drag = {grip_->obstacle, grip_->point + grip_->to_centre};
-  }
-  if (mode_ == Mode::touch && ImGui::IsMousePosValid()) {
+}
+
+void MouseControl::drag_obstacle(const Shown& shown, const Sight& sight, bool moved, Gesture& gesture) {
+  if (!grip_ || grip_->obstacle >= shown.obstacles.size() || !shown.appearance.box) return;
+  if (moved) slide(*grip_, *shown.appearance.box, sight.eye, sight.ray);
+  // A free body would fall if it were not held in every frame.
+  if (moved || shown.obstacles[grip_->obstacle].density)
+    gesture.drag = {grip_->obstacle, grip_->point + grip_->to_centre};
+}
+
+// What is done to a panel is none of a kernel's business: the pointer stays where it left the scene, with no button
+// down.
+void MouseControl::update_pointer(const Sight& sight, bool over_scene) {
+  const bool held = mode_ != Mode::none;
+  if (over_scene || (held && ImGui::IsMousePosValid()))
+    pointer_ = {.origin = sight.eye, .direction = sight.ray, .point = sight.point};
+  if (!pointer_) return;
+  pointer_->left = held && ImGui::IsMouseDown(ImGuiMouseButton_Left);
+  pointer_->right = held && ImGui::IsMouseDown(ImGuiMouseButton_Right);
+  pointer_->middle = held && ImGui::IsMouseDown(ImGuiMouseButton_Middle);
+}
+
+Gesture MouseControl::follow(const Shown& shown, sim::Tool tool, const std::optional<render::FreeArea>& area,
+                             Seconds elapsed) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const auto eased = static_cast<float>(1.0 - std::exp(-elapsed / easing_time));
+  camera_.flat = goal_.flat = shown.field.has_value();
+  fit_into(area, shown, eased);
+  const float height = std::max(io.DisplaySize.y, 1.0F);
+  const bool over_scene = ImGui::IsMousePosValid() && !io.WantCaptureMouse;
+  const glm::vec2 place = glm::vec2(io.MousePos.x - io.DisplaySize.x / 2, height / 2 - io.MousePos.y) / height;
+  const Sight sight = sight_through(shown, place);
+
+  // The mouse may have come a long way in the frame of the click.
+  const glm::vec2 shift = mode_ == Mode::none ? glm::vec2() : glm::vec2(io.MouseDelta.x, -io.MouseDelta.y) / height;
+  if (mode_ != Mode::drag) grip_ = over_scene && mode_ == Mode::none ? pick(shown, sight.eye, sight.ray) : std::nullopt;
+
+  Gesture gesture;
+  if (mode_ != Mode::none && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !panels::was_dragged())
+    gesture.click = place;
+  choose_mode(shown);
+  move_camera(shift);
+  gesture.pans = mode_ == Mode::pan && (panels::was_dragged() || ImGui::IsMouseDragging(ImGuiMouseButton_Middle));
+  if (mode_ == Mode::drag) drag_obstacle(shown, sight, shift != glm::vec2(), gesture);
+  if (shown.appearance.reads_mouse) {
+    update_pointer(sight, over_scene);
+    gesture.pointer = pointer_;
+  } else if (mode_ == Mode::touch && ImGui::IsMousePosValid() && has_mouse_force(shown)) {
     // It shrinks with the scene, so that it holds the same particles however much room the panels leave.
-    const double size = shown.settings.mouse.size * static_cast<double>(fit_.scale);
-    gesture.touch = {tool, eye, ray, size / static_cast<double>(view.focal_length), elapsed};
+    const double size = shown.settings.mouse.size * static_cast<double>(shown.field ? 1.0F : fit_.scale);
+    gesture.touch = {tool, sight.eye, sight.ray, size * sight.spread, elapsed};
     draw_ring(static_cast<float>(size) * height, tool);
   }
   if (over_scene && io.MouseWheel != 0.0F) goal_.zoom(io.MouseWheel, fit_.undo(place));

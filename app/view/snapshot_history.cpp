@@ -57,11 +57,13 @@ void SnapshotHistory::blend(Shown& shown) {
   if (std::optional<render::SnapshotCopy>& copy = entries_.back().copy; !copy) {
     copy = spare_.empty() ? render::SnapshotCopy(gl_) : std::move(spare_.back());
     if (!spare_.empty()) spare_.pop_back();
-    copy->assign(shown.snapshot.buffer, shown.snapshot.count);
+    if (shown.layout.count > 0) copy->assign(shown.snapshot.buffer, shown.layout);
   }
   const auto buffer_of = [&](std::size_t index) { return entries_[index].copy.value().buffer(); };
   shown.snapshot.buffer = buffer_of(later_);
-  if (share_ >= 1.0) return;
+  // From the nearer snapshot, which is also the one that says whether a particle is hidden.
+  shown.snapshot.extras_buffer = buffer_of(static_cast<float>(share_) < 0.5F ? later_ - 1 : later_);
+  if (share_ >= 1.0 || shown.layout.count == 0) return;
 
   const auto steps_to = [&](std::size_t index) {
     return static_cast<float>(entries_[index].stamp.step - entries_[index - 1].stamp.step);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "picture.hpp"
-#include "shader.hpp"
+#include "particle_shader.hpp"
 
 namespace substep::render {
 
@@ -10,6 +9,7 @@ struct LightLayer {
   Snapshot snapshot;
   std::size_t stride = 1;
   int copies = 1;
+  ParticleShape shape = ParticleShape::round;
   Uniforms uniforms;  ///< Those of the file that defines the sprites.
 
   /// The stride that draws no more than about `most` particles. It is at most 255, for the limit on a vertex array's
@@ -19,11 +19,12 @@ struct LightLayer {
     return std::max(picture.detail.stride, std::min<std::size_t>(least | 1U, 255));
   }
   [[nodiscard]] std::size_t drawn() const { return (snapshot.count + stride - 1) / stride; }
-  /// Makes `shader` current, with this layer in its uniforms.
-  void use(Shader& shader, Size target) const {
-    shader.use(target);
+  /// Makes the program for this layer current, with the layer in its uniforms.
+  Shader& use(ParticleShader& program, Size target) const {
+    Shader& shader = program.use(target, snapshot, shape);
     shader.set("stride", static_cast<int>(stride));
     uniforms(shader);
+    return shader;
   }
 };
 

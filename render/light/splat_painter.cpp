@@ -17,9 +17,9 @@ bool SplatPainter::can_paint(Size size, const LightLayer& layer) const {
 
 void SplatPainter::paint(const RenderTarget& target, const LightLayer& layer) {
   sums_.bind(1, bytes_of_sums(target.size()));
+  Shader& shader = layer.use(splat_, target.size());  // Even with no particles, so that it is built before they come.
   if (layer.snapshot.count > 0) {
-    layer.use(splat_, target.size());
-    splat_.set("count", static_cast<int>(layer.drawn()));
+    shader.set("count", static_cast<int>(layer.drawn()));
     gl_.BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, layer.snapshot.buffer);
     dispatch(gl_, groups_for(layer.drawn(), 128), static_cast<GLuint>(layer.copies));
   }

@@ -22,7 +22,7 @@ class SplatPainter {
 
  private:
   const Gl& gl_;
-  Shader splat_;
+  ParticleShader splat_;
   ScreenPass resolve_;
   StorageBuffer sums_;
   std::size_t largest_buffer_;

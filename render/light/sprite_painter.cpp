@@ -7,8 +7,8 @@ SpritePainter::SpritePainter(const Gl& gl, std::string_view body, std::string_vi
     : gl_(gl), shader_(gl, {vertex_file, fragment_file}, body), particles_(gl) {}
 
 void SpritePainter::add(Size size, const LightLayer& layer) {
+  layer.use(shader_, size);  // Even with no particles, so that it is built before they come.
   if (layer.snapshot.count == 0) return;
-  layer.use(shader_, size);
   gl_.Viewport(0, 0, size.width, size.height);
   gl_.BindVertexArray(particles_.name());
   gl_.BindBuffer(GL_ARRAY_BUFFER, layer.snapshot.buffer);

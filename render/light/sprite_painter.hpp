@@ -15,7 +15,7 @@ class SpritePainter {
 
  private:
   const Gl& gl_;
-  Shader shader_;
+  ParticleShader shader_;
   GlVertexArray particles_;
 };
 

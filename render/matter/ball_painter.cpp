@@ -1,5 +1,7 @@
 #include "matter/ball_painter.hpp"
 
+#include "buffer_texture.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -31,65 +33,65 @@ BallPainter::BallPainter(const Gl& gl, Method method)
       quads_(gl, {"matter/ball.vert", "matter/ball.frag"}),
       particles_(gl),
       no_vertices_(gl),
+      most_rasterised_(BufferTexture::most_texels(gl)),
+      splats_(gl, {"matter/balls.comp"}),
       resolve_(gl, method, "matter/ball_resolve.glsl"),
       keys_(gl),
       large_(gl) {
-  GLint texels = 0;
-  gl.GetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &texels);
-  most_rasterised_ = static_cast<std::size_t>(texels);
-  if (!method.compute) return;
-  splats_.emplace(gl, std::initializer_list<std::string_view>{"matter/balls.comp"});
-  largest_buffer_ = largest_storage_buffer(gl);
+  if (method.compute) largest_buffer_ = largest_storage_buffer(gl);
 }
 
-GLuint BallPainter::paint(RenderTarget& target, const Picture& picture, const View& view) {
-  const Uniforms uniforms = [&](Shader& shader) {
-    shader.use(target.size());
+GLuint BallPainter::paint(RenderTarget& target, const Picture& picture, const View& view, Output output) {
+  const bool liquid = picture.look.style == Style::water;
+  const auto use = [&](ParticleShader& program) -> Shader& {
+    Shader& shader = program.use(target.size(), picture.snapshot, liquid ? ParticleShape::round : picture.look.shape);
     shader.set(view);
     shader.set("radii", ball_radii(picture));
-    shader.set("liquid", picture.look.style == Style::water);
+    shader.set("liquid", liquid);
     shader.set("spray_scale", spray_scale(picture));
     shader.set("stride", static_cast<int>(picture.detail.stride));
+    shader.set("streak_length", picture.look.streak);
+    shader.set("writes_colours", output == Output::colours);
+    return shader;
   };
   const std::size_t count = picture.snapshot.count;
   const std::size_t drawn = count / picture.detail.stride;
   const std::size_t bytes = std::max(count * snapshot::bytes_per_particle, target.size().pixels() * sizeof(GLuint));
+  if (method_.compute && count == 0) use(splats_);  // So that it is built before the particles come.
   if (drawn > 0 && drawn >= method_.splat_from && bytes <= largest_buffer_) {
-    splat(target, picture.snapshot.buffer, drawn, uniforms);
+    splat(use(splats_), target, picture.snapshot.buffer, drawn, output);
   } else {
-    rasterise(target, picture.snapshot.buffer, std::min(count, most_rasterised_) / picture.detail.stride, uniforms);
+    rasterise(use(quads_), target, picture.snapshot.buffer, std::min(count, most_rasterised_) / picture.detail.stride);
   }
   return target.texture();
 }
 
-void BallPainter::rasterise(RenderTarget& target, GLuint snapshot, std::size_t drawn, const Uniforms& uniforms) {
+void BallPainter::rasterise(Shader& shader, RenderTarget& target, GLuint snapshot, std::size_t drawn) {
   target.add_depth();
   gl_.BindFramebuffer(GL_FRAMEBUFFER, target.framebuffer());
   gl_.Viewport(0, 0, target.size().width, target.size().height);
   gl_.ClearColor(1.0F, 1.0F, 1.0F, 1.0F);
   gl_.Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
   if (drawn == 0) return;
-  uniforms(quads_);
-  quads_.bind("particles", particles_.name(), GL_TEXTURE_BUFFER);
-  gl_.TexBuffer(GL_TEXTURE_BUFFER, GL_RG32UI, snapshot);
+  const BufferTexture particles(gl_, particles_, GL_RG32UI, snapshot);
+  shader.bind("particles", particles.name(), GL_TEXTURE_BUFFER);
   gl_.BindVertexArray(no_vertices_.name());
   gl_.Enable(GL_DEPTH_TEST);
   gl_.DrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(6 * drawn));
   gl_.Disable(GL_DEPTH_TEST);
-  gl_.TexBuffer(GL_TEXTURE_BUFFER, GL_RG32UI, 0);  // The hand-off may free the buffer before the next frame.
 }
 
-void BallPainter::splat(const RenderTarget& target, GLuint snapshot, std::size_t drawn, const Uniforms& uniforms) {
-  if (!splats_) return;
+void BallPainter::splat(Shader& shader, const RenderTarget& target, GLuint snapshot, std::size_t drawn, Output output) {
+  const bool afresh = output == Output::surfaces;  // Colours go by the keys and the list that the surfaces have left.
   const std::size_t key_bytes = target.size().pixels() * sizeof(GLuint);
   gl_.BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, snapshot);
   keys_.bind(1, key_bytes);
-  keys_.fill(key_bytes, ~0U);
+  if (afresh) keys_.fill(key_bytes, ~0U);
   large_.bind(2, (drawn + 1) * sizeof(GLuint));
-  large_.fill(sizeof(GLuint), 0);
+  if (afresh) large_.fill(sizeof(GLuint), 0);
 
-  const auto run = [&, &shader = *splats_](int stage) {
-    uniforms(shader);
+  const auto run = [&](int stage) {
+    shader.use(target.size());
     shader.set("count", static_cast<int>(drawn));
     shader.set("stage", stage);
     bind_for_writing(gl_, target);
@@ -97,6 +99,7 @@ void BallPainter::splat(const RenderTarget& target, GLuint snapshot, std::size_t
   };
   run(0);
   run(1);
+  if (!afresh) return;
   resolve_.run(target, [](Shader& /*shader*/) {});
   run(2);
 }

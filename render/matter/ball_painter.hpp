@@ -1,6 +1,6 @@
 #pragma once
 
-#include "picture.hpp"
+#include "particle_shader.hpp"
 #include "screen_pass.hpp"
 
 namespace substep::render {
@@ -13,20 +13,29 @@ class BallPainter {
   BallPainter(const Gl& gl, Method method);
 
   /// Replaces the contents of `target`, and returns its texture.
-  GLuint paint(RenderTarget& target, const Picture& picture, const View& view);
+  GLuint paint(RenderTarget& target, const Picture& picture, const View& view) {
+    return paint(target, picture, view, Output::surfaces);
+  }
+  /// The true colours of the balls that paint() has just found, in a target of the same size and from the same view.
+  GLuint paint_colours(RenderTarget& target, const Picture& picture, const View& view) {
+    return paint(target, picture, view, Output::colours);
+  }
 
  private:
-  void rasterise(RenderTarget& target, GLuint snapshot, std::size_t drawn, const Uniforms& uniforms);
-  void splat(const RenderTarget& target, GLuint snapshot, std::size_t drawn, const Uniforms& uniforms);
+  enum class Output { surfaces, colours };
+
+  GLuint paint(RenderTarget& target, const Picture& picture, const View& view, Output output);
+  void rasterise(Shader& shader, RenderTarget& target, GLuint snapshot, std::size_t drawn);
+  void splat(Shader& shader, const RenderTarget& target, GLuint snapshot, std::size_t drawn, Output output);
 
   const Gl& gl_;
   Method method_;
-  Shader quads_;
+  ParticleShader quads_;
   GlTexture particles_;
   GlVertexArray no_vertices_;
-  std::size_t most_rasterised_ = 0;
+  std::size_t most_rasterised_;
 
-  std::optional<Shader> splats_;
+  ParticleShader splats_;
   ScreenPass resolve_;
   StorageBuffer keys_;
   StorageBuffer large_;

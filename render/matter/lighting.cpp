@@ -53,7 +53,8 @@ Uniforms Lighting::cast_shadows(const Picture& picture, BallPainter& painter, in
   const Scenery& scenery = picture.scenery;
   const glm::vec3 middle = (scenery.low + scenery.high) / 2.0F;
   const float radius = glm::distance(scenery.low, middle);
-  const glm::vec3 to_key = glm::normalize(glm::vec3(-0.62F, -0.28F, 0.80F));
+  // A field is seen from below.
+  const glm::vec3 to_key = glm::normalize(glm::vec3(-0.62F, -0.28F, picture.field ? -0.80F : 0.80F));
   const float depth = key_distance * radius;
   const View view = View::towards(middle, middle + depth * to_key, 0.5F * key_distance / lit_radius);
 

@@ -38,10 +38,15 @@ MatterRenderer::MatterRenderer(const Gl& gl, Method method, GLuint ramp)
       water_(gl, method, "matter/water.glsl"),
       softening_(gl, method, "matter/soften_edges.glsl"),
       balls_(gl, BallPainter::format, GL_NEAREST),
+      colours_(gl, GL_RGBA8, GL_NEAREST),
       shaded_(gl, GL_RGBA8),
       softened_(gl, GL_RGBA8) {}
 
 void MatterRenderer::draw(GLuint framebuffer, Size size, Picture picture) {
+  if (picture.field) {
+    picture.look.style = Style::spheres;  // Water would have nothing to refract.
+    picture.scenery = {.low = {picture.field->low, 0.0F}, .high = {picture.field->high, 0.0F}};
+  }
   fields_.attach_to(picture.scenery);
   const MatterEffort& effort = matter_efforts.at(static_cast<std::size_t>(picture.detail.quality));
   const bool too_large = effort.scale * std::max(size.width, size.height) > largest_side_;
@@ -54,6 +59,8 @@ void MatterRenderer::draw(GLuint framebuffer, Size size, Picture picture) {
   const Uniforms lighting = lighting_.cast_shadows(picture, painter_, effort.shadow_side);
   RenderTarget& balls = balls_.at(own);
   painter_.paint(balls, picture, picture.view);
+  const bool true_colours = picture.look.true_colours;
+  const GLuint colours = true_colours ? painter_.paint_colours(colours_.at(own), picture, picture.view) : 0;
 
   if (liquid && !water_layers_) water_layers_.emplace(gl_, method_);
   const Uniforms layers = liquid && water_layers_ ? water_layers_->paint(balls, picture, effort.water) : Uniforms();
@@ -61,6 +68,8 @@ void MatterRenderer::draw(GLuint framebuffer, Size size, Picture picture) {
   const RenderTarget& shaded = shaded_.at(own);
   Constants constants = constants_of(picture.scenery);
   constants.emplace_back("occlusion_taps", effort.occlusion_taps);
+  constants.emplace_back("true_colours", true_colours ? 1 : 0);
+  constants.emplace_back("over_field", picture.field ? 1 : 0);
   (liquid ? water_ : spheres_)
       .run(
           shaded,
@@ -69,8 +78,9 @@ void MatterRenderer::draw(GLuint framebuffer, Size size, Picture picture) {
             if (layers) layers(shader);
             shader.bind("ramp", ramp_);
             shader.bind("balls", balls.texture());
+            shader.bind("colours", colours);
             shader.set("ball_radius", ball_radii(picture).x);
-            shader.set("shows_quantity", picture.look.shows_quantity);
+            shader.set("shows_quantity", picture.look.shows_quantity || true_colours);
             shader.set("gloss", picture.look.ramp == "sand" ? 0.15F : 0.7F);
           },
           constants);

@@ -12,6 +12,7 @@ class MatterRenderer {
   /// `ramp` is a texture of the tones' colours.
   MatterRenderer(const Gl& gl, Method method, GLuint ramp);
 
+  /// Over a field, it leaves the pixels that have no ball at 0, in alpha too.
   void draw(GLuint framebuffer, Size size, Picture picture);
 
  private:
@@ -27,6 +28,7 @@ class MatterRenderer {
   ScreenPass water_;
   ScreenPass softening_;
   Canvas balls_;
+  Canvas colours_;
   Canvas shaded_;
   Canvas softened_;
 };

@@ -10,7 +10,7 @@ Interpolator::Interpolator(const Gl& gl, Method method)
 }
 
 GLuint Interpolator::blend(const Move& move, std::size_t count, float share, const Scenery& scenery) {
-  blended_.resize(count);
+  blended_.resize({.count = count});
   const bool computed = count * snapshot::bytes_per_particle <= largest_buffer_;
   if (!computed && !capturing_) capturing_.emplace(gl_, std::initializer_list<std::string_view>{"motion/blend.vert"});
   Shader& shader = computed ? *computing_ : *capturing_;

@@ -2,19 +2,17 @@
 
 namespace substep::render {
 
-void SnapshotCopy::resize(std::size_t count) {
+void SnapshotCopy::resize(snapshot::Layout layout) {
   gl_->BindBuffer(GL_COPY_WRITE_BUFFER, buffer_.name());
-  if (std::exchange(count_, count) == count) return;
-  gl_->BufferData(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(count * snapshot::bytes_per_particle), nullptr,
-                  GL_DYNAMIC_COPY);
+  if (std::exchange(layout_, layout) == layout) return;
+  gl_->BufferData(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(layout.bytes()), nullptr, GL_DYNAMIC_COPY);
   check_gl(*gl_, "keeping a snapshot to draw motion from (--smooth off, with no trails, keeps none)");
 }
 
-void SnapshotCopy::assign(GLuint source, std::size_t count) {
-  resize(count);
+void SnapshotCopy::assign(GLuint source, snapshot::Layout layout) {
+  resize(layout);
   gl_->BindBuffer(GL_COPY_READ_BUFFER, source);
-  gl_->CopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0,
-                         static_cast<GLsizeiptr>(count * snapshot::bytes_per_particle));
+  gl_->CopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, static_cast<GLsizeiptr>(layout.bytes()));
 }
 
 void Move::set_uniforms(Shader& shader, const Scenery& scenery) const {

@@ -7,22 +7,22 @@
 
 namespace substep::render {
 
-/// A copy of a snapshot's bytes, which outlives the buffer that they came in.
+/// A copy of a snapshot's particles, which outlives the buffer that they came in.
 class SnapshotCopy {
  public:
   explicit SnapshotCopy(const Gl& gl) : gl_(&gl), buffer_(gl) {}
 
-  /// Gives it room for `count` particles, with any contents.
-  void resize(std::size_t count);
-  void assign(GLuint source, std::size_t count);
+  /// Gives it room for such particles, with any contents.
+  void resize(snapshot::Layout layout);
+  void assign(GLuint source, snapshot::Layout layout);
 
   [[nodiscard]] GLuint buffer() const { return buffer_.name(); }
-  [[nodiscard]] std::size_t count() const { return count_; }
+  [[nodiscard]] std::size_t count() const { return layout_.count; }
 
  private:
   const Gl* gl_;
   GlBuffer buffer_;
-  std::size_t count_ = 0;
+  snapshot::Layout layout_;
 };
 
 /// Three snapshots of the same particles. The first only helps to tell a jump from a fast move.

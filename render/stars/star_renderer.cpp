@@ -80,6 +80,7 @@ void StarRenderer::draw(GLuint framebuffer, Size size, const Picture& picture) {
 
 LightLayer StarRenderer::layer_of(const Picture& picture, const Sprites& sprites) const {
   LightLayer layer{.snapshot = picture.snapshot, .stride = sprites.stride};
+  if (sprites.glow_width == 0.0F) layer.shape = picture.look.shape;
   const float each =
       sprites.light * picture.look.exposure / static_cast<float>(std::max<std::size_t>(layer.drawn(), 1));
   layer.uniforms = [&picture, sprites, each, ramp = ramp_](Shader& shader) {
@@ -91,6 +92,9 @@ LightLayer StarRenderer::layer_of(const Picture& picture, const Sprites& sprites
     shader.set("width_scale", picture.look.size);
     shader.set("populated", picture.snapshot.trait == snapshot::Trait::population);
     shader.set("tinted", !picture.look.shows_quantity);
+    shader.set("true_colours", picture.look.true_colours);
+    shader.set("body_radius", picture.snapshot.smallest_radius);
+    shader.set("streak_length", picture.look.streak);
   };
   return layer;
 }
@@ -119,7 +123,8 @@ GLuint StarRenderer::paint_dust(Size size, const Picture& picture) {
   LightLayer layer{.snapshot = picture.snapshot,
                    .stride = LightLayer::stride_for(picture, 4 * most_glowing(picture.detail.quality))};
   const auto samples = static_cast<float>(layer.drawn() + 1);
-  const bool dusty = picture.snapshot.trait == snapshot::Trait::population && !picture.look.shows_quantity;
+  const bool dusty = picture.snapshot.trait == snapshot::Trait::population && !picture.look.shows_quantity &&
+                     !picture.look.true_colours;
   if (!dusty) layer.snapshot.count = 0;
   layer.uniforms = [&](Shader& shader) {
     shader.set(picture.view);

@@ -18,6 +18,8 @@ constexpr float kept_while_turning = 0.6F;
 Trails::Trails(const Gl& gl, Method method)
     : gl_(gl),
       largest_buffer_(method.compute ? largest_storage_buffer(gl) : 0),
+      computing_(gl, {"stars/streak.comp"}),
+      rasterising_(gl, {"stars/streak.vert", "stars/streak.geom", "stars/streak.frag"}),
       particles_(gl),
       sums_(gl),
       resolve_(gl, method, "light/splat_resolve.glsl"),
@@ -62,7 +64,7 @@ GLuint Trails::add(const RenderTarget& stars, const LightLayer& layer, const Pic
 
   // A frame that is drawn again, as for a screenshot, must not make the next move look like a jump.
   const bool still = move && picture.played == Seconds{};
-  if (picture.snapshot.count > 0) snapshots_.at(side).assign(now, picture.snapshot.count);
+  if (picture.snapshot.count > 0) snapshots_.at(side).assign(now, {.count = picture.snapshot.count});
   last_ = {.side = side, .size = stars.size(), .view = picture.view, .moved = move && !still};
   return fade_.run(canvases_.at(side).at(stars.size()), [&](Shader& shader) {
     shader.bind("stars", stars.texture());
@@ -72,13 +74,11 @@ GLuint Trails::add(const RenderTarget& stars, const LightLayer& layer, const Pic
 }
 
 void Trails::paint_streaks(const RenderTarget& target, const LightLayer& layer, const Move& move) {
-  using Files = std::initializer_list<std::string_view>;
   const Size size = target.size();
   if (std::max(bytes_of_sums(size), layer.snapshot.count * snapshot::bytes_per_particle) <= largest_buffer_) {
-    Shader& shader = computing_ ? *computing_ : computing_.emplace(gl_, Files{"stars/streak.comp"});
+    Shader& shader = layer.use(computing_, size);
     sums_.bind(1, bytes_of_sums(size));
     if (layer.snapshot.count > 0) {
-      layer.use(shader, size);
       shader.set("count", static_cast<int>(layer.drawn()));
       move.bind_storage(gl_);
       dispatch(gl_, groups_for(layer.drawn(), 128));
@@ -87,12 +87,11 @@ void Trails::paint_streaks(const RenderTarget& target, const LightLayer& layer, 
     return;
   }
 
-  if (!rasterising_) rasterising_.emplace(gl_, Files{"stars/streak.vert", "stars/streak.geom", "stars/streak.frag"});
+  layer.use(rasterising_, size);
   gl_.BindFramebuffer(GL_FRAMEBUFFER, target.framebuffer());
   gl_.ClearColor(0.0F, 0.0F, 0.0F, 0.0F);
   gl_.Clear(GL_COLOR_BUFFER_BIT);
   if (layer.snapshot.count == 0) return;
-  layer.use(*rasterising_, size);
   gl_.Viewport(0, 0, size.width, size.height);
   gl_.BindVertexArray(particles_.name());
   move.bind_attributes(gl_, layer.stride);

@@ -30,8 +30,8 @@ class Trails {
 
   const Gl& gl_;
   std::size_t largest_buffer_ = 0;  ///< For a compute shader. 0 without them.
-  std::optional<Shader> computing_;
-  std::optional<Shader> rasterising_;
+  ParticleShader computing_;
+  ParticleShader rasterising_;
   GlVertexArray particles_;
   StorageBuffer sums_;
   ScreenPass resolve_;

@@ -61,6 +61,7 @@ struct Appearance {
   /// The names of arrays in the store, in the order of the ids. Each is empty if there is none.
   std::string colour_array;  ///< Three or four floats or reals: red, green and blue as a display takes them, 0 to 1.
   std::string size_array;    ///< A float or a real: a multiple of the usual size. At 0 or less the particle is hidden.
+  bool shows_velocity = false;  ///< Particles are drawn as darts or streaks.
   std::optional<DrawnField> field;
   bool shows_particles = true;  ///< A scene with a field may hide them, or have none.
   bool reads_mouse = false;     ///< A kernel does, and the right button is then its alone.

@@ -1,5 +1,12 @@
 #include "core/snapshot_packer.hpp"
 
+#include "core/snapshot_layout.hpp"
+
+#include <substep/error.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <cmath>
 
 namespace substep::sim {
@@ -24,14 +31,34 @@ ToneSource tone_source_for(Colouring colouring) {
 }  // namespace
 
 SnapshotPacker::SnapshotPacker(const KernelDevice& device, const ParticleStore& store, const Program& program)
-    : store_(store), groups_(device.covering(store.count())), pack_(program.kernel("pack_snapshot")) {
+    : store_(store), groups_(device.covering(std::max(store.count(), 1U))), pack_(program.kernel("pack_snapshot")) {
   // Some drivers compile a kernel at its first launch, which is better done now than in the first frame.
   configure({}, std::nullopt, 1.0);
   launch(device.setup_queue(), nullptr, 0);
 }
 
+SnapshotPacker::NamedArray SnapshotPacker::array_for(Use use, const std::string& name) const {
+  if (name.empty()) return {};
+  const char* what = use == Use::colour ? "colour" : "size";
+  const ParticleStore::Array* array = store_.find(name);
+  if (array == nullptr)
+    throw InputError(fmt::format("there is no array '{}' to take each particle's {} from", name, what));
+  const ValueType type = array->spec.type;
+  if (use == Use::colour ? type.components == 3 || type.components == 4 : type.components == 1) {
+    if (type.scalar == ValueType::Scalar::float32) return {.floats = name};
+    if (type.scalar == ValueType::Scalar::real) return {.reals = name};
+  }
+  throw InputError(fmt::format("the array '{}' is of type {}, but a particle's {} must be {}", name, type.name(), what,
+                               use == Use::colour ? "a float3, float4, real3 or real4" : "a float or a real"));
+}
+
 void SnapshotPacker::configure(const Appearance& appearance, const std::optional<ColourScale>& scale,
-                               double top_speed) const {
+                               double top_speed) {
+  colours_ = array_for(Use::colour, appearance.colour_array);
+  sizes_ = array_for(Use::size, appearance.size_array);
+  const snapshot::Layout layout = layout_of(appearance, store_.count());
+  bytes_ = layout.bytes();
+
   const ColourScale tone = scale.value_or(ColourScale{.colouring = Colouring::own});
   const bool by_species = tone.colouring == Colouring::species;
 
@@ -41,9 +68,12 @@ void SnapshotPacker::configure(const Appearance& appearance, const std::optional
   const double sizes = std::cbrt(placement.largest_mass) - smallest;
   const double per_size = sizes > least_size_spread * smallest ? 1.0 / sizes : 0.0;
   const bool by_radius = appearance.trait == snapshot::Trait::radius;
+  const double per_radius = 1.0 / appearance.frame.radius;
 
   pack_.set({{"centre", reals(from_glm(appearance.frame.centre - placement.origin))},
-             {"per_radius", 1.0 / appearance.frame.radius},
+             {"per_radius", reals(Vector3{per_radius, per_radius, appearance.field ? 0.0 : per_radius})},
+             {"has_extras", layout.has_extras ? 1U : 0U},
+             {"per_top_speed", 1.0 / top_speed},
              {"tone_source", static_cast<cl_uint>(tone_source_for(tone.colouring))},
              {"species", by_species ? static_cast<cl_uint>(tone.span) : 1U},
              {"field", tone.field.buffer},
@@ -67,6 +97,10 @@ void SnapshotPacker::launch(cl_command_queue queue, cl_mem target, cl_uint count
              {"look", store_.look()},
              {"id", store_.buffer_or_null("id")},
              {"own_tone", store_.buffer_or_null("tone")},
+             {"float_colour", store_.buffer_or_null(colours_.floats)},
+             {"real_colour", store_.buffer_or_null(colours_.reals)},
+             {"float_size", store_.buffer_or_null(sizes_.floats)},
+             {"real_size", store_.buffer_or_null(sizes_.reals)},
              {"packed", target},
              {"count", count}});
   pack_.launch(queue, groups_);

@@ -22,8 +22,9 @@ constexpr double largest_plain_radius = 0.03;
 Appearance plain_appearance(const Placement& placement, const Parameters& parameters) {
   const auto camera = parameters.as<CameraSettings>();
   Appearance appearance{.frame = camera.radius ? Extent{camera.centre, *camera.radius} : placement.extent};
-  appearance.scales.push_back(
-      {.colouring = Colouring::speed, .label = "Speed", .span = parameters.as<LookSettings>().top_speed});
+  const auto look = parameters.as<LookSettings>();
+  appearance.scales.push_back({.colouring = Colouring::speed, .label = "Speed", .span = look.top_speed});
+  appearance.shows_velocity = look.shape != ParticleShape::round;
   appearance.smallest_radius = appearance.largest_radius =
       appearance.frame.radius *
       std::min(lone_radius / std::cbrt(static_cast<double>(placement.count)), largest_plain_radius);

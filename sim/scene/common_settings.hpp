@@ -113,12 +113,18 @@ struct CameraSettings : Settings {
 }
 
 enum class Style { stars, spheres, water };
+enum class ParticleShape { round, darts, streaks };
 
 struct LookSettings : Settings {
   Style style = choice<Style>({.key = "look.style",
                                .help = "Points of light, lit spheres, or a liquid's surface",
                                .effect = Effect::redraw,
                                .words = {"stars", "spheres", "water"}});
+  /// Darts and streaks need larger snapshots, and so a hand-off of their own.
+  ParticleShape shape = choice<ParticleShape>({.key = "look.shape",
+                                               .help = "Round, or darts or streaks that lie along the velocity",
+                                               .effect = Effect::rebuild,
+                                               .words = {"round", "darts", "streaks"}});
   Colouring colouring =
       choice<Colouring>({.key = "look.colour",
                          .help = "Each particle's own colour, or that of a quantity which the solver has",
@@ -127,7 +133,7 @@ struct LookSettings : Settings {
   std::string palette = word({.key = "look.palette",
                               .help = "For own colours and species",
                               .effect = Effect::redraw,
-                              .words = {"stars", "sand", "sea", "candy", "firefly"}});
+                              .words = {"stars", "sand", "sea", "candy", "firefly", "dusk", "neon", "flame"}});
   std::string map = word(
       {.key = "look.map", .help = "For quantities", .effect = Effect::redraw, .words = {"aurora", "ember", "ice"}});
   double top_speed =
@@ -140,6 +146,16 @@ struct LookSettings : Settings {
               .max = 1e30});
   double range = number(redraw_factor("look.range", "Scales the values that the colours cover", 1e6, 10.0));
   double size = number(redraw_factor("look.size", "Scales the particles", 20.0, 4.0));
+  double streak = number({.key = "look.streak",
+                          .help = "The length of a streak at look.top_speed",
+                          .unit = "radii",
+                          .effect = Effect::redraw,
+                          .value = 0.05,
+                          .min = 1e-4,
+                          .max = 1.0,
+                          .slider_min = 0.005,
+                          .slider_max = 0.2,
+                          .only_with = {"look.shape", "streaks"}});
   double exposure = number(redraw_factor("look.exposure", "Scales the light", 1000.0, 10.0));
   double glow = number({.key = "look.glow",
                         .help = "The haze where stars are many",

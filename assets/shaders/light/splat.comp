@@ -18,6 +18,7 @@ uniform int count;
 
 shared vec4 discs[group];  // The centre and the radius in pixels, and how the light is rounded.
 shared vec4 peaks[group];
+shared vec2 axes[group];
 
 void make_sprite(uint item) {
   discs[gl_LocalInvocationID.x] = vec4(0.0);
@@ -25,22 +26,27 @@ void make_sprite(uint item) {
   uint index = item * uint(stride);
   Sprite sprite = sprite_of(unpack(particles[index]), index, gl_WorkGroupID.y);
   if (!is_seen(sprite)) return;
-  vec2 centre = focal_length * sprite.centre.xy / sprite.centre.z + canvas / 2.0 - 0.5;
+  vec2 centre = pixel_of(sprite.centre) - 0.5;
   // Rounding at random lets the faintest sprites still add up to the right light.
   discs[gl_LocalInvocationID.x] = vec4(centre, sprite.width / 2.0, noise(~index));
   peaks[gl_LocalInvocationID.x] = sprite.peak;
+  if (particle_shape != round_shape) axes[gl_LocalInvocationID.x] = sprite.axis;
 }
 
-void paint(vec4 disc, vec4 peak) {
-  ivec2 first = max(ivec2(ceil(disc.xy - disc.z)), 0);
-  ivec2 last = min(ivec2(floor(disc.xy + disc.z)), ivec2(canvas) - 1);
+void paint(uint member) {
+  vec4 disc = discs[member];
+  vec4 peak = peaks[member];
+  vec2 axis = particle_shape == round_shape ? vec2(0.0) : axes[member];
+  vec2 reach = reach_of(axis, disc.z);
+  ivec2 first = max(ivec2(ceil(disc.xy - reach)), 0);
+  ivec2 last = min(ivec2(floor(disc.xy + reach)), ivec2(canvas) - 1);
   for (int word = 3 * first.x + int(gl_LocalInvocationID.x % team); word < 3 * (last.x + 1); word += int(team)) {
     int x = word / 3;
     int channel = word - 3 * x;
     vec4 own = vec4(vec3(channel == 0 ? peak.r : channel == 1 ? peak.g : peak.b), peak.a);
     if (own.r == 0.0) continue;
     for (int y = first.y; y <= last.y; ++y) {
-      uint added = uint(light_at(own, (vec2(x, y) - disc.xy) / disc.z).r * sum_unit + disc.w);
+      uint added = uint(light_at(own, axis, disc.z, vec2(x, y) - disc.xy).r * sum_unit + disc.w);
       if (added > 0u) atomicAdd(sums[first_sum(ivec2(0, y)) + uint(word)], added);
     }
   }
@@ -52,7 +58,7 @@ void main() {
     barrier();
     uint leader = gl_LocalInvocationID.x / team * team;
     for (uint member = leader; member < leader + team; ++member) {
-      if (discs[member].z > 0.0) paint(discs[member], peaks[member]);
+      if (discs[member].z > 0.0) paint(member);
     }
     barrier();
   }

@@ -1,7 +1,8 @@
 #version 430 core
 // Draws balls with no rasteriser, in three stages. In the first a work-item draws a small ball, or lists a large one.
 // In the second a work-group draws each large one. Keys are too coarse for those, so after the keys have been resolved
-// the third writes them again in full.
+// the third writes them again in full. For true colours the first two run once more, and each ball writes where the
+// key is its own.
 
 #include "matter/ball.glsl"
 #include "matter/ball_keys.glsl"
@@ -29,7 +30,7 @@ ivec4 pixels_of(Ball ball) {
 
 // Most balls are hidden, and one read is enough to see it.
 uint front_key(Ball ball) {
-  return key_of(vec4(code_of(ball.centre.z - ball.radius), 0.0, 0.0, 0.0));
+  return key_of(vec4(code_of(nearest_depth(ball)), 0.0, 0.0, 0.0));
 }
 
 void draw(Ball ball, uint front, ivec2 pixel) {
@@ -38,6 +39,10 @@ void draw(Ball ball, uint front, ivec2 pixel) {
   vec4 surface;
   if (held < front || !meets(ball, vec2(pixel) + 0.5, surface)) return;
   uint key = key_of(surface);
+  if (has_extras != 0 && writes_colours) {
+    if (key == held) imageStore(target, pixel, vec4(ball.colour, 1.0));
+    return;
+  }
   if (stage == 2 && key == held) imageStore(target, pixel, surface);
   if (stage < 2 && key < held) atomicMin(keys[at], key);
 }
@@ -45,10 +50,10 @@ void draw(Ball ball, uint front, ivec2 pixel) {
 void draw_small() {
   for (uint item = gl_GlobalInvocationID.x; item < uint(count); item += gl_NumWorkGroups.x * gl_WorkGroupSize.x) {
     int index = index_of(int(item));
-    Ball ball = ball_of(particles[index]);
+    Ball ball = ball_of(particles[index], index);
     ivec4 pixels = pixels_of(ball);
     if (pixels.z * pixels.w > most_pixels_alone) {
-      large[atomicAdd(listed, 1u)] = uint(index);
+      if (!writes_colours) large[atomicAdd(listed, 1u)] = uint(index);
       continue;
     }
     uint front = front_key(ball);
@@ -61,7 +66,7 @@ void draw_small() {
 void draw_large() {
   ivec2 own = ivec2(gl_LocalInvocationID.x % 8u, gl_LocalInvocationID.x / 8u);
   for (uint item = gl_WorkGroupID.x; item < listed; item += gl_NumWorkGroups.x) {
-    Ball ball = ball_of(particles[large[item]]);
+    Ball ball = ball_of(particles[large[item]], int(large[item]));
     ivec4 pixels = pixels_of(ball);
     uint front = front_key(ball);
     for (int y = own.y; y < pixels.w; y += 8) {

@@ -1,12 +1,13 @@
 // Lights the nearest of the balls and the scenery.
 
-#include "common/ramp.glsl"
+#include "matter/ball_colour.glsl"
 #include "matter/glass.glsl"
 
 uniform sampler2D balls;
 uniform float ball_radius;
 uniform float gloss;
 uniform int occlusion_taps;
+uniform int over_field;  // Which shows wherever there is no ball.
 
 // Ambient occlusion: the share of the sky that a point sees past the balls. Taps spiral out from one ball's width to a
 // part of the scenery, so that both crevices and hollows darken.
@@ -39,6 +40,7 @@ vec4 shade(ivec2 pixel) {
   vec4 ball = texelFetch(balls, pixel, 0);
   float to_ball = depth_of(ball.x) / sight.z;
   bool on_ball = ball.x < 1.0 && to_ball < hit.distance;
+  if (over_field != 0 && !on_ball) return vec4(0.0);
 
   vec2 across = 2.0 * ball.yz - 1.0;
   vec3 normal = on_ball ? normalize(vec3(across, -sqrt(max(1.0 - dot(across, across), 0.0)))) : to_view * hit.normal;
@@ -47,6 +49,6 @@ vec4 shade(ivec2 pixel) {
       limit < never ? open_to_sky(pixel, limit * sight, normal, on_ball ? 1.2 * ball_radius : 3.0 * ball_radius) : 1.0;
 
   if (on_ball) hit = Hit(to_ball, normal * to_view, a_ball);
-  vec3 light = light_from(hit, eye, ray, on_ball ? open : mix(open, 1.0, 0.25), vec4(colour_of(ball.w), gloss), 0.0);
+  vec3 light = light_from(hit, eye, ray, on_ball ? open : mix(open, 1.0, 0.25), vec4(ball_colour(pixel, ball.w), gloss), 0.0);
   return display_colour(behind_glass(light, ray, limit), pixel);
 }

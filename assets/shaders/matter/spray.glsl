@@ -12,7 +12,7 @@ Sprite sprite_of(Particle particle, uint index, uint copy) {
   float spray = float(particle.trait) / 15.0;
   uint seed = 256u * index + 4u * copy;
   float strength = min(4.0 * (spray - (float(copy) + noise(seed)) / copies), 1.0);
-  if (strength <= 0.0) return Sprite(vec3(0.0), 0.0, vec4(0.0));
+  if (strength <= 0.0) return round_sprite(vec3(0.0), 0.0, vec4(0.0));
 
   vec3 aside = vec3(noise(seed + 1u), noise(seed + 2u), noise(seed + 3u)) - 0.5;
   vec3 point = particle.position + aside * ball_radius * (2.0 + 7.0 * spray * noise(seed + 64u));
@@ -25,5 +25,5 @@ Sprite sprite_of(Particle particle, uint index, uint copy) {
   float wanted =
       min((0.2 + 0.7 * pow(noise(~seed), 3.0)) * ball_radius * focal_length / max(centre.z, nearest), canvas.y / 130.0);
   float width = max(wanted, 2.5);
-  return Sprite(centre, width, vec4(1.6 * strength * wanted * wanted / (width * width), 0.0, 0.0, 0.0));
+  return round_sprite(centre, width, vec4(1.6 * strength * wanted * wanted / (width * width), 0.0, 0.0, 0.0));
 }

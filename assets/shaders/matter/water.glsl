@@ -1,13 +1,13 @@
 // Water over the scenery: it bends and absorbs the light from behind, mirrors the lamps, and foams.
 
-#include "common/ramp.glsl"
+#include "matter/ball_colour.glsl"
 #include "matter/glass.glsl"
 
 uniform sampler2D surface;
 uniform sampler2D thickness;
 uniform sampler2D spray;
 uniform float ball_radius;
-uniform bool shows_quantity;  // It shows its tones.
+uniform bool shows_quantity;  // It shows its tones, or its true colours.
 
 // For each radius of the scenery, and not each metre, so that a tank of any size looks deep. Red is absorbed first.
 const vec3 absorption = vec3(15.0, 3.4, 1.7);
@@ -66,7 +66,7 @@ vec4 shade(ivec2 pixel) {
     float path = amounts.x / scenery_radius + 0.02;
     light = light * exp(-path * absorption) +
             scattering * diffuse * (1.0 - exp(-5.0 * path)) * exp(-0.22 * path * absorption);
-    if (shows_quantity) light = mix(light, colour_of(water.w) * diffuse * 0.8, 0.9);
+    if (shows_quantity) light = mix(light, ball_colour(pixel, water.w) * diffuse * 0.8, 0.9);
 
     float mirrored = min(fresnel(-dot(normal, ray), 0.03), 0.6) * (1.0 - 0.8 * pressed);
     float glint = pow(max(dot(normal, normalize(to_key - ray)), 0.0), 300.0);

@@ -9,23 +9,51 @@ uniform float width_scale;
 uniform float glow_width;  // In radii. 0 draws the stars themselves, whose width follows their light.
 uniform bool populated;    // The traits are populations.
 uniform bool tinted;       // Populations have colours of their own.
+uniform bool true_colours;
+uniform float body_radius;  // Of the ball that a dart stands for.
+
+// In pixels. A sprite's cost goes with the square of its length, and drivers limit a point's size, some to 255.
+const float longest_reach = 64.0;
+const float widest_sized = 160.0;
 
 const uint nebula = 1u;
 // In the order of snapshot::Population: the light of the star, and of its glow.
 const vec2 weights[6] =
     vec2[](vec2(1.0), vec2(2.0, 1.8), vec2(0.12, 0.02), vec2(0.3), vec2(2.0, 3.0), vec2(0.25, 0.03));
 
+// Spreads `flux` over a dart or a streak. `sprite` is the round one that it takes the place of.
+Sprite along_velocity(Sprite sprite, Extras own, vec3 flux) {
+  float radius = body_radius * width_scale * own.size;
+  float pixels_per_radius = focal_length / max(sprite.centre.z, nearest);
+  vec3 ahead = to_view * half_length_of(own, radius);
+  vec2 axis = pixels_per_radius * (ahead.xy - sprite.centre.xy * ahead.z / max(sprite.centre.z, nearest));
+  float reach = length(axis);
+  if (particle_shape == dart_shape) {
+    // A far dart is drawn larger than it is, and a near one smaller, in proportion.
+    float drawn = clamp(radius * pixels_per_radius, 1.0, longest_reach / dart_reach);
+    reach *= drawn / (radius * pixels_per_radius);
+    sprite.width = 2.0 * drawn;
+  }
+  reach = max(min(reach, longest_reach), sprite.width / 2.0);
+  sprite.axis = reach * (length(axis) > 1e-6 ? normalize(axis) : vec2(1.0, 0.0));
+  sprite.peak = vec4(flux / (outline_coverage * 2.0 * reach * sprite.width), 0.0);
+  sprite.peak.rgb *= min(12.0 / max(max(sprite.peak.r, sprite.peak.g), max(sprite.peak.b, 1e-6)), 1.0);
+  return sprite;
+}
+
 Sprite sprite_of(Particle particle, uint index, uint copy) {
-  Sprite sprite;
-  sprite.centre = in_view(particle.position);
+  Sprite sprite = round_sprite(in_view(particle.position), 0.0, vec4(0.0));
+  Extras own = extras_of(index);
 
   uint population = populated ? min(particle.trait, 5u) : 0u;
   bool glowing = glow_width > 0.0;
   float tone = float(particle.tone) / 63.0;
   vec3 colour = population == nebula && tinted ? vec3(1.0, 0.13, 0.30) : colour_of(tone);
+  if (has_extras != 0 && true_colours) colour = from_display(own.colour);
   float weight = glowing ? weights[population].y : weights[population].x;
-  // Most stars are faint and a few are bright. The mean stays near 1.
-  if (!glowing) weight *= 0.3 * pow(noise(index + 1u) + 0.0005, -0.8);
+  // Most stars are faint and a few are bright. The mean stays near 1. True colours and darts are all alike.
+  bool varied = !glowing && !(has_extras != 0 && true_colours) && particle_shape != dart_shape;
+  if (varied) weight *= 0.3 * pow(noise(index + 1u) + 0.0005, -0.8);
 
   float pixels_per_radius = focal_length / max(sprite.centre.z, nearest);
   float flux = light * weight * pixels_per_radius * pixels_per_radius;
@@ -37,5 +65,13 @@ Sprite sprite_of(Particle particle, uint index, uint copy) {
   float coverage = plain_coverage * pow(1.0 + 0.3 * sharpness, -0.66);
   // A particle next to the camera dims, so as not to flash.
   sprite.peak = vec4(colour * min(flux / (coverage * sprite.width * sprite.width), glowing ? 0.6 : 12.0), sharpness);
+  if (has_extras == 0) return sprite;
+
+  // A size scales the light by its square: through the width, or where that meets a limit, through the peak.
+  float wanted = sprite.width * own.size;
+  if (!glowing) sprite.width = clamp(wanted, 2.0, widest_sized);
+  sprite.peak.rgb *= glowing ? min(own.size * own.size, 16.0) : min(wanted * wanted / (sprite.width * sprite.width), 1.0);
+  if (particle_shape != round_shape) sprite = along_velocity(sprite, own, colour * flux * own.size * own.size);
+  if (is_absent(particle)) sprite.width = 0.0;
   return sprite;
 }

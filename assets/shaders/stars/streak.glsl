@@ -15,10 +15,6 @@ struct Streak {
   vec4 peak;
 };
 
-vec2 pixel_of(vec3 centre) {
-  return focal_length * centre.xy / centre.z + canvas / 2.0;
-}
-
 float level_of(vec3 colour) {
   return max(colour.r, max(colour.g, colour.b));
 }

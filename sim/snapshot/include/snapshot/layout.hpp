@@ -11,6 +11,15 @@
 //   word 1   bits 0-17 y   bits 18-21 the high 4 bits of z   bits 22-27 tone   bits 28-31 trait
 //
 // Two words of zeros are a particle that is absent.
+//
+// A scene with true colours, sizes, darts or streaks has two more words for each particle, after those of all the
+// particles: its extras. assets/shaders/common/extras.glsl reads them.
+//
+//   word 0   bits 0-23 red, green and blue, as a display takes them   bits 24-31 128 * sqrt(speed / top speed)
+//   word 1   bits 0-10 and 11-21 its heading, on an unfolded octahedron   bits 22-31 512 + 64 * log2(size)
+//
+// A field that is drawn comes last, with a word for each cell, row by row. The word is a float from 0 to 1 along the
+// colour map, or red, green and blue with red in the low byte. Particles over a field are packed with a z of 0.
 
 #include <cstddef>
 #include <cstdint>
@@ -18,6 +27,16 @@
 namespace substep::snapshot {
 
 inline constexpr std::size_t bytes_per_particle = 8;
+inline constexpr std::size_t bytes_per_cell = 4;
+
+/// The particles' part of a snapshot.
+struct Layout {
+  std::size_t count = 0;
+  bool has_extras = false;
+
+  [[nodiscard]] constexpr std::size_t bytes() const { return count * bytes_per_particle * (has_extras ? 2 : 1); }
+  friend bool operator==(const Layout&, const Layout&) = default;
+};
 
 inline constexpr std::size_t tones = 64;
 inline constexpr std::size_t traits = 16;
