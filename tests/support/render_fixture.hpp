@@ -14,6 +14,10 @@ struct Dot {
   glm::dvec3 position{};
   unsigned tone = 32;
   unsigned trait = 0;
+  // Its extras, which are packed only if the picture's snapshot has them.
+  glm::uvec3 colour{255U};
+  double size = 1.0;                   ///< 0 hides it.
+  glm::dvec3 velocity{1.0, 0.0, 0.0};  ///< In top speeds.
 };
 
 inline constexpr render::Method rasterised{};
@@ -27,12 +31,14 @@ class RenderFixture : public testing::Test {
 
   /// Expects no OpenGL error. Each method keeps its renderer, so what carries over from an earlier picture shows.
   render::Image draw(const std::vector<Dot>& dots, render::Method method = specialised);
+  /// With `cells` after them.
   [[nodiscard]] GlBuffer snapshot_of(const std::vector<Dot>& dots) const;
   [[nodiscard]] Dot first_dot_in(GLuint snapshot) const;
   /// Where a point is in the picture, from its top left corner, by a pinhole of the documented 42 degrees.
   [[nodiscard]] glm::dvec2 place_of(glm::dvec3 point) const;
 
   render::Picture picture{.view = render::OrbitCamera{}.view()};
+  std::vector<std::uint32_t> cells;
   std::unique_ptr<render::Surface> surface = render::open_offscreen(size);
 
  private:
