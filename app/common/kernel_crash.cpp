@@ -67,6 +67,7 @@ extern "C" void on_crash(int signal) {
 
 CrashText crash_text_for(const sim::Scene& scene, const sim::UserKernel& kernel) {
   std::vector<std::string> names = kernel.start;
+  names.insert(names.end(), kernel.force.begin(), kernel.force.end());
   names.insert(names.end(), kernel.steps.begin(), kernel.steps.end());
   const std::string source = scene.files.empty() ? "--load CHECKPOINT" : shell_word(scene.files.front().string());
   const bool counted = scene.given_count().has_value();

@@ -17,4 +17,14 @@ struct FieldData {
   std::string bytes;
 };
 
+/// Of a field's buffer: its cells, up to a whole number of the words that buffers are filled with.
+[[nodiscard]] inline std::size_t field_bytes(const FieldSize& size, ValueType type, Precision precision) {
+  return (size.cells() * type.bytes(precision) + 3) / 4 * 4;
+}
+
+/// The name under which the store holds a field.
+[[nodiscard]] inline std::string field_array(const std::string& field) {
+  return "field " + field;
+}
+
 }  // namespace substep::sim

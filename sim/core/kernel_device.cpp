@@ -4,6 +4,7 @@
 #include "core/program_cache.hpp"
 #include "core/program_state.hpp"
 #include "core/reals.hpp"
+#include "core/source_lines.hpp"
 #include "sim_files.hpp"
 
 #include <fmt/format.h>
@@ -11,27 +12,12 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
-#include <iomanip>
-#include <sstream>
 
 namespace substep::sim {
 namespace {
 
 // Whole warps or wavefronts on every GPU, and small enough to be dealt out evenly among the compute units.
 constexpr std::size_t usual_group_size = 128;
-
-// The "FILE:LINE" that the #line directives in `source` give to one of its lines.
-std::string presumed_place(const std::string& source, std::size_t line) {
-  std::istringstream lines(source);
-  std::string file;
-  std::size_t presumed = 1;
-  for (std::string text; --line > 0 && std::getline(lines, text); ++presumed) {
-    if (!text.starts_with("#line ")) continue;
-    std::istringstream(text.substr(6)) >> presumed >> std::quoted(file);
-    --presumed;
-  }
-  return fmt::format("{}:{}", file, presumed);
-}
 
 // NVIDIA's compiler pays no heed to #line in its messages.
 std::string with_presumed_places(std::string log, const std::string& source) {
@@ -121,7 +107,7 @@ std::size_t KernelDevice::allocated_bytes() const {
 
 WorkGroups KernelDevice::covering(std::size_t items) const {
   const std::size_t size = group_up_to(usual_group_size, info());
-  return {.count = divide_up(items, size), .size = size};
+  return {.count = std::max<std::size_t>(divide_up(items, size), 1), .size = size};
 }
 
 void enqueue_fill(cl_command_queue queue, cl_mem buffer, std::span<const std::byte> pattern, std::size_t offset,

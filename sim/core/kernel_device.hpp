@@ -42,7 +42,7 @@ class KernelDevice {
   /// Of all the buffers that it has made.
   [[nodiscard]] std::size_t allocated_bytes() const;
 
-  /// Work-groups of the usual size, with at least `items` work-items.
+  /// Work-groups of the usual size, with at least `items` work-items. There is always one.
   [[nodiscard]] WorkGroups covering(std::size_t items) const;
 
   [[nodiscard]] const DeviceInfo& info() const { return compute_.device(); }

@@ -27,6 +27,7 @@ std::string identity_of(const DeviceInfo& device) {
 }
 
 Placement place(const Particles& particles, Precision precision) {
+  if (particles.empty()) return {};
   const bool is_double = precision == Precision::float64;
   Placement placement{.count = particles.size(),
                       .extent = find_extent(particles),
@@ -57,12 +58,14 @@ ParticleStore::ParticleStore(KernelDevice& device, const Placement& placement)
     : device_(device), placement_(placement) {
   add({.name = "position", .type = {.components = 4}});
   add({.name = "velocity", .type = {.components = 4}});
-  add({.name = "look", .type = {ValueType::Scalar::uint16}});
+  add_array(
+      {.spec = {.name = "look", .type = {ValueType::Scalar::uint16}}, .keeping = Keeping::unhashed, .by_id = true});
 }
 
-cl_mem ParticleStore::add(const ArraySpec& spec) {
-  const std::size_t bytes = padded_count() * spec.type.bytes(device_.precision());
-  return arrays_.emplace_back(Array{spec, device_.allocate_bytes(bytes), bytes}).buffer;
+cl_mem ParticleStore::add_array(Array array) {
+  if (array.bytes == 0) array.bytes = padded_count() * array.spec.type.bytes(device_.precision());
+  array.buffer = device_.allocate_bytes(array.bytes);
+  return arrays_.emplace_back(std::move(array)).buffer;
 }
 
 cl_mem ParticleStore::add_derived(std::size_t reals_per_particle) {
@@ -74,8 +77,7 @@ cl_mem ParticleStore::add_derived_bytes(std::size_t bytes) {
 }
 
 cl_mem ParticleStore::add_shared(const std::string& name, std::size_t bytes) {
-  const ArraySpec spec{.name = name};
-  return arrays_.emplace_back(Array{spec, device_.allocate_bytes(bytes), bytes}).buffer;
+  return add_array({.spec = {.name = name}, .bytes = bytes});
 }
 
 const ParticleStore::Array* ParticleStore::find(std::string_view name) const {
@@ -112,14 +114,19 @@ std::string ParticleStore::read(const Array& array) const {
   return bytes;
 }
 
+void ParticleStore::load_initial(const Array& array) const {
+  enqueue_zeros(device_.setup_queue(), array.buffer);
+  if (array.initial && !array.initial->empty())
+    write(array, 0, std::string_view(*array.initial).substr(0, array.bytes));
+}
+
 void ParticleStore::finish_loading() const {
   for (cl_mem buffer : derived_) enqueue_zeros(device_.setup_queue(), buffer);
   finish(device_.setup_queue());
 }
 
 void ParticleStore::upload(const Particles& particles) {
-  std::for_each(arrays_.begin() + 3, arrays_.end(),
-                [&](const Array& array) { enqueue_zeros(device_.setup_queue(), array.buffer); });
+  std::for_each(arrays_.begin() + 3, arrays_.end(), [&](const Array& array) { load_initial(array); });
   const auto upload_as = [&]<typename Real>(Real) {
     for (std::size_t first = 0; first < padded_count(); first += upload_chunk) {
       const std::size_t length = std::min(upload_chunk, padded_count() - first);
@@ -154,7 +161,7 @@ void ParticleStore::restore(const SavedState& state) {
     } else if (array.spec.name == "id") {
       throw InputError("the checkpoint is damaged: it has no array 'id', which tells its particles apart");
     } else {
-      enqueue_zeros(device_.setup_queue(), array.buffer);
+      load_initial(array);
     }
   }
   finish_loading();
@@ -162,13 +169,16 @@ void ParticleStore::restore(const SavedState& state) {
 
 SavedState ParticleStore::save() const {
   SavedState state{.device = identity_of(device_.info()), .precision = device_.precision(), .placement = placement_};
-  for (const Array& array : arrays_) state.arrays[array.spec.name] = read(array);
+  for (const Array& array : arrays_) {
+    if (array.keeping != Keeping::constant) state.arrays[array.spec.name] = read(array);
+  }
   return state;
 }
 
 void ParticleStore::enqueue_copy_of(const ParticleStore& other) {
   for (const Array& array : arrays_) {
     const Array* source = other.find(array.spec.name);
+    if (array.keeping == Keeping::constant) continue;
     if (source == nullptr || source->spec.type != array.spec.type || source->bytes != array.bytes) continue;
     enqueue_copy(device_.main_queue(), source->buffer, array.buffer, array.bytes);
   }
@@ -178,7 +188,7 @@ std::uint64_t ParticleStore::hash() const {
   std::uint64_t hash = 0;
   std::string piece;
   for (const Array& array : arrays_) {
-    for (std::size_t at = 0; at < array.bytes && array.spec.name != "look"; at += piece.size()) {
+    for (std::size_t at = 0; at < array.bytes && array.keeping == Keeping::state; at += piece.size()) {
       piece.resize(std::min<std::size_t>(array.bytes - at, hashed_bytes));
       read(array, at, std::as_writable_bytes(std::span(piece)));
       hash = checksum(piece, hash);

@@ -82,7 +82,7 @@ void write_entry(const fs::path& path, std::uint64_t key, const BuiltProgram& bu
 
 BuiltProgram build_cached(const Compute& compute, const std::string& source, const std::string& options) {
   const DeviceInfo& device = compute.device();
-  const std::uint64_t key = checksum(source, checksum(fmt::format("1\n{}\n{}\n{}\n{}\n{}", device.platform, device.name,
+  const std::uint64_t key = checksum(source, checksum(fmt::format("2\n{}\n{}\n{}\n{}\n{}", device.platform, device.name,
                                                                   device.version, device.driver, options)));
   const std::optional<fs::path> folder = cache_folder();
   const fs::path entry = folder.value_or("") / fmt::format("{:016x}{}", key, entry_ending);

@@ -16,7 +16,9 @@ nlohmann::json describe_argument(const cl::Kernel& kernel, cl_uint index) {
   if (kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index) == CL_KERNEL_ARG_ADDRESS_LOCAL)
     kind = Kind::local_array;
   type.erase(type.find_last_not_of("* ") + 1);
-  return {name, type, kind};
+  const bool writable = kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index) == CL_KERNEL_ARG_ADDRESS_GLOBAL &&
+                        (kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index) & CL_KERNEL_ARG_TYPE_CONST) == 0;
+  return {name, type, kind, writable};
 }
 
 }  // namespace
@@ -32,8 +34,7 @@ std::string describe_kernels(const cl::Program& program) {
       arguments.push_back(describe_argument(kernel, index));
     }
     const auto group = kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device);
-    all[kernel.getInfo<CL_KERNEL_FUNCTION_NAME>()] = {{"arguments", arguments},
-                                                      {"group", group[0] * group[1] * group[2]}};
+    all[kernel.getInfo<CL_KERNEL_FUNCTION_NAME>()] = {{"arguments", arguments}, {"group", group}};
   }
   return all.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
@@ -43,9 +44,9 @@ std::map<std::string, Signature> parse_signatures(const std::string& description
   const nlohmann::json all = nlohmann::json::parse(description);
   for (const auto& kernel : all.items()) {
     Signature& signature = signatures[kernel.key()];
-    signature.group_size = kernel.value().at("group");
+    kernel.value().at("group").get_to(signature.group);
     for (const nlohmann::json& argument : kernel.value().at("arguments")) {
-      signature.arguments.push_back({argument.at(0), argument.at(1), argument.at(2)});
+      signature.arguments.push_back({argument.at(0), argument.at(1), argument.at(2), argument.at(3)});
     }
   }
   return signatures;

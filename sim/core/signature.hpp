@@ -2,6 +2,7 @@
 
 #include "compute/cl.hpp"
 
+#include <array>
 #include <map>
 #include <string>
 #include <vector>
@@ -15,10 +16,11 @@ struct Signature {
     std::string name;
     std::string type;  ///< Of an array's element, or of the value.
     Kind kind = Kind::value;
+    bool writable = false;  ///< An array that is neither `const` nor `constant`.
   };
 
   std::vector<Argument> arguments;
-  std::size_t group_size = 0;  ///< 0 unless the kernel requires one.
+  std::array<std::size_t, 3> group{};  ///< Zeros unless the kernel requires a work-group size.
 };
 
 /// Every kernel's signature as text, to keep beside a binary. Needs a program built with -cl-kernel-arg-info.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/mouse_force.hpp"
+#include "core/mouse_state.hpp"
 #include "core/passes.hpp"
 #include "core/snapshot_packer.hpp"
 #include "core/watchdog.hpp"
@@ -47,6 +48,8 @@ class SimulationCore {
   SnapshotPacker packer;
   Watchdog watchdog;
   MouseForceKernel mouse;
+  /// For users' kernels. Only the thread that enqueues the steps may touch it.
+  MouseState mouse_state;
   /// Readbacks that a solver's parts own, which are refreshed after Solver::enqueue_diagnostics.
   std::vector<Readback*> observed;
   /// For benchmarks: grids made from now on find neighbours in the 27 cells around, each as wide as the reach.

@@ -15,14 +15,17 @@ struct StoreReader::State {
     ArraySpec spec;
     cl::Buffer buffer;
     std::size_t bytes = 0;
+    bool by_id = false;
   };
 
-  State(const KernelDevice& device, const ParticleStore& store, cl_command_queue reading_queue)
+  State(const KernelDevice& device, const ParticleStore& store, cl_command_queue reading_queue, const std::string& only)
       : placement(store.placement()), precision(device.precision()), queue(retained<cl::CommandQueue>(reading_queue)) {
     for (const ParticleStore::Array& array : store.arrays()) {
       const std::string& name = array.spec.name;
-      if (!array.spec.exported && name != "position" && name != "velocity" && name != "look" && name != "id") continue;
-      arrays.push_back({array.spec, retained<cl::Buffer>(array.buffer), array.bytes});
+      const bool of_particles =
+          array.spec.exported || name == "position" || name == "velocity" || name == "look" || name == "id";
+      if (only.empty() ? !of_particles : name != only) continue;
+      arrays.push_back({array.spec, retained<cl::Buffer>(array.buffer), array.bytes, array.by_id});
     }
   }
 
@@ -33,12 +36,12 @@ struct StoreReader::State {
   std::vector<cl::Event> copied;
 };
 
-StoreReader StoreReader::in_place(const KernelDevice& device, const ParticleStore& store) {
-  return StoreReader(std::make_shared<const State>(device, store, device.main_queue()));
+StoreReader StoreReader::in_place(const KernelDevice& device, const ParticleStore& store, const std::string& only) {
+  return StoreReader(std::make_shared<const State>(device, store, device.main_queue(), only));
 }
 
-StoreReader StoreReader::of_copies(const KernelDevice& device, const ParticleStore& store) {
-  const auto state = std::make_shared<State>(device, store, device.setup_queue());
+StoreReader StoreReader::of_copies(const KernelDevice& device, const ParticleStore& store, const std::string& only) {
+  const auto state = std::make_shared<State>(device, store, device.setup_queue(), only);
   with_cl_errors([&] {
     const auto steps = retained<cl::CommandQueue>(device.main_queue());
     for (State::Array& array : state->arrays) {
@@ -101,7 +104,7 @@ std::vector<Column> StoreReader::columns() const {
           Column{type.components == 1 ? array.spec.name : fmt::format("{}_{}", array.spec.name, component),
                  std::vector<double>(order.size())});
       for (std::size_t slot = 0; slot < order.size(); ++slot) {
-        column.values.at(order[slot]) =
+        column.values.at(array.by_id ? slot : order[slot]) =
             type.read(&bytes[slot * type.bytes(state_->precision)], component, state_->precision);
       }
     }

@@ -23,8 +23,8 @@ constexpr ScalarTraits traits_of(std::string_view name) {
 
 // In the order of ValueType::Scalar.
 constexpr std::array<ScalarTraits, 8> scalar_traits{
-    traits_of<float>("real"),          traits_of<float>("float"),        traits_of<double>("double"),
-    traits_of<std::int32_t>("int"),    traits_of<std::uint32_t>("uint"), traits_of<std::uint64_t>("ulong"),
+    traits_of<float>("real"),           traits_of<float>("float"),        traits_of<double>("double"),
+    traits_of<std::int32_t>("int"),     traits_of<std::uint32_t>("uint"), traits_of<std::uint64_t>("ulong"),
     traits_of<std::uint16_t>("ushort"), traits_of<std::uint8_t>("uchar")};
 
 const ScalarTraits& traits(ValueType::Scalar scalar) {
@@ -53,7 +53,7 @@ ValueType ValueType::resolved(Precision precision) const {
 }
 
 std::size_t ValueType::bytes(Precision precision) const {
-  return traits(resolved(precision).scalar).bytes * (components == 3 ? 4 : components);
+  return traits(resolved(precision).scalar).bytes * lanes();
 }
 
 double ValueType::read(const char* at, std::size_t component, Precision precision) const {

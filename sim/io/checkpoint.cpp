@@ -6,7 +6,9 @@
 #include "base/bytes.hpp"
 #include "base/output_file.hpp"
 #include "base/text.hpp"
+#include "core/field_data.hpp"
 #include "core/particle_store.hpp"
+#include "io/column_bytes.hpp"
 #include "scene/mesh.hpp"
 
 #include <substep/error.hpp>
@@ -26,6 +28,7 @@ static_assert(std::endian::native == std::endian::little, "checkpoints hold the 
 
 using Json = nlohmann::json;
 
+constexpr const char* carried_array = "file columns";
 constexpr std::string_view checkpoint_magic = "substep-checkpoint ";
 // Room for the largest scene and kernel after JSON's escaping, yet a damaged file is not searched to its end.
 constexpr std::size_t longest_header = 64U << 20U;
@@ -129,9 +132,9 @@ std::string_view take_line(std::string_view& bytes) {
   return line;
 }
 
-void check_header_numbers(const SavedState& state) {
+void check_header_numbers(const SavedState& state, const Scene& scene) {
   const Placement& placement = state.placement;
-  if (placement.count == 0 || placement.count > most_particles)
+  if ((placement.count == 0 && (scene.has_particles() || scene.solver != "custom")) || placement.count > most_particles)
     refuse_as_damaged("its count of particles is impossible");
   if (placement.smallest_mass < 0.0 || placement.smallest_mass > placement.largest_mass) {
     refuse_as_damaged("its smallest mass is negative, or above its largest");
@@ -145,7 +148,7 @@ void check_header_numbers(const SavedState& state) {
 
 // An array with a value for each particle has them up to the padded count.
 void check_array_sizes(const SavedState& state) {
-  const std::size_t padded = divide_up(state.placement.count, ParticleStore::granule) * ParticleStore::granule;
+  const std::size_t padded = ParticleStore::padded(state.placement.count);
   const auto require = [&](const char* name, std::size_t value_bytes) {
     if (!state.arrays.contains(name)) refuse_as_damaged(fmt::format("it has no array '{}'", name));
     if (state.arrays.at(name).size() == padded * value_bytes) return;
@@ -159,6 +162,21 @@ void check_array_sizes(const SavedState& state) {
     if (!SavedState::is_per_particle(name) || (!bytes.empty() && bytes.size() % padded == 0)) continue;
     refuse_as_damaged(fmt::format("its array '{}' does not fit its count of particles", excerpt(name)));
   }
+}
+
+void check_fields(const SavedState& state, const Scene& scene) {
+  for (const FieldSpec& field : scene.fields()) {
+    const auto stored = state.arrays.find(field_array(field.name));
+    if (stored != state.arrays.end() && stored->second.size() == field_bytes(field.size, field.type, state.precision))
+      continue;
+    refuse_as_damaged(fmt::format("it has no values that fit the field '{}'", field.name));
+  }
+}
+
+void take_carried_columns(SavedState& state, Scene& scene) {
+  const auto stored = state.arrays.extract(carried_array);
+  if (!stored) return;
+  scene.carried = std::make_shared<const CarriedColumns>(decode_columns(stored.mapped(), state.placement.count));
 }
 
 // Kernels index by id, and a repeated one would lose a particle.
@@ -202,9 +220,11 @@ Scene read_checkpoint(std::string_view file, const SceneParser& parse) {
   Scene scene = parse(json.at("scene").get<std::string>());
   scene.name = json.at("name");
   state.precision = scene.precision();
-  check_header_numbers(state);
+  check_header_numbers(state, scene);
   check_array_sizes(state);
   check_ids(state);
+  check_fields(state, scene);
+  take_carried_columns(state, scene);
   take_meshes(state, scene);
   scene.resumed = std::make_shared<const SavedState>(std::move(state));
   return scene;
@@ -225,7 +245,9 @@ bool begins_as_checkpoint(const std::filesystem::path& path) {
 }
 
 void save_checkpoint(const std::filesystem::path& path, const Scene& scene, const SavedState& state) {
-  const StoredArrays stored = arrays_to_store(scene, state);
+  StoredArrays stored = arrays_to_store(scene, state);
+  const std::string carried = scene.carried ? encode_columns(*scene.carried) : "";
+  if (scene.carried) stored[carried_array] = carried;
   const std::string header =
       fmt::format("{}{}\n{}\n", checkpoint_magic, checkpoint_format_version,
                   describe_state(scene, state, stored).dump(-1, ' ', false, Json::error_handler_t::replace));

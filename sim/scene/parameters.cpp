@@ -105,7 +105,8 @@ std::size_t Parameters::index_of(std::string_view key) const {
 
 void Parameters::set(std::string_view key, std::string_view text) {
   ParameterSpec& spec = specs_[index_of(key)];
-  const auto word = std::find(spec.words.begin(), spec.words.end(), lower(trim(text)));
+  auto word = std::find(spec.words.begin(), spec.words.end(), trim(text));
+  if (word == spec.words.end()) word = std::find(spec.words.begin(), spec.words.end(), lower(trim(text)));
   if (word != spec.words.end()) {
     spec.value = static_cast<double>(word - spec.words.begin());
     return;

@@ -24,11 +24,15 @@ std::filesystem::path SceneDocument::locate(const std::string& path) const {
   return std::filesystem::path(origin_).parent_path() / path;
 }
 
+std::string SceneDocument::place(const toml::node* node) const {
+  return fmt::format("{}:{}", origin_, node != nullptr ? node->source().begin.line : 1);
+}
+
 void SceneDocument::at(const toml::node* node, const std::function<void()>& action) const {
   try {
     action();
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}:{}: {}", origin_, node != nullptr ? node->source().begin.line : 1, error.what()));
+    throw InputError(fmt::format("{}: {}", place(node), error.what()));
   }
 }
 
@@ -108,6 +112,27 @@ void SceneDocument::set(const std::string& key, const toml::node& node, Paramete
       parameters.set(key, node.value<std::string>().value_or("a value of another kind"));
     }
   });
+}
+
+void check_keys(const toml::table& table, const std::string& key, const std::vector<std::string>& known) {
+  for (const auto& entry : table) {
+    const std::string_view name = entry.first.str();
+    if (std::count(known.begin(), known.end(), name) > 0) continue;
+    throw InputError(fmt::format("unknown key '{}' in {}{}", excerpt(name), key, suggestion(name, known)));
+  }
+}
+
+std::optional<std::string> text_in(const toml::table& table, const std::string& key, std::string_view name) {
+  const toml::node* node = table.get(name);
+  if (node == nullptr) return std::nullopt;
+  if (!node->is_string()) throw InputError(fmt::format("{}.{} must be text in quotes", key, name));
+  return node->value<std::string>();
+}
+
+bool is_identifier(std::string_view name) {
+  const auto letter = [](char c) { return c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
+  return !name.empty() && letter(name[0]) &&
+         std::all_of(name.begin(), name.end(), [&](char c) { return letter(c) || (c >= '0' && c <= '9'); });
 }
 
 }  // namespace substep::sim

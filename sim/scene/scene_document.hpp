@@ -24,11 +24,14 @@ class SceneDocument {
   [[nodiscard]] const toml::node* take(const std::string& key);
   [[nodiscard]] std::optional<std::string> text(const std::string& key);
   [[nodiscard]] bool holds_number(const std::string& key) const { return root_.at_path(key).is_number(); }
+  [[nodiscard]] bool holds(const std::string& key) const { return root_.at_path(key).node() != nullptr; }
   /// One string, or an array of them.
   [[nodiscard]] std::vector<std::string> texts(const std::string& key);
   /// Of the table at `key`, in the order of the file.
   [[nodiscard]] std::vector<std::pair<std::string, const toml::node*>> entries(const std::string& key) const;
 
+  /// "FILE:LINE" of `node`, or of the first line if it is null.
+  [[nodiscard]] std::string place(const toml::node* node) const;
   /// Runs `action`, and adds the place of `node` to an InputError from it.
   void at(const toml::node* node, const std::function<void()>& action) const;
   void at(std::string_view key, const std::function<void()>& action) const { at(root_.at_path(key).node(), action); }
@@ -44,5 +47,13 @@ class SceneDocument {
   toml::table root_;
   std::vector<std::string> read_keys_;
 };
+
+/// Throws InputError, with a suggestion, if the table that the scene has at `key` holds any but the `known` keys.
+void check_keys(const toml::table& table, const std::string& key, const std::vector<std::string>& known);
+/// The text under `name` in the table that the scene has at `key`. Throws InputError if it is something else.
+[[nodiscard]] std::optional<std::string> text_in(const toml::table& table, const std::string& key,
+                                                 std::string_view name);
+/// Whether `name` is letters, digits and _, and does not start with a digit.
+[[nodiscard]] bool is_identifier(std::string_view name);
 
 }  // namespace substep::sim

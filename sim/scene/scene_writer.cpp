@@ -48,6 +48,22 @@ std::string toml_declaration(const ParameterSpec& spec) {
   return fmt::format("{{ {}, help = {} }}", fields, toml_string(spec.help));
 }
 
+// `file` is empty if it has none. A scene in a folder goes on taking the size from the file, which may be replaced.
+std::string toml_field(const FieldSpec& field, const std::string& file, bool in_folder) {
+  std::string keys = fmt::format(R"(type = "{}", edges = "{}")", field.type.name(), field.wraps ? "wrap" : "clamp");
+  if (file.empty() || !in_folder) {
+    keys += fmt::format(", size = [{}, {}{}]", field.size.x, field.size.y,
+                        field.size.z ? fmt::format(", {}", *field.size.z) : "");
+  }
+  if (!file.empty()) keys += fmt::format(", file = {}", toml_string(file));
+  return fmt::format("{{ {} }}", keys);
+}
+
+std::string toml_metric(const MetricSpec& metric) {
+  return fmt::format("{{ {} = {}, help = {} }}", reduction_names.at(static_cast<std::size_t>(metric.reduction)),
+                     toml_string(metric.quantity), toml_string(metric.help));
+}
+
 /// Lines, gathered under their tables in the order that those first come.
 class SceneText {
  public:
@@ -106,11 +122,18 @@ std::string write_scene(const Scene& scene, const std::optional<fs::path>& folde
   text.add_parameters(scene.parameters);
   for (const auto& [table, use] : scene.meshes) text.add_text(table + ".file", path_to(use.file));
   text.add_text("particles.table", scene.listing.table);
+  for (const MetricSpec& metric : scene.metrics) text.add("metrics." + metric.name, toml_metric(metric));
   if (const std::optional<UserKernel>& kernel = scene.kernel) {
+    for (const FieldSpec& field : kernel->fields) {
+      text.add("fields." + field.name, toml_field(field, path_to(field.file), folder.has_value()));
+    }
+    text.add_text("draw.colour", kernel->colour_array);
+    text.add_text("draw.size", kernel->size_array);
     for (const ArraySpec& array : kernel->arrays)
       text.add_text(fmt::format("arrays.{}", array.name), array.type.name());
     text.add("kernel.start", toml_list(kernel->start));
     text.add("kernel.steps", toml_list(kernel->steps));
+    if (!kernel->force.empty()) text.add("kernel.force", toml_list(kernel->force));
     const bool by_name = folder && !kernel->file.empty();
     text.add_text(by_name ? "kernel.file" : "kernel.source", by_name ? path_to(kernel->file) : kernel->source);
   }

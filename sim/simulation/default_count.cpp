@@ -36,6 +36,9 @@ SceneKeys keys_of(const Scene& scene, const CountSearch& search) {
   if (const std::optional<UserKernel>& kernel = scene.kernel) {
     details += fmt::format("\n{}\n{}\n{}", join(kernel->start), join(kernel->steps), kernel->source);
     for (const ArraySpec& array : kernel->arrays) details += fmt::format(" {}={}", array.name, array.type.name());
+    details += join(kernel->force);
+    for (const FieldSpec& field : kernel->fields)
+      details += fmt::format(" {}={}", field.type.name(), field.size.cells());
   }
   const std::string shared = fmt::format("{}, {}", choices, search.terms());
   return {.similar = fmt::format("first count of {}: {}", scene.name, shared),

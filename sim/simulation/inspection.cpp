@@ -11,7 +11,8 @@ namespace substep::sim {
 
 SharedParticles unchanged_particles_of(const Simulation& simulation) {
   const Simulation::State& state = simulation.state();
-  const bool started_by_kernel = state.scene.kernel && !state.scene.kernel->start.empty();
+  const bool started_by_kernel =
+      state.scene.solver == "custom" && state.scene.kernel && !state.scene.kernel->start.empty();
   return simulation.overall_step(simulation.step()) == 0 && !started_by_kernel ? state.initial : nullptr;
 }
 
@@ -43,6 +44,22 @@ Appearance appearance_of(const Simulation& simulation) {
 std::vector<Obstacle> obstacles_at(const Simulation& simulation, double time) {
   const Tank* tank = simulation.state().solver->tank();
   return tank != nullptr ? tank->obstacles_at(time) : std::vector<Obstacle>();
+}
+
+std::optional<ParticleReading> watched_particle(const Simulation& simulation) {
+  return simulation.state().observers->probe().latest();
+}
+
+Change watch_particle(const Simulation& simulation, std::optional<std::uint32_t> particle) {
+  return [&simulation, particle](cl_command_queue /*queue*/, std::uint64_t /*step*/) {
+    simulation.state().observers->probe().watch(particle);
+  };
+}
+
+Change point_mouse(const Simulation& simulation, const MouseState& mouse) {
+  return [&simulation, mouse](cl_command_queue /*queue*/, std::uint64_t /*step*/) {
+    simulation.state().core->mouse_state = mouse;
+  };
 }
 
 Change apply_mouse_force(const Simulation& simulation, const MouseForce& force) {

@@ -1,5 +1,6 @@
 #include "simulation/reload.hpp"
 
+#include "core/field_data.hpp"
 #include "scene/mesh.hpp"
 #include "scene/sources/source.hpp"
 
@@ -16,8 +17,19 @@ bool same_value(const Scene& one, const Scene& other, const std::string& key) {
   return first != nullptr && second != nullptr && first->value == second->value;
 }
 
+// A field that is new, or gone, leaves the others as they are.
+bool same_fields(const Scene& one, const Scene& other) {
+  return std::ranges::all_of(one.fields(), [&](const FieldSpec& field) {
+    const auto edited = std::ranges::find(other.fields(), field.name, &FieldSpec::name);
+    if (edited == other.fields().end()) return true;
+    if (edited->size != field.size || edited->type != field.type) return false;
+    return field.initial && edited->initial ? field.initial->bytes == edited->initial->bytes
+                                            : field.file == edited->file;
+  });
+}
+
 bool same_start(const Scene& one, const Scene& other) {
-  if (one.solver != other.solver || one.listing != other.listing) return false;
+  if (one.solver != other.solver || one.listing != other.listing || !same_fields(one, other)) return false;
   const bool listed = !one.listing.empty();
   if (!listed && one.source != other.source) return false;
   if (!listed && one.source == "mesh" &&
@@ -52,6 +64,7 @@ Reload apply_edit(const Scene& running, const Scene& before, Scene after) {
   if (keeps_state) after.auto_count = running.auto_count;
   if (after.listing == running.listing && (running.particles || after.resumed)) {
     after.particles = running.particles;
+    after.carried = running.carried;
     after.has_masses = running.has_masses;
     after.reading = running.reading;
     after.warnings = running.warnings;

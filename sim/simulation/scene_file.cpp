@@ -7,6 +7,7 @@
 #include "io/checkpoint.hpp"
 #include "io/particle_file.hpp"
 #include "scene/common_settings.hpp"
+#include "scene/metric_keys.hpp"
 #include "scene/scene_document.hpp"
 #include "scene/sources/source.hpp"
 #include "sim_files.hpp"
@@ -81,6 +82,7 @@ void frame_particles(Parameters& parameters, const Particles& particles) {
 void load_listing(Scene& scene) {
   const ParticleListing& listing = scene.listing;
   scene.particles.reset();
+  scene.carried.reset();
   scene.reading.clear();
   scene.warnings.clear();
   if (listing.empty()) return;
@@ -90,6 +92,8 @@ void load_listing(Scene& scene) {
   scene.warnings = std::move(file.warnings);
   scene.particles = share(std::move(file.particles));
   scene.has_masses = file.has_masses;
+  if (file.carried.columns.empty() && file.carried.colours.empty()) return;
+  scene.carried = std::make_shared<const CarriedColumns>(std::move(file.carried));
 }
 
 void use_particle_file(Scene& scene, const std::filesystem::path& file, const std::string& columns) {
@@ -119,20 +123,28 @@ Scene parse_scene(std::string_view text, const std::string& origin, SceneFiles f
   check_version(document);
   Scene scene{.name = name_from(origin), .description = document.text("description").value_or("")};
   scene.parameters.declare(parameters_of<CommonSettings>());
-  scene.solver = document.text("solver").value_or(document.entries("kernel").empty() ? "gravity" : "custom");
+  const bool has_own_steps = !document.entries("kernel").empty() && !document.holds("kernel.force");
+  scene.solver = document.text("solver").value_or(has_own_steps ? "custom" : "gravity");
   document.at("solver", [&] {
     const SolverKind& kind = find_solver(scene.solver);
     scene.parameters.declare(kind.parameters);
     for (const auto& [key, value] : kind.defaults) scene.parameters.set(key, value);
   });
   read_particle_keys(document, scene);
-  if (scene.solver == "custom") read_user_kernel(document, files != SceneFiles::none, scene);
   declare_tank_tables(document, files != SceneFiles::none, scene);
+  read_metrics(document, scene);
+  const std::array<const char*, 3> kernel_keys{"kernel.file", "kernel.source", "kernel.force"};
+  if (scene.solver == "custom" ||
+      std::ranges::any_of(kernel_keys, [&](const char* key) { return document.holds(key); })) {
+    read_user_kernel(document, files != SceneFiles::none, scene);
+  }
   document.read_rest(scene.parameters);
   if (files != SceneFiles::none) start_empty_if_sourceless(scene);
 
   const bool has_table = !scene.listing.table.empty();
-  if (has_table == (!scene.source.empty() || !scene.listing.file.empty()) && files != SceneFiles::none) {
+  const bool needs_particles = scene.solver != "custom" || scene.has_particles();
+  if (needs_particles && has_table == (!scene.source.empty() || !scene.listing.file.empty()) &&
+      files != SceneFiles::none) {
     throw InputError(origin + ": a scene needs one of particles.source, particles.file and particles.table");
   }
   if (files == SceneFiles::kernel_and_particles) {

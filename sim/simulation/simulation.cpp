@@ -2,11 +2,15 @@
 
 #include "base/text.hpp"
 #include "compute/cl.hpp"
+#include "core/spelling.hpp"
 #include "core/store_reader.hpp"
 #include "io/checkpoint.hpp"
+#include "io/column_arrays.hpp"
+#include "io/field_file.hpp"
 #include "io/particle_file.hpp"
 #include "parts/tank.hpp"
 #include "simulation/inspection.hpp"
+#include "simulation/save_formats.hpp"
 #include "simulation/simulation_state.hpp"
 
 #include <fmt/format.h>
@@ -32,6 +36,41 @@ std::optional<std::string> describe_fault(const Simulation& simulation, const st
 
 void refresh(Readback* readback, std::uint64_t step) {
   if (readback != nullptr) static_cast<void>(cl::Event(readback->request(step)));
+}
+
+FieldImage image_of(const FieldView& view) {
+  constexpr std::array channels{FieldImage::Channels::x, FieldImage::Channels::y, FieldImage::Channels::z,
+                                FieldImage::Channels::w, FieldImage::Channels::length};
+  return {.channels =
+              view.component ? channels.at(static_cast<std::size_t>(*view.component)) : FieldImage::Channels::colour,
+          .low = view.low,
+          .high = view.high,
+          .slice = view.slice};
+}
+
+std::function<void()> prepare_field_save(const Simulation& simulation, const std::filesystem::path& path) {
+  const SimulationCore& core = *simulation.state().core;
+  const FieldView view = field_view(simulation.scene().fields(), simulation.scene().parameters).value();
+  const std::string array = field_array(view.field.name);
+  return [path, view, array, precision = core.device.precision(),
+          reader = StoreReader::of_copies(core.device, core.store, array)] {
+    FieldData data{view.field.size, view.field.type.resolved(precision), reader.read(array)};
+    data.bytes.resize(data.size.cells() * data.type.bytes(precision));
+    save_field(path, data, image_of(view));
+  };
+}
+
+std::function<void()> prepare_particle_save(const Simulation& simulation, const std::filesystem::path& path) {
+  const SimulationCore& core = *simulation.state().core;
+  const SaveOptions options{.time = simulation.time(),
+                            .leaves_out_massless = appearance_of(simulation).has_absent,
+                            .carried = simulation.scene().carried};
+  return [path, options, unchanged = unchanged_particles_of(simulation),
+          reader = StoreReader::of_copies(core.device, core.store)] {
+    std::vector<Column> columns = reader.columns();
+    if (options.carried) name_as_in_file(columns, *options.carried);
+    save_particles(path, unchanged ? *unchanged : reader.particles(), std::move(columns), options);
+  };
 }
 
 }  // namespace
@@ -73,13 +112,29 @@ std::vector<Diagnostic> Simulation::diagnostics() const {
   return state_->solver->diagnostics();
 }
 
+std::optional<Measurement> Simulation::latest_measurement() const {
+  return state_->observers->latest(step());
+}
+
+Measurement Simulation::measure() const {
+  cl_command_queue queue = state_->core->device.main_queue();
+  with_cl_errors([&] {
+    finish(queue);  // A readback refuses to start while too many are in flight.
+    for (Readback* readback : state_->observers->observe(queue, true)) refresh(readback, step());
+    finish(queue);
+  });
+  return latest_measurement().value_or(Measurement{.step = step()});
+}
+
 std::vector<BodyReading> Simulation::bodies(std::uint64_t step) const {
   const Tank* tank = state_->solver->tank();
   return tank != nullptr ? tank->readings_at(time_at(step)) : std::vector<BodyReading>();
 }
 
 std::vector<std::string> Simulation::shortcomings() const {
-  return state_->solver->shortcomings();
+  std::vector<std::string> sentences = state_->solver->shortcomings();
+  for (std::string& sentence : state_->observers->shortcomings()) sentences.push_back(std::move(sentence));
+  return sentences;
 }
 
 std::optional<std::string> Simulation::fault() const {
@@ -123,10 +178,8 @@ void Simulation::run(std::uint64_t steps) {
       finish(queue);
       if (host_now() - begun < unpaced_batch / 2) batch *= 2;
     }
-    refresh(state_->solver->enqueue_diagnostics(queue), step());
-    for (Readback* readback : state_->core->observed) refresh(readback, step());
-    finish(queue);
   });
+  static_cast<void>(measure());
   if (const std::optional<std::string> found = check()) throw Error(*found);
 }
 
@@ -148,6 +201,21 @@ ParticleArrays Simulation::read_particles() const {
   return arrays;
 }
 
+std::vector<double> Simulation::read_field(const std::string& name) const {
+  const SimulationCore& core = *state_->core;
+  const FieldSpec field = find_named(std::vector(scene().fields().begin(), scene().fields().end()), "field", name);
+  const std::string bytes = StoreReader::in_place(core.device, core.store, field_array(name)).read(field_array(name));
+  const Precision precision = core.device.precision();
+  std::vector<double> values;
+  values.reserve(field.size.cells() * field.type.components);
+  for (std::size_t cell = 0; cell < field.size.cells(); ++cell) {
+    for (std::size_t component = 0; component < field.type.components; ++component) {
+      values.push_back(field.type.read(&bytes[cell * field.type.bytes(precision)], component, precision));
+    }
+  }
+  return values;
+}
+
 std::string Simulation::state_hash() const {
   return fmt::format("{:016x}", state_->core->store.hash());
 }
@@ -157,19 +225,17 @@ std::optional<std::string> Simulation::check() const {
 }
 
 std::function<void()> Simulation::prepare_save(const std::filesystem::path& path) const {
+  if (const std::optional<std::string> reason = why_not_saved_as(scene(), path)) {
+    return [message = *reason] { throw Error(message); };
+  }
   // A new file of particles may help to find the cause of a fault.
   std::error_code ignored;
   const bool guarded = named_as_checkpoint(path) || std::filesystem::is_regular_file(path, ignored);
   if (const std::optional<std::string> found = guarded ? check() : std::nullopt) {
     return [message = fmt::format("{} was not written, since {}", path.string(), *found)] { throw Error(message); };
   }
-  if (!named_as_checkpoint(path)) {
-    const SaveOptions options{.time = time(), .leaves_out_massless = appearance_of(*this).has_absent};
-    return [path, options, unchanged = unchanged_particles_of(*this),
-            reader = StoreReader::of_copies(state_->core->device, state_->core->store)] {
-      save_particles(path, unchanged ? *unchanged : reader.particles(), reader.columns(), options);
-    };
-  }
+  if (saves_field(scene(), path)) return prepare_field_save(*this, path);
+  if (!named_as_checkpoint(path)) return prepare_particle_save(*this, path);
   return [path, scene = scene(), saved = saved_state_of(*this)] { save_checkpoint(path, scene, saved); };
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "compute/cl.hpp"
+#include "io/column_arrays.hpp"
 #include "parts/tank.hpp"
 #include "parts/tank_checks.hpp"
 #include "scene/colouring.hpp"
@@ -11,6 +12,8 @@
 #include "scene/flow_settings.hpp"
 #include "scene/sources/source.hpp"
 #include "simulation/step_timing.hpp"
+#include "solvers/custom/added_kernels.hpp"
+#include "solvers/custom/user_program.hpp"
 
 #include <fmt/format.h>
 
@@ -20,7 +23,7 @@
 namespace substep::sim {
 namespace {
 
-constexpr std::size_t snapshot_copies = 8;  // The hand-off's slots, on both sides.
+constexpr const char* file_colours = "file colours";
 
 // Empty if the count is left to the device.
 std::optional<std::size_t> checked_count(const Scene& scene, const DeviceInfo& device) {
@@ -28,6 +31,11 @@ std::optional<std::size_t> checked_count(const Scene& scene, const DeviceInfo& d
     throw InputError(device.name + " has no double precision; use --set precision=single, or another --device");
   }
   const std::size_t limit = particle_limit(scene, device);
+  if (!scene.has_particles()) {
+    if (scene.parameters.as<RunSettings>().count == 0) return 0;
+    throw InputError(
+        "this scene has only fields, so it takes no count of particles; to add some, give it a particles.source");
+  }
   std::size_t count = scene.given_count().value_or(scene.parameters.as<RunSettings>().count);
   if (const auto own_count = count == 0 ? find_source(scene.source).own_count : nullptr)
     count = own_count(scene).value_or(0);
@@ -51,6 +59,7 @@ CountTrial run_trial(const Compute& compute, Scene scene, std::size_t count) {
 }
 
 SharedParticles initial_particles(const Scene& scene, const SolverKind& solver, std::size_t count) {
+  if (!scene.has_particles()) return share({});
   if (scene.particles && solver.admit == nullptr) return scene.particles;
   Particles particles = scene.particles ? *scene.particles : find_source(scene.source).make(count, scene);
   if (solver.admit == nullptr) return share(std::move(particles));
@@ -65,6 +74,16 @@ SharedParticles initial_particles(const Scene& scene, const SolverKind& solver, 
   return share(std::move(particles));
 }
 
+// Unless the scene has an array of colours, which then starts from the file's.
+void add_file_colours(SimulationCore& core, const Scene& scene) {
+  if (!scene.carried || scene.carried->colours.empty() || (scene.kernel && !scene.kernel->colour_array.empty())) return;
+  const ValueType type{ValueType::Scalar::float32, 3};
+  core.store.add_array({.spec = {.name = file_colours, .type = type},
+                        .keeping = ParticleStore::Keeping::constant,
+                        .by_id = true,
+                        .initial = bytes_from_colours(*scene.carried, core.count(), type, scene.precision())});
+}
+
 // Without the solver's own start, and without waiting.
 void load_arrays(const Simulation::State& state) {
   const SavedState* saved = state.initial ? nullptr : state.scene.resumed.get();
@@ -75,7 +94,7 @@ void load_arrays(const Simulation::State& state) {
   }
   state.core->watchdog.clear();
   state.stepper->start_from(saved != nullptr ? saved->clock : StepClock{});
-  state.configure(state.scene.parameters, state.core->device.setup_queue(), 0);
+  state.configure(state.scene.parameters, state.core->device.setup_queue(), 0, saved);
 }
 
 void start_solver(const Simulation::State& state) {
@@ -86,18 +105,20 @@ void start_solver(const Simulation::State& state) {
 }  // namespace
 
 std::size_t bytes_per_particle(const Scene& scene) {
-  return ParticleStore::bytes_per_particle(scene.precision()) +
+  const bool coloured = scene.carried && !scene.carried->colours.empty();
+  return ParticleStore::bytes_per_particle(scene.precision()) + (coloured ? sizeof(cl_float3) : 0) +
+         (scene.kernel ? user_bytes_per_particle(*scene.kernel, scene.precision()) : 0) +
          find_solver(scene.solver).memory(scene).bytes_per_particle;
 }
 
 std::size_t particle_limit(const Scene& scene, const DeviceInfo& device) {
   std::size_t bytes = bytes_per_particle(scene) + snapshot_copies * snapshot::bytes_per_particle;
   if (device.kind == DeviceKind::cpu) bytes += 2 * sizeof(Particle);  // The host's copies share its memory.
-  // A quarter of the memory and half of the largest buffer are left for padding, fixed scratch and other programs.
+  // Half of the largest buffer is left for padding.
   const std::size_t largest_value =
       find_solver(scene.solver).memory(scene).widest_array * bytes_per_real(scene.precision());
-  return std::min<std::size_t>(
-      {device.memory_bytes / 4 * 3 / bytes, device.max_buffer_bytes / 2 / largest_value, most_particles});
+  return std::min<std::size_t>({(usable_bytes(device) - checked_field_bytes(scene, device)) / bytes,
+                                device.max_buffer_bytes / 2 / largest_value, most_particles});
 }
 
 Simulation::State::State(const Compute& compute, Scene given, const SolverKind& kind, const BeforeTrial& before_trial)
@@ -126,7 +147,11 @@ Simulation::State::State(const Compute& compute, Scene given, const SolverKind& 
   with_cl_errors([&] {
     core = std::make_unique<SimulationCore>(compute, scene.precision(), placement);
     solver = kind.make(context.emplace(*core), scene);
-    stepper = std::make_unique<Stepper>(*core, *solver);
+    if (scene.kernel && scene.solver != "custom")
+      solver = with_added_kernels(std::move(solver), kind.force_timing, *core, scene);
+    add_file_colours(*core, scene);
+    observers = std::make_unique<Observers>(*core, *solver, scene, appearance(scene.parameters).has_absent);
+    stepper = std::make_unique<Stepper>(*core, *solver, *observers);
     load_arrays(*this);
     if (stepper->warm_up(core->device.setup_queue())) load_arrays(*this);
     start_solver(*this);
@@ -141,9 +166,11 @@ void Simulation::State::load_start() {
   });
 }
 
-void Simulation::State::configure(const Parameters& parameters, cl_command_queue queue, std::uint64_t step) const {
+void Simulation::State::configure(const Parameters& parameters, cl_command_queue queue, std::uint64_t step,
+                                  const SavedState* resumed) const {
   const StepClock before = core->clock();
-  const StepBoundary at{.queue = queue, .step = before.first_step + step, .time_step = solver->time_step(parameters)};
+  const StepBoundary at{
+      .queue = queue, .step = before.first_step + step, .time_step = solver->time_step(parameters), .resumed = resumed};
   if (at.time_step != before.time_step) {
     core->set_clock({.first_step = before.first_step,
                      .epoch_step = at.step,
@@ -157,11 +184,21 @@ void Simulation::State::configure(const Parameters& parameters, cl_command_queue
 void Simulation::State::configure_snapshots(const Parameters& parameters) const {
   const Appearance described = appearance(parameters);
   core->packer.configure(described, chosen_scale(described, parameters), parameters.as<LookSettings>().top_speed);
+  observers->configure(parameters);
 }
 
 Appearance Simulation::State::appearance(const Parameters& parameters) const {
-  Appearance described = plain_appearance(core->placement(), parameters);
+  const std::optional<FieldView> view = field_view(scene.fields(), parameters);
+  const Box box = view ? solver_box(parameters).value().checked() : Box{};
+  Placement placement = core->placement();
+  // Whatever the particles start as, it is the field that is framed.
+  if (view)
+    placement.extent = {.centre = (box.low + box.high) / 2.0, .radius = std::hypot(box.size().x, box.size().y) / 2.0};
+  Appearance described = plain_appearance(placement, parameters);
+  if (core->store.find(file_colours) != nullptr) described.colour_array = file_colours;
   solver->describe(described, parameters);
+  if (view) described.field = describe_plane(*view, box);
+  described.shows_particles = core->count() > 0 && (!view || view->shows_particles);
   return described;
 }
 

@@ -12,8 +12,10 @@ struct Simulation::State {
 
   /// Loads the initial particles or the checkpoint, and waits until the first step can follow.
   void load_start();
-  /// Hands the solver and the snapshots their parameters, before the Pacer's step number `step`.
-  void configure(const Parameters& parameters, cl_command_queue queue, std::uint64_t step) const;
+  /// Hands the solver and the snapshots their parameters, before the Pacer's step number `step`. `resumed` is the
+  /// checkpoint, if that has just been loaded.
+  void configure(const Parameters& parameters, cl_command_queue queue, std::uint64_t step,
+                 const SavedState* resumed = nullptr) const;
   /// The part of that which changes only snapshots.
   void configure_snapshots(const Parameters& parameters) const;
   [[nodiscard]] Appearance appearance(const Parameters& parameters) const;
@@ -25,6 +27,7 @@ struct Simulation::State {
   std::unique_ptr<SimulationCore> core;
   std::optional<SolverContext> context;
   std::unique_ptr<Solver> solver;
+  std::unique_ptr<Observers> observers;
   std::unique_ptr<Stepper> stepper;
   std::optional<std::uint64_t> mouse_step;  ///< The overall step before which the mouse force was last applied.
 };

@@ -8,6 +8,7 @@ void Stepper::start_from(const StepClock& clock) {
   core_.set_clock(clock);
   first_step_ = clock.first_step;
   steps_ = 0;
+  observers_.forget();
 }
 
 bool Stepper::warm_up(cl_command_queue queue) const {
@@ -15,6 +16,7 @@ bool Stepper::warm_up(cl_command_queue queue) const {
   for (const Pass& pass : passes_) {
     if (pass.warm_up) pass.warm_up(queue);
   }
+  observers_.warm_up(queue);
   return solver_.warm_up(queue);
 }
 
@@ -40,9 +42,8 @@ void Stepper::enqueue_steps(cl_command_queue queue, StepRange steps) {
 }
 
 std::vector<Readback*> Stepper::observe(cl_command_queue queue) {
-  std::vector<Readback*> readbacks{solver_.enqueue_diagnostics(queue), core_.watchdog.enqueue_look()};
-  readbacks.insert(readbacks.end(), core_.observed.begin(), core_.observed.end());
-  std::erase(readbacks, nullptr);
+  std::vector<Readback*> readbacks = observers_.observe(queue, false);
+  if (Readback* faults = core_.watchdog.enqueue_look()) readbacks.push_back(faults);
   return readbacks;
 }
 

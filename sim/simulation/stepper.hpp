@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/simulation_core.hpp"
+#include "simulation/observers.hpp"
 
 #include <substep/sim/solver.hpp>
 
@@ -12,7 +12,8 @@ namespace substep::sim {
 /// numbers from the very start.
 class Stepper final : public Workload {
  public:
-  Stepper(SimulationCore& core, Solver& solver) : core_(core), solver_(solver), passes_(solver.step()) {}
+  Stepper(SimulationCore& core, Solver& solver, Observers& observers)
+      : core_(core), solver_(solver), observers_(observers), passes_(solver.step()) {}
 
   /// The whole steps that have been enqueued, as the Pacer counts.
   [[nodiscard]] std::uint64_t steps() const { return steps_; }
@@ -25,13 +26,14 @@ class Stepper final : public Workload {
   [[nodiscard]] double time_step() const override { return core_.clock().time_step; }
   void enqueue(cl_command_queue queue, const Slice& slice) override;
   void enqueue_steps(cl_command_queue queue, StepRange steps) override;
-  [[nodiscard]] std::size_t snapshot_bytes() const override { return core_.packer.bytes(); }
-  void enqueue_snapshot(cl_command_queue queue, cl_mem target) override { core_.packer.enqueue(queue, target); }
+  [[nodiscard]] std::size_t snapshot_bytes() const override { return observers_.snapshot_bytes(); }
+  void enqueue_snapshot(cl_command_queue queue, cl_mem target) override { observers_.enqueue_snapshot(queue, target); }
   [[nodiscard]] std::vector<Readback*> observe(cl_command_queue queue) override;
 
  private:
   SimulationCore& core_;
   Solver& solver_;
+  Observers& observers_;
   Passes passes_;
   std::uint64_t first_step_ = 0;
   std::atomic<std::uint64_t> steps_ = 0;

@@ -1,155 +1,141 @@
 #include "solvers/custom/bound_kernel.hpp"
 
 #include "base/text.hpp"
-#include "core/spelling.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 
 namespace substep::sim {
 namespace {
 
-constexpr std::string_view next_prefix = "next_";
+using UseKind = UserArrays::Use::Kind;
 
-std::size_t group_size_for(const Kernel& kernel, const Signature& signature, const KernelDevice& device) {
-  const std::size_t most = retained<cl::Kernel>(kernel.handle())
-                               .getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(retained<cl::Device>(device.info().id));
-  if (signature.group_size == 0) return std::bit_floor(std::min(most, device.covering(1).size));
-  if (ParticleStore::granule % signature.group_size == 0) return signature.group_size;
-  throw InputError(fmt::format("its required work-group size must be a power of two up to {}", ParticleStore::granule));
-}
-
-template <typename Integer>
-Integer saturated(double value) {
-  constexpr auto least = static_cast<double>(std::numeric_limits<Integer>::min());
-  constexpr double most = std::min(static_cast<double>(std::numeric_limits<Integer>::max()), 0x1p63);
-  return static_cast<Integer>(std::clamp(std::round(value), least, most));
-}
-
-template <typename Integer>
-Integer saturated(std::uint64_t value) {
-  return static_cast<Integer>(value);  // Counters and seeds wrap.
-}
+// As a float it is -2.9e-16, which no kernel is likely to write.
+constexpr cl_uint unwritten_mark = 0xA5A5A5A5;
 
 }  // namespace
 
-BoundKernel::BoundKernel(Kernel kernel, const Signature& signature, const Parameters& parameters, SimulationCore& core,
-                         SpareBuffers& spares)
-    : kernel_(std::move(kernel)),
-      precision_(core.device.precision()),
-      store_(&core.store),
-      spares_(&spares),
-      group_size_(group_size_for(kernel_, signature, core.device)) {
+BoundKernel::BoundKernel(const Make& make, const Signature& signature, const Parameters& parameters,
+                         const SimulationCore& core, UserArrays& arrays)
+    : core_(&core),
+      arrays_(&arrays),
+      arguments_(bind(signature, parameters)),
+      field_(field_run_over()),
+      kernel_(make(field_)),
+      range_(field_ != nullptr
+                 ? KernelRange::over_cells(kernel_, signature, core.device, field_->size)
+                 : KernelRange::over_particles(kernel_, signature, core.device, core.store.padded_count())) {
+  const std::vector<UserArrays::Use> of_particles = uses(UseKind::array);
+  if (core.count() == 0 && field_ == nullptr) {
+    throw InputError(
+        "it would run over the particles, and the scene has none. To run over a field, it must write one, "
+        "and take neither 'count' nor an array that is not const");
+  }
+  const auto by_id =
+      std::ranges::find_if(of_particles, [&](const auto& use) { return core.store.find(use.name)->by_id; });
+  if (arrays.is_sorted() && by_id != of_particles.end() && field_ == nullptr && !kernel_.takes("id")) {
+    throw InputError(
+        fmt::format("this solver sorts its particles, so take global const uint* id, and use {}[id[i]]", by_id->name));
+  }
+}
+
+BoundKernel::Arguments BoundKernel::bind(const Signature& signature, const Parameters& parameters) const {
   using Kind = Signature::Argument::Kind;
+  Arguments arguments;
   for (const Signature::Argument& argument : signature.arguments) {
-    takes_neighbours_ = takes_neighbours_ || argument.name == fmt::format("{}grid", UserGrid::argument_prefix);
-    if (takes_neighbours_ && argument.name.starts_with(UserGrid::argument_prefix)) continue;
-    if (argument.kind == Kind::local_array) {
+    if (UserGrid::is_own_argument(argument.name)) {
+      arguments.takes_neighbours = true;
+    } else if (argument.kind == Kind::local_array) {
       throw InputError(fmt::format("declare the local array '{}' inside the kernel, with a fixed size", argument.name));
+    } else if (argument.kind == Kind::array) {
+      arguments.pointers.push_back({argument.name, arrays_->use_of(argument)});
+    } else {
+      arguments.values.emplace_back(argument, parameters, core_->device.precision());
     }
-    Binding binding = argument.kind == Kind::array ? bind_array(argument) : bind_value(argument, parameters);
-    binding.argument = argument.name;
-    if (binding.role == Role::next_array && !spares.contains(binding.key)) {
-      spares[binding.key] = core.device.allocate_bytes(store_->find(binding.key)->bytes);
-    }
-    bindings_.push_back(std::move(binding));
   }
+  return arguments;
 }
 
-BoundKernel::Binding BoundKernel::bind_array(const Signature::Argument& argument) const {
-  const bool next = argument.name.starts_with(next_prefix);
-  const std::string name = argument.name.substr(next ? next_prefix.size() : 0);
-  const ParticleStore::Array* array = name != "look" ? store_->find(name) : nullptr;
-  if (array == nullptr) {
-    std::vector<std::string> known;
-    for (const ParticleStore::Array& other : store_->arrays()) known.push_back(other.spec.name);
-    std::erase(known, "look");
-    throw InputError(fmt::format("the array '{}' is not under [arrays] in the scene{}", name, suggestion(name, known)));
+// The field whose second buffer it takes, or else the first that it may write. Null if it runs over the particles.
+const FieldSpec* BoundKernel::field_run_over() const {
+  const std::vector<UserArrays::Use> fields = uses(UseKind::field);
+  if (std::ranges::any_of(arguments_.values, &ValueArgument::is_count) || !uses(UseKind::acceleration).empty() ||
+      std::ranges::any_of(uses(UseKind::array), &UserArrays::Use::written)) {
+    return nullptr;
   }
-  const std::optional<ValueType> declared = ValueType::named(argument.type);
-  if (!declared || declared->resolved(precision_) != array->spec.type.resolved(precision_)) {
-    throw InputError(
-        fmt::format("'{}' must be global {}*, not {}*", argument.name, array->spec.type.name(), argument.type));
-  }
-  return {.role = next ? Role::next_array : Role::array, .key = name, .type = array->spec.type};
+  auto found = std::ranges::find_if(fields, &UserArrays::Use::next);
+  if (found == fields.end()) found = std::ranges::find_if(fields, &UserArrays::Use::written);
+  return found != fields.end() ? found->field : nullptr;
 }
 
-BoundKernel::Binding BoundKernel::bind_value(const Signature::Argument& argument, const Parameters& parameters) const {
-  std::map<std::string, Role> roles{{"count", Role::count},
-                                    {"step", Role::step},
-                                    {"time", Role::time},
-                                    {"dt", Role::time_step},
-                                    {"seed", Role::seed}};
-  for (const ParameterSpec& spec : parameters.all()) {
-    if (spec.key.starts_with(user_prefix)) roles[spec.key.substr(user_prefix.size())] = Role::parameter;
-  }
-  if (!roles.contains(argument.name)) {
-    std::vector<std::string> known;
-    known.reserve(roles.size());
-    for (const auto& [name, role] : roles) known.push_back(name);
-    throw InputError(fmt::format("the argument '{}' is not under [parameters] in the scene{}", argument.name,
-                                 suggestion(argument.name, known)));
-  }
-  const std::optional<ValueType> type = ValueType::named(argument.type);
-  if (!type || type->components != 1 || type->scalar == ValueType::Scalar::uint16) {
-    throw InputError(
-        fmt::format("'{}' must be real, float, double, int, uint or ulong, not {}", argument.name, argument.type));
-  }
-  return {.role = roles[argument.name],
-          .key = fmt::format("{}{}", user_prefix, argument.name),
-          .type = type->resolved(precision_)};
+bool BoundKernel::reads_mouse() const {
+  return std::ranges::any_of(arguments_.values, &ValueArgument::is_of_mouse);
 }
 
-template <typename Number>
-void BoundKernel::set_value(const Binding& binding, Number value) const {
-  const auto set = [&](auto converted) { kernel_.set({{binding.argument, unconverted(converted)}}); };
-  switch (binding.type.scalar) {
-    case ValueType::Scalar::float32: set(static_cast<cl_float>(value)); break;
-    case ValueType::Scalar::float64: set(static_cast<cl_double>(value)); break;
-    case ValueType::Scalar::int32: set(saturated<cl_int>(value)); break;
-    case ValueType::Scalar::uint32: set(saturated<cl_uint>(value)); break;
-    default: set(saturated<cl_ulong>(value));
+std::vector<UserArrays::Use> BoundKernel::uses(UseKind kind) const {
+  std::vector<UserArrays::Use> found;
+  for (const Pointer& pointer : arguments_.pointers) {
+    if (pointer.use.kind == kind) found.push_back(pointer.use);
   }
+  return found;
 }
 
 void BoundKernel::configure(const Parameters& parameters, const UserGrid* grid) const {
-  if (takes_neighbours_ && grid != nullptr) grid->bind(kernel_);
-  for (const Binding& binding : bindings_) {
-    if (binding.role == Role::parameter) set_value(binding, parameters.at(binding.key).value);
-    if (binding.role == Role::count) set_value(binding, std::uint64_t{store_->count()});
+  if (takes_neighbours() && grid != nullptr) grid->bind(kernel_);
+  for (const ValueArgument& value : arguments_.values) value.configure(kernel_, parameters, core_->count());
+}
+
+// Only a kernel with a work-item for each cell is asked to write them all, and only cells that can hold the mark.
+bool BoundKernel::starts_as_copy(const UserArrays::Use& use) const {
+  return use.field == nullptr || field_ == nullptr || use.field->size != field_->size ||
+         use.field->type.bytes(core_->device.precision()) < sizeof(unwritten_mark);
+}
+
+void BoundKernel::enqueue(cl_command_queue queue, const Moment& moment, const Slice& slice) const {
+  for (const auto& [argument, use] : arguments_.pointers) {
+    cl_mem buffer = arrays_->buffer(use);
+    if (use.next && slice.first_tile == 0 && starts_as_copy(use)) {
+      const ParticleStore::Array& array = *core_->store.find(use.name);
+      enqueue_copy(queue, array.buffer, buffer, array.bytes);
+    }
+    kernel_.set({{argument, buffer}});
+  }
+  for (const ValueArgument& value : arguments_.values) value.follow(kernel_, moment);
+  range_.launch(queue, kernel_, slice);
+  if (slice.first_tile + slice.tiles < range_.tiles()) return;
+  for (const Pointer& pointer : arguments_.pointers) {
+    if (pointer.use.next) arrays_->exchange(pointer.use);
   }
 }
 
-void BoundKernel::enqueue(cl_command_queue queue, const Moment& moment, const Slice& slice) {
-  for (const Binding& binding : bindings_) {
-    switch (binding.role) {
-      case Role::array: kernel_.set({{binding.argument, store_->find(binding.key)->buffer}}); break;
-      case Role::next_array: {
-        // What the kernel leaves unwritten carries over, so the spare buffer is never part of the state.
-        const ParticleStore::Array& array = *store_->find(binding.key);
-        cl_mem spare = spares_->at(binding.key);
-        if (slice.first_tile == 0) enqueue_copy(queue, array.buffer, spare, array.bytes);
-        kernel_.set({{binding.argument, spare}});
-        break;
-      }
-      case Role::step: set_value(binding, moment.step); break;
-      case Role::time: set_value(binding, moment.time); break;
-      case Role::time_step: set_value(binding, moment.time_step); break;
-      case Role::seed: set_value(binding, moment.seed); break;
-      default: break;
-    }
+void BoundKernel::mark_second_buffers(cl_command_queue queue) const {
+  for (const UserArrays::Use& use : uses(UseKind::field)) {
+    if (!use.next || starts_as_copy(use)) continue;
+    enqueue_fill(queue, arrays_->buffer(use), unconverted(unwritten_mark), 0, core_->store.find(use.name)->bytes);
   }
-  const std::size_t first = slice.first_tile * group_size_;
-  const std::size_t items = slice.tiles * group_size_;
-  check(clEnqueueNDRangeKernel(queue, kernel_.handle(), 1, &first, &items, &group_size_, 0, nullptr,
-                               sample(slice.sampler, name(), share_of(slice.tiles, groups()))),
-        "clEnqueueNDRangeKernel");
-  if (slice.first_tile + slice.tiles < groups()) return;
-  for (const Binding& binding : bindings_) {
-    if (binding.role == Role::next_array) store_->exchange(binding.key, spares_->at(binding.key));
+}
+
+void BoundKernel::check_second_buffers(cl_command_queue queue) const {
+  for (const UserArrays::Use& use : uses(UseKind::field)) {
+    if (!use.next || starts_as_copy(use)) continue;
+    const ParticleStore::Array& array = *core_->store.find(use.name);
+    std::vector<cl_uint> words(array.bytes / sizeof(cl_uint));
+    check(clEnqueueReadBuffer(queue, array.buffer, CL_TRUE, 0, array.bytes, words.data(), 0, nullptr, nullptr),
+          "clEnqueueReadBuffer");
+    // The fourth lane of a vector of three holds nothing.
+    const ValueType type = use.field->type;
+    const std::size_t per_cell = type.bytes(core_->device.precision()) / sizeof(cl_uint);
+    const std::size_t used = std::max<std::size_t>(per_cell * type.components / type.lanes(), 1);
+    std::size_t unwritten = 0;
+    for (auto cell = words.begin(); cell != words.end(); cell += static_cast<std::ptrdiff_t>(per_cell)) {
+      unwritten += std::count(cell, cell + static_cast<std::ptrdiff_t>(used), unwritten_mark) > 0 ? 1U : 0U;
+    }
+    if (unwritten < 2) continue;  // Among millions of random numbers, one may be the mark.
+    throw InputError(
+        fmt::format("it must write the whole of every cell of next_{0}, and left {1} of them; for a cell that "
+                    "stays as it is, write next_{0}[CELL] = {0}[CELL]",
+                    use.field->name, with_commas(unwritten)));
   }
 }
 

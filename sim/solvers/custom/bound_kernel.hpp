@@ -1,61 +1,61 @@
 #pragma once
 
-#include "core/signature.hpp"
+#include "solvers/custom/kernel_range.hpp"
+#include "solvers/custom/user_arrays.hpp"
 #include "solvers/custom/user_grid.hpp"
+#include "solvers/custom/value_argument.hpp"
 
 namespace substep::sim {
-
-/// The second buffer of each array that some kernel writes as next_NAME.
-using SpareBuffers = std::map<std::string, cl_mem>;
 
 /// A user's kernel, whose arguments are filled in by their names.
 class BoundKernel {
  public:
-  /// Where a launch stands in the simulation.
-  struct Moment {
-    std::uint64_t step = 0;
-    double time = 0.0;
-    double time_step = 0.0;
-    std::uint64_t seed = 0;
-  };
+  /// Makes the kernel to run over the cells of a field, or over the particles if that is null.
+  using Make = std::function<Kernel(const FieldSpec* field)>;
 
   /// Throws InputError for an argument that the scene does not provide, or one of the wrong type.
-  BoundKernel(Kernel kernel, const Signature& signature, const Parameters& parameters, SimulationCore& core,
-              SpareBuffers& spares);
+  BoundKernel(const Make& make, const Signature& signature, const Parameters& parameters, const SimulationCore& core,
+              UserArrays& arrays);
 
   [[nodiscard]] const std::string& name() const { return kernel_.name(); }
-  /// Work-groups in a whole launch.
-  [[nodiscard]] std::uint64_t groups() const { return store_->padded_count() / group_size_; }
-  [[nodiscard]] std::size_t group_size() const { return group_size_; }
-
-  [[nodiscard]] bool takes_neighbours() const { return takes_neighbours_; }
+  [[nodiscard]] const KernelRange& range() const { return range_; }
+  [[nodiscard]] bool takes_neighbours() const { return arguments_.takes_neighbours; }
+  [[nodiscard]] bool reads_mouse() const;
+  /// Those of its arguments that are of this kind.
+  [[nodiscard]] std::vector<UserArrays::Use> uses(UserArrays::Use::Kind kind) const;
 
   /// `grid` is needed if it takes neighbours.
   void configure(const Parameters& parameters, const UserGrid* grid) const;
-  /// Runs of groups must come in order. The last one makes each next_NAME the array NAME.
-  void enqueue(cl_command_queue queue, const Moment& moment, const Slice& slice);
+  /// Runs of tiles must come in order. The last one makes each next_NAME the array NAME.
+  void enqueue(cl_command_queue queue, const Moment& moment, const Slice& slice) const;
+
+  // A field's second buffer does not start as a copy, which would double a stencil's traffic. Around one whole launch,
+  // these two find a kernel that counts on one.
+  void mark_second_buffers(cl_command_queue queue) const;
+  /// Waits, and throws InputError if the marks are still there.
+  void check_second_buffers(cl_command_queue queue) const;
 
  private:
-  enum class Role { array, next_array, parameter, count, step, time, time_step, seed };
-  struct Binding {
+  struct Pointer {
     std::string argument;
-    Role role = Role::array;
-    std::string key;  ///< The array's name or the parameter's key.
-    ValueType type;
+    UserArrays::Use use;
+  };
+  struct Arguments {
+    std::vector<Pointer> pointers;
+    std::vector<ValueArgument> values;
+    bool takes_neighbours = false;
   };
 
-  [[nodiscard]] Binding bind_array(const Signature::Argument& argument) const;
-  [[nodiscard]] Binding bind_value(const Signature::Argument& argument, const Parameters& parameters) const;
-  template <typename Number>
-  void set_value(const Binding& binding, Number value) const;
+  [[nodiscard]] Arguments bind(const Signature& signature, const Parameters& parameters) const;
+  [[nodiscard]] const FieldSpec* field_run_over() const;
+  [[nodiscard]] bool starts_as_copy(const UserArrays::Use& use) const;
 
+  const SimulationCore* core_;
+  UserArrays* arrays_;
+  Arguments arguments_;
+  const FieldSpec* field_;
   Kernel kernel_;
-  Precision precision_;
-  ParticleStore* store_;
-  SpareBuffers* spares_;
-  std::size_t group_size_;
-  std::vector<Binding> bindings_;
-  bool takes_neighbours_ = false;
+  KernelRange range_;
 };
 
 }  // namespace substep::sim

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "core/spelling.hpp"
 #include "sim_files.hpp"
+#include "solvers/custom/field_keys.hpp"
 #include "solvers/custom/kernel_source.hpp"
 
 #include <substep/error.hpp>
@@ -28,16 +29,14 @@ bool is_reserved_argument(std::string_view name) {
 }
 
 void check_user_name(const std::string& name, std::vector<std::string>& taken) {
-  const auto letter = [](char c) { return c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
-  if (name.empty() || !letter(name[0]) ||
-      !std::all_of(name.begin(), name.end(), [&](char c) { return letter(c) || (c >= '0' && c <= '9'); })) {
+  if (!is_identifier(name)) {
     throw InputError(fmt::format("'{}' cannot name a kernel's argument: use letters, digits and _", excerpt(name)));
   }
   if (is_reserved_argument(name) || std::count(taken.begin(), taken.end(), name) > 0) {
     throw InputError(fmt::format("the name '{}' is taken; choose another", excerpt(name)));
   }
   if (taken.size() == most_user_entries) {
-    throw InputError(fmt::format("the limit is {} arrays and parameters", most_user_entries));
+    throw InputError(fmt::format("the limit is {} arrays, fields and parameters", most_user_entries));
   }
   taken.push_back(name);
 }
@@ -66,12 +65,7 @@ ParameterSpec user_parameter(const std::string& name, const toml::node& node) {
                      .min = -largest_user_value,
                      .max = largest_user_value};
   const toml::table fields = node.is_table() ? *node.as_table() : toml::table();
-  const std::vector<std::string> known{"value", "min", "max", "whole", "unit", "help"};
-  for (const auto& field : fields) {
-    const std::string_view key = field.first.str();
-    if (std::count(known.begin(), known.end(), key) > 0) continue;
-    throw InputError(fmt::format("unknown key '{}' in {}{}", excerpt(key), spec.key, suggestion(key, known)));
-  }
+  check_keys(fields, spec.key, {"value", "min", "max", "whole", "unit", "help"});
   const double value = user_number(node.is_table() ? fields.get("value") : &node, spec.key);
   spec.whole = fields["whole"].value_or(false);
   spec.unit = printable(fields["unit"].value_or(std::string()));
@@ -96,7 +90,7 @@ void read_kernel_text(SceneDocument& document, bool may_read_files, UserKernel& 
   const std::optional<std::string> source = document.text("kernel.source");
   document.at(file ? "kernel.file" : "kernel", [&] {
     if (file.has_value() == source.has_value() || (file && !may_read_files)) {
-      throw InputError("the custom solver needs either kernel.file or kernel.source");
+      throw InputError("[kernel] needs either kernel.file or kernel.source");
     }
     if (!file) {
       kernel.source = source->starts_with("#line") ? *source : line_directive(1, "kernel.source") + *source;
@@ -110,32 +104,65 @@ void read_kernel_text(SceneDocument& document, bool may_read_files, UserKernel& 
   });
 }
 
+// The array that draw.colour or draw.size names.
+std::string drawn_array(SceneDocument& document, const std::string& key, Scene& scene) {
+  const std::optional<std::string> name = document.text(key);
+  if (name) scene.places[key] = document.place(document.take(key));
+  return name.value_or("");
+}
+
+void check_kernel_lists(const SceneDocument& document, const UserKernel& kernel, const Scene& scene) {
+  const bool custom = scene.solver == "custom";
+  document.at(kernel.force.empty() ? "kernel" : "kernel.force", [&] {
+    if (custom && !kernel.force.empty()) {
+      throw InputError(
+          R"(kernel.force adds to another solver, such as solver = "water"; with "custom", use kernel.steps)");
+    }
+    if (!kernel.steps.empty() || !kernel.force.empty()) return;
+    throw InputError(custom ? R"(kernel.steps must name the kernels of a step, such as ["move"])"
+                            : R"(kernel.force must name the kernels that add an acceleration, such as ["stir"])");
+  });
+}
+
 }  // namespace
 
 void read_user_kernel(SceneDocument& document, bool may_read_files, Scene& scene) {
-  UserKernel kernel{.start = document.texts("kernel.start"), .steps = document.texts("kernel.steps")};
+  UserKernel kernel{.start = document.texts("kernel.start"),
+                    .steps = document.texts("kernel.steps"),
+                    .force = document.texts("kernel.force"),
+                    .colour_array = drawn_array(document, "draw.colour", scene),
+                    .size_array = drawn_array(document, "draw.size", scene)};
+  for (const char* key : {"kernel.start", "kernel.steps", "kernel.force"})
+    scene.places[key] = document.place(document.take(key));
   std::vector<std::string> names;
   for (const auto& entry : document.entries("arrays")) {
     document.at(entry.second, [&] {
       check_user_name(entry.first, names);
       kernel.arrays.push_back(user_array(entry.first, *entry.second));
     });
+    scene.places["arrays." + entry.first] = document.place(entry.second);
   }
+  for (const auto& entry : document.entries("fields")) {
+    document.at(entry.second, [&] {
+      check_user_name(entry.first, names);
+      kernel.fields.push_back(read_field(entry.first, *entry.second, kernel.fields, document, may_read_files, scene));
+    });
+    scene.places["fields." + entry.first] = document.place(entry.second);
+  }
+  declare_field_parameters(document, kernel.fields, scene);
   for (const auto& entry : document.entries("parameters")) {
     document.at(entry.second, [&] {
       check_user_name(entry.first, names);
       scene.parameters.declare({user_parameter(entry.first, *entry.second)});
     });
   }
-  for (const char* key : {"arrays", "parameters", "kernel.file", "kernel.source"})
+  for (const char* key : {"arrays", "fields", "parameters", "kernel.file", "kernel.source"})
     static_cast<void>(document.take(key));
   Parameters trial = scene.parameters;
   document.read_rest(trial);  // A misspelt key explains a missing one.
 
   read_kernel_text(document, may_read_files, kernel, scene);
-  document.at("kernel", [&] {
-    if (kernel.steps.empty()) throw InputError(R"(kernel.steps must name the kernels of a step, such as ["move"])");
-  });
+  check_kernel_lists(document, kernel, scene);
   scene.kernel = std::move(kernel);
 }
 

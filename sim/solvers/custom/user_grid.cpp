@@ -6,6 +6,11 @@
 
 namespace substep::sim {
 
+bool UserGrid::is_own_argument(std::string_view name) {
+  return name == "substep_grid" || name == "substep_starts" || name == "substep_sorted" || name == "substep_order" ||
+         name == "substep_halted";
+}
+
 UserGrid::UserGrid(SimulationCore& core, const UserGridSettings& settings)
     : core_(core),
       sorted_(core.device.allocate_reals(4 * std::size_t{core.count()})),
@@ -25,7 +30,7 @@ void UserGrid::configure(const UserGridSettings& settings) {
 }
 
 void UserGrid::bind(const Kernel& kernel) const {
-  grid_.bind_search(kernel, argument_prefix);
+  grid_.bind_search(kernel, "substep_");
   kernel.set({{"substep_sorted", sorted_}, {"substep_order", order_}, {"substep_halted", core_.watchdog.faults()}});
 }
 

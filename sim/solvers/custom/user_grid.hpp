@@ -31,8 +31,8 @@ struct UserGridSettings : Settings {
 /// The neighbour grid, for kernels that take NEIGHBOURS. The user's arrays keep their order.
 class UserGrid {
  public:
-  /// NEIGHBOURS stands for arguments whose names all start with this.
-  static constexpr const char* argument_prefix = "substep_";
+  /// Whether it is one of those that NEIGHBOURS stands for.
+  [[nodiscard]] static bool is_own_argument(std::string_view name);
 
   UserGrid(SimulationCore& core, const UserGridSettings& settings);
 

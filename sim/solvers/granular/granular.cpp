@@ -258,7 +258,8 @@ SolverKind granular_solver() {
           .admit = admit_grains,
           .doubts = doubts_about_grains,
           .takes_obstacles = true,
-          .takes_emitters = true};
+          .takes_emitters = true,
+          .force_timing = ForceTiming::after_step};
 }
 
 }  // namespace substep::sim

@@ -9,6 +9,7 @@
 namespace substep::sim {
 namespace {
 
+constexpr const char* kept_baseline = "energy baseline";
 constexpr std::size_t row_length = 8;
 // The device adds up to each row in single precision, and the host adds the rows in double. More rows lose fewer
 // digits.
@@ -45,6 +46,9 @@ Conservation::Conservation(SimulationCore& core)
       rows_(std::min(core.count(), most_total_rows)),
       mass_unit_(core.placement().largest_mass > 0.0 ? core.placement().largest_mass : 1.0),
       samples_(core.device.allocate_reals(4 * std::size_t{core.count()})),
+      kept_(core.store.add_array({.spec = {.name = kept_baseline},
+                                  .bytes = baseline_bytes() + terms(0).size(),
+                                  .keeping = ParticleStore::Keeping::unhashed})),
       totals_(core.device.allocate_reals(2 * row_length * rows_)),
       sum_(core.device.build({"gravity/totals.cl"})
                .kernel("sum_totals", {{"position", core.store.position()},
@@ -58,9 +62,39 @@ Conservation::Conservation(SimulationCore& core)
   sum_.set({{"rows", rows_}});
 }
 
-void Conservation::restart(cl_command_queue queue, double gravitational_constant) {
-  constant_ = gravitational_constant;
-  enqueue_zeros(queue, totals_);
+std::size_t Conservation::baseline_bytes() const {
+  return row_length * rows_ * device_.real_bytes();
+}
+
+// The 1 tells them from the zeros of a state that has no baseline yet.
+std::vector<std::byte> Conservation::terms(std::uint64_t phase) const {
+  return encode_reals(std::array{static_cast<double>(phase), constant_.load(), softening_, 1.0}, device_.precision());
+}
+
+std::optional<std::uint64_t> Conservation::restart(const NewtonSettings& newton, const StepBoundary& at) {
+  constant_ = newton.constant;
+  softening_ = newton.softening;
+  enqueue_zeros(at.queue, totals_);
+  if (at.resumed != nullptr && at.resumed->arrays.contains(kept_baseline)) {
+    const auto kept = std::as_bytes(std::span(at.resumed->arrays.at(kept_baseline)));
+    if (kept.size() == baseline_bytes() + terms(0).size()) {
+      const auto stated = kept.subspan(baseline_bytes());
+      const double phase = decode_reals(stated, device_.precision()).front();
+      if (phase >= 0.0 && phase < 0x1p24 && std::ranges::equal(stated, terms(static_cast<std::uint64_t>(phase)))) {
+        enqueue_copy(at.queue, kept_, totals_, baseline_bytes());
+        return static_cast<std::uint64_t>(phase);
+      }
+    }
+  }
+  enqueue_zeros(at.queue, kept_);
+  return std::nullopt;
+}
+
+void Conservation::enqueue_baseline(cl_command_queue queue, std::uint64_t phase) const {
+  enqueue_sum(queue, 0);
+  enqueue_copy(queue, totals_, kept_, baseline_bytes());
+  const std::vector<std::byte> stated = terms(phase);
+  enqueue_fill(queue, kept_, stated, baseline_bytes(), stated.size());
 }
 
 void Conservation::enqueue_sum(cl_command_queue queue, cl_uint first_row) const {

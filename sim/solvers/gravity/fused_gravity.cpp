@@ -48,9 +48,9 @@ class FusedGravity final : public Solver {
     const auto newton = parameters.as<NewtonSettings>();
     run_.set({{"dt", at.time_step}, {"constant_dt", newton.constant * at.time_step}});
     for (const Kernel* kernel : {&run_, &sample_}) kernel->set({{"softening2", newton.softening * newton.softening}});
-    conservation_.restart(at.queue, newton.constant);
+    const bool has_baseline = conservation_.restart(newton, at).has_value();
     sample_.launch(at.queue, core_.device.covering(core_.count()));
-    conservation_.enqueue_baseline(at.queue);
+    if (!has_baseline) conservation_.enqueue_baseline(at.queue);
   }
 
   [[nodiscard]] Readback* enqueue_diagnostics(cl_command_queue queue) override {

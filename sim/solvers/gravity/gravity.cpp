@@ -53,7 +53,8 @@ SolverKind gravity_solver() {
           .make = make_gravity,
           .memory = gravity_memory,
           .count_rule = gravity_count_rule,
-          .doubts = doubts_about_units};
+          .doubts = doubts_about_units,
+          .force_timing = ForceTiming::around_step};
 }
 
 }  // namespace substep::sim

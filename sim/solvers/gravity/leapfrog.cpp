@@ -28,11 +28,17 @@ Leapfrog::Leapfrog(SimulationCore& core, std::uint32_t padded_count)
 
 void Leapfrog::configure(const NewtonSettings& newton, const StepBoundary& at) {
   find_midpoints_.set({{"dt", at.time_step}});
-  find_midpoints_.launch(at.queue, core_.device.covering(padded_count_));
+  enqueue_midpoints(at.queue);
   integrate_.set({{"dt", at.time_step}, {"constant_dt", newton.constant * at.time_step}});
-  conservation_.restart(at.queue, newton.constant);
-  baseline_step_ = at.step;
+  const std::optional<std::uint64_t> kept_phase = conservation_.restart(newton, at);
+  has_baseline_ = kept_phase.has_value();
+  first_step_ = at.step;
+  phase_ = kept_phase.value_or(at.step) % measure_every_;
   has_new_samples_ = false;
+}
+
+void Leapfrog::enqueue_midpoints(cl_command_queue queue) const {
+  find_midpoints_.launch(queue, core_.device.covering(padded_count_));
 }
 
 Pass Leapfrog::integration_pass(cl_mem forces, std::uint32_t lanes) {
@@ -50,7 +56,7 @@ Pass Leapfrog::integration_pass(cl_mem forces, std::uint32_t lanes) {
 
 void Leapfrog::end_step(cl_command_queue queue, std::uint64_t step) {
   if (!measuring(step)) return;
-  if (step == baseline_step_) conservation_.enqueue_baseline(queue);
+  if (!std::exchange(has_baseline_, true)) conservation_.enqueue_baseline(queue, phase_);
   has_new_samples_ = true;
 }
 

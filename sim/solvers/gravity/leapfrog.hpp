@@ -12,13 +12,18 @@ class Leapfrog {
   /// There is room for `padded_count` midpoints. Those past the bodies have no mass.
   Leapfrog(SimulationCore& core, std::uint32_t padded_count);
 
-  /// Works the midpoints out afresh from the state, and starts to measure drift from there.
+  /// Works the midpoints out afresh from the state, and starts to measure drift from there, unless a checkpoint
+  /// has an earlier start.
   void configure(const NewtonSettings& newton, const StepBoundary& at);
+  /// Only the first half of that.
+  void enqueue_midpoints(cl_command_queue queue) const;
 
   /// A real4 each: x, y, z and mass.
   [[nodiscard]] cl_mem midpoints() const { return midpoints_; }
   /// The potential costs a few more instructions a pair, so only some steps sum it.
-  [[nodiscard]] bool measuring(std::uint64_t step) const { return (step - baseline_step_) % measure_every_ == 0; }
+  [[nodiscard]] bool measuring(std::uint64_t step) const {
+    return step == first_step_ || step % measure_every_ == phase_;
+  }
 
   /// The last pass of a step. `forces` is `lanes` arrays of `padded_count` real4s, which add up to the pull on each
   /// midpoint, with the potential in w.
@@ -39,7 +44,9 @@ class Leapfrog {
   Program program_;
   Kernel find_midpoints_;
   Kernel integrate_;
-  std::uint64_t baseline_step_ = 0;
+  std::uint64_t first_step_ = 0;  ///< Since configure().
+  std::uint64_t phase_ = 0;       ///< Of the steps that measure, within `measure_every_`.
+  bool has_baseline_ = false;
   bool has_new_samples_ = false;
 };
 

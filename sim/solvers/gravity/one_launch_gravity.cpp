@@ -71,6 +71,11 @@ class OneLaunchGravity final : public Solver {
     turn_ = 0;
   }
 
+  void velocities_changed(cl_command_queue queue) override {
+    leapfrog_.enqueue_midpoints(queue);
+    turn_ = 0;
+  }
+
   [[nodiscard]] Readback* enqueue_diagnostics(cl_command_queue queue) override {
     return leapfrog_.enqueue_diagnostics(queue);
   }

@@ -59,6 +59,8 @@ class TiledGravity final : public Solver {
                   {"softening2", newton.softening * newton.softening}});
   }
 
+  void velocities_changed(cl_command_queue queue) override { leapfrog_.enqueue_midpoints(queue); }
+
   [[nodiscard]] Readback* enqueue_diagnostics(cl_command_queue queue) override {
     return leapfrog_.enqueue_diagnostics(queue);
   }

@@ -53,6 +53,8 @@ class TreeGravity final : public Solver {
       walk->set({{"softening2", std::pow(gravity.newton.softening, 2)}});
   }
 
+  void velocities_changed(cl_command_queue queue) override { leapfrog_.enqueue_midpoints(queue); }
+
   [[nodiscard]] Readback* enqueue_diagnostics(cl_command_queue queue) override {
     return leapfrog_.enqueue_diagnostics(queue);
   }

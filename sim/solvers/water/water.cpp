@@ -223,7 +223,8 @@ SolverKind water_solver() {
       .count_rule = [](const Scene& /*scene*/) { return CountRule{.growth = 4.0 / 3.0, .developed_cost = 1.15}; },
       .admit = admit_water,
       .doubts = doubts_about_water,
-      .takes_obstacles = true};
+      .takes_obstacles = true,
+      .force_timing = ForceTiming::after_step};
 }
 
 }  // namespace substep::sim

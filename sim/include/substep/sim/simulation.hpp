@@ -100,11 +100,15 @@ class Simulation {
   [[nodiscard]] double time() const { return time_at(step()); }
   /// Before any step, they are exactly as given.
   [[nodiscard]] ParticleArrays read_particles() const;
+  /// A field's values: each cell's components together, x running fastest, and then y. Throws InputError for an
+  /// unknown name.
+  [[nodiscard]] std::vector<double> read_field(const std::string& name) const;
   [[nodiscard]] std::string state_hash() const;
   /// As fault(), but looks now.
   [[nodiscard]] std::optional<std::string> check() const;
-  /// Writes a checkpoint, a PLY or VTK file or a table, as the ending of `path` says. Throws Error, and then leaves the
-  /// file that was there as it was. A state with a fault never replaces a file, and is never written as a checkpoint.
+  /// Writes a checkpoint, a PLY or VTK file or a table, or the field that is drawn as an image or a .npy file, as the
+  /// ending of `path` says. Throws Error, and then leaves the file that was there as it was. A state with a fault never
+  /// replaces a file, and is never written as a checkpoint.
   void save(const std::filesystem::path& path) const { prepare_save(path)(); }
   /// Copies the state now, and returns the rest of save(), which can run on any thread while the steps go on.
   [[nodiscard]] std::function<void()> prepare_save(const std::filesystem::path& path) const;

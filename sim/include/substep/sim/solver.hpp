@@ -76,9 +76,10 @@ enum class FaultKind { not_finite, too_fast, crowded, too_many_contacts };
 
 /// The moment between two steps.
 struct StepBoundary {
-  cl_command_queue queue = nullptr;  ///< For work that must be done before the next step.
-  std::uint64_t step = 0;            ///< The next step.
-  double time_step = 0.0;            ///< From that step on.
+  cl_command_queue queue = nullptr;     ///< For work that must be done before the next step.
+  std::uint64_t step = 0;               ///< The next step.
+  double time_step = 0.0;               ///< From that step on.
+  const SavedState* resumed = nullptr;  ///< The checkpoint, if the state has just been loaded from one.
 };
 
 /// The physics of a scene. It enqueues only on the queues that it is handed, and never waits for them.
@@ -102,6 +103,10 @@ class Solver {
   /// Launches any kernels that its passes' warm_up does not. Returns whether that has changed the state, which is then
   /// loaded again.
   virtual bool warm_up(cl_command_queue /*queue*/) { return false; }
+
+  /// Called in each step, once a scene's own force has changed the velocities. A solver that carries anything worked
+  /// out from them enqueues that work again.
+  virtual void velocities_changed(cl_command_queue /*queue*/) {}
 
   /// Called with each snapshot. Enqueues what diagnostics() needs, and returns the readback to refresh, if any.
   [[nodiscard]] virtual Readback* enqueue_diagnostics(cl_command_queue /*queue*/) { return nullptr; }
@@ -138,6 +143,16 @@ struct CountRule {
 /// What the masses of new particles hold.
 enum class Masses { real, volumes };
 
+/// When a scene's own force changes the velocities.
+enum class ForceTiming {
+  before_step,
+  /// Half before and half after, which keeps a time-symmetric integrator so.
+  around_step,
+  /// For a solver whose forces depend on the velocities, and that moves particles by their new ones. Particles at rest
+  /// under the force then have no velocity when it looks. The positions are moved too, by what the step would have.
+  after_step,
+};
+
 /// A solver, as scenes know it.
 struct SolverKind {
   std::string name;  ///< What a scene's `solver` says.
@@ -161,6 +176,7 @@ struct SolverKind {
   std::size_t most_obstacles = 8;
   bool takes_free_bodies = false;
   bool takes_emitters = false;  ///< And drains.
+  ForceTiming force_timing = ForceTiming::before_step;
 };
 
 /// Lets scenes name `kind` from now on. Throws Error if its name is taken, or if it has no `make`.

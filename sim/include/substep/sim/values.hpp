@@ -37,7 +37,11 @@ struct ValueType {
   [[nodiscard]] std::string name() const;
   /// With float or double in place of real.
   [[nodiscard]] ValueType resolved(Precision precision) const;
-  /// A vector of three takes the room of four.
+  [[nodiscard]] bool is_whole() const {
+    return scalar != Scalar::real && scalar != Scalar::float32 && scalar != Scalar::float64;
+  }
+  /// The scalars that it takes the room of: a vector of three takes that of four.
+  [[nodiscard]] std::size_t lanes() const { return components == 3 ? 4 : components; }
   [[nodiscard]] std::size_t bytes(Precision precision) const;
 
   /// One component of the value stored at `at`.

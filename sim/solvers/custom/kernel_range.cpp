@@ -1,0 +1,109 @@
+#include "solvers/custom/kernel_range.hpp"
+
+#include "core/particle_store.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace substep::sim {
+namespace {
+
+constexpr std::size_t cells_in_a_group = 256;
+// On a GPU a group is a few rows high, so that a stencil finds the rows above and below in its own cache. A CPU's core
+// does best along one row.
+constexpr std::size_t gpu_group_width = 64;
+
+std::size_t largest_group(const Kernel& kernel, const KernelDevice& device) {
+  return std::bit_floor(retained<cl::Kernel>(kernel.handle())
+                            .getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(retained<cl::Device>(device.info().id)));
+}
+
+// The part of [first, end) that whole groups cover, and the rest, which is launched as smaller ones.
+struct Run {
+  std::size_t first;
+  std::size_t length;
+  std::size_t group;
+};
+std::array<Run, 2> runs_of(std::size_t first, std::size_t end, std::size_t group) {
+  const std::size_t rest = (end - first) % group;
+  return {{{first, end - first - rest, group}, {end - rest, rest, rest}}};
+}
+
+}  // namespace
+
+KernelRange KernelRange::over_particles(const Kernel& kernel, const Signature& signature, const KernelDevice& device,
+                                        std::size_t items) {
+  const std::size_t required = signature.group[0];
+  if (required != 0 && (ParticleStore::granule % required != 0 || signature.group[1] * signature.group[2] != 1)) {
+    throw InputError(
+        fmt::format("its required work-group size must be a power of two up to {}", ParticleStore::granule));
+  }
+  const std::size_t group = required != 0 ? required : std::min(largest_group(kernel, device), device.covering(1).size);
+  return {1, {items, 1, 1}, {group, 1, 1}};
+}
+
+KernelRange KernelRange::over_cells(const Kernel& kernel, const Signature& signature, const KernelDevice& device,
+                                    const FieldSize& size) {
+  const Triple sides{size.x, size.y, size.z.value_or(1)};
+  const cl_uint dimensions = size.z ? 3 : 2;
+  if (const Triple& required = signature.group; required[0] != 0) {
+    if (std::ranges::equal(sides, required, [](std::size_t side, std::size_t group) { return side % group == 0; })) {
+      return {dimensions, sides, required};
+    }
+    throw InputError(fmt::format("its required work-group size of {} must divide the field's size of {}",
+                                 fmt::join(required, " by "), fmt::join(sides, " by ")));
+  }
+  const std::size_t items = std::min(largest_group(kernel, device), cells_in_a_group);
+  const std::size_t width = std::min({size.x, items, device.is_cpu() ? items : gpu_group_width});
+  return {dimensions, sides, {width, device.is_cpu() ? 1 : std::min(size.y, items / width), 1}};
+}
+
+std::size_t KernelRange::bands() const {
+  return divide_up(size_[1], group_[1]);
+}
+
+std::uint64_t KernelRange::tiles() const {
+  return dimensions_ == 1 ? size_[0] / group_[0] : bands() * (size_[2] / group_[2]);
+}
+
+std::size_t KernelRange::items_per_tile() const {
+  return dimensions_ == 1 ? group_[0] : size_[0] * group_[1] * group_[2];
+}
+
+void KernelRange::launch(cl_command_queue queue, const Kernel& kernel, const Slice& slice) const {
+  const std::size_t end = slice.first_tile + slice.tiles;
+  if (dimensions_ == 1) {
+    return launch_block(queue, kernel, {slice.first_tile * group_[0], 0, 0}, {end * group_[0], 1, 1}, slice.sampler);
+  }
+  // The rest of one layer of groups, then whole layers together, and then the start of another.
+  for (std::size_t tile = slice.first_tile; tile < end;) {
+    const std::size_t layer = tile / bands();
+    const std::size_t band = tile % bands();
+    const std::size_t layers = band == 0 ? std::max<std::size_t>((end - tile) / bands(), 1) : 1;
+    const std::size_t taken = std::min(end - tile, bands() - band);
+    launch_block(queue, kernel, {0, band * group_[1], layer * group_[2]},
+                 {size_[0], std::min((band + taken) * group_[1], size_[1]), (layer + layers) * group_[2]},
+                 slice.sampler);
+    tile += taken * layers;
+  }
+}
+
+void KernelRange::launch_block(cl_command_queue queue, const Kernel& kernel, Triple first, Triple end,
+                               Sampler* sampler) const {
+  for (const Run& rows : runs_of(first[1], end[1], group_[1])) {
+    for (const Run& columns : runs_of(first[0], end[0], group_[0])) {
+      const Triple offset{columns.first, rows.first, first[2]};
+      const Triple items{columns.length, rows.length, end[2] - first[2]};
+      const Triple group{columns.group, rows.group, group_[2]};
+      const double share = share_of(items[0] * items[1] * items[2], size_[0] * size_[1] * size_[2]);
+      if (share == 0.0) continue;
+      check(clEnqueueNDRangeKernel(queue, kernel.handle(), dimensions_, offset.data(), items.data(), group.data(), 0,
+                                   nullptr, sample(sampler, kernel.name(), share)),
+            "clEnqueueNDRangeKernel");
+    }
+  }
+}
+
+}  // namespace substep::sim
