@@ -8,11 +8,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace substep::sim {
 namespace {
 
-// Of the columns that are not used. More would bury the rest of the line.
+// Of the columns that no field takes. More would bury the rest of the line.
 constexpr std::size_t most_columns_listed = 12;
 
 std::string label_of(const ColumnMap& map, std::size_t column) {
@@ -88,12 +89,29 @@ std::string ColumnMap::as_option() const {
   return join(names, ",");
 }
 
-std::string ColumnMap::describe() const {
+std::string ColumnMap::name_of(std::size_t column) const {
+  const std::string& label = labels.at(column);
+  if (!label.empty() && !(numbered && label == "skip")) return label;
+  if (column < own_labels.size() && !own_labels[column].empty()) return own_labels[column];
+  return fmt::format("column_{}", column + 1);
+}
+
+std::string ColumnMap::describe(const std::vector<ColumnUse>& column_uses) const {
   std::vector<std::string> parts{source_of(*this, "position", x_field, 3), source_of(*this, "velocity", vx_field, 3),
                                  source_of(*this, "mass", mass_field, 1)};
-  if (axes(red_field) > 0) parts.push_back(source_of(*this, "colour", red_field, 3));
-  if (const auto unused = unused_columns(*this); !unused.empty())
-    parts.push_back("not used: " + list_of(*this, unused));
+  for (const auto& [use, lead] : {std::pair(ColumnUse::colour, "colour from "),
+                                  {ColumnUse::numbers, "kept: "},
+                                  {ColumnUse::text, "kept as text: "},
+                                  {ColumnUse::none, "not used: "}}) {
+    std::vector<std::size_t> found;
+    for (std::size_t column = 0; column < width(); ++column) {
+      if (column_uses.at(column) == use) found.push_back(column);
+    }
+    // Red comes first, wherever the file has it.
+    if (use == ColumnUse::colour && found.size() == 3)
+      found = {*columns[red_field], *columns[red_field + 1], *columns[red_field + 2]};
+    if (!found.empty()) parts.push_back(lead + list_of(*this, found));
+  }
   return join(parts, "; ");
 }
 

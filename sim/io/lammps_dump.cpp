@@ -127,9 +127,8 @@ ParticleFile read_lammps_dump(Rows& rows, const NamedColumns& named) {
   const DumpHeader header = read_dump_header(rows);
   if (!header.count) throw InputError("this dump has no section ITEM: NUMBER OF ATOMS before its atoms");
   const ColumnMap map = choose_columns(named, dump_columns(header.labels));
-  ParticleFile file{.particles = read_counted_rows(rows, *header.count, map), .format = "a LAMMPS dump"};
+  ParticleFile file = read_counted_rows(rows, *header.count, ColumnCollector(map), "a LAMMPS dump");
   if (!named && unscale(file.particles, map, header.box)) file.format += " with coordinates scaled to its box";
-  record_columns(file, map);
 
   if (const std::string_view after = rows.next_filled(); !after.empty() && !after_item(after, "")) {
     throw InputError(fmt::format("the file counts {} particles, but more follow", with_commas(*header.count)));

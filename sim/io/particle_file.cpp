@@ -1,16 +1,16 @@
 #include "io/particle_file.hpp"
 
-#include "base/bytes.hpp"
 #include "base/mapped_file.hpp"
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "base/text_file.hpp"
+#include "io/particle_writers.hpp"
+#include "io/saved_columns.hpp"
 #include "io/vtk.hpp"
 
 #include <substep/error.hpp>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <ostream>
 
@@ -42,17 +42,6 @@ std::vector<std::uint32_t> keep_present(Particles& particles, std::vector<Column
   return ids;
 }
 
-template <typename WriteRow>
-void for_each_row(const Particles& particles, const std::vector<Column>& extras, WriteRow write) {
-  std::vector<double> row;
-  for (std::size_t index = 0; index < particles.size(); ++index) {
-    const Particle& p = particles[index];
-    row = {p.position.x, p.position.y, p.position.z, p.velocity.x, p.velocity.y, p.velocity.z, p.mass};
-    for (const Column& column : extras) row.push_back(column.values[index]);
-    write(row);
-  }
-}
-
 }  // namespace
 
 ParticleFile load_particles(const std::filesystem::path& path, std::string_view columns) {
@@ -82,24 +71,12 @@ ParticleFile load_particles(const std::filesystem::path& path, std::string_view 
 void save_particles(const std::filesystem::path& path, Particles particles, std::vector<Column> extras,
                     const SaveOptions& options) {
   const std::vector<std::uint32_t> ids = keep_present(particles, extras, options.leaves_out_massless);
-  if (named_as_vtp(path)) {
-    write_file(path, [&](std::ostream& out) { write_vtp(out, particles, ids, extras, options.time); });
-    return;
-  }
-  std::vector<std::string_view> names(field_names.begin(), field_names.begin() + red_field);
-  for (const Column& column : extras) names.emplace_back(column.name);
+  const CarriedColumns carried = options.carried ? columns_to_save(*options.carried, ids, extras) : CarriedColumns();
   const std::string ending = lower(path.extension().string());
   write_file(path, [&](std::ostream& out) {
-    if (ending != ".ply") {
-      const std::string_view separator = ending == ".tsv" ? "\t" : ",";
-      out << join(names, separator) << '\n';
-      for_each_row(particles, extras, [&](const auto& row) { out << fmt::format("{}\n", fmt::join(row, separator)); });
-      return;
-    }
-    out << fmt::format("ply\nformat binary_{}_endian 1.0\nelement vertex {}\nproperty double {}\nend_header\n",
-                       std::endian::native == std::endian::little ? "little" : "big", particles.size(),
-                       join(names, "\nproperty double "));
-    for_each_row(particles, extras, [&](const auto& row) { out << bytes_of(row); });
+    if (named_as_vtp(path)) return write_vtp(out, particles, ids, extras, carried, options.time);
+    if (ending == ".ply") return write_ply(out, particles, extras, carried);
+    write_table(out, particles, extras, carried, ending == ".tsv" ? '\t' : ',');
   });
 }
 

@@ -5,6 +5,7 @@
 #include <substep/sim/values.hpp>
 
 #include <filesystem>
+#include <memory>
 
 namespace substep::sim {
 
@@ -21,7 +22,7 @@ struct SaveOptions {
 };
 
 /// Writes binary PLY if `path` ends in .ply, VTK for .vtp, a table with tabs for .tsv, and otherwise CSV. Every value
-/// reads back exactly.
+/// reads back exactly, but for what losses_on_saving() names.
 void save_particles(const std::filesystem::path& path, Particles particles, std::vector<Column> extras = {},
                     const SaveOptions& options = {});
 

@@ -12,7 +12,7 @@
 namespace substep::sim {
 namespace {
 
-// A particle has no colour of its own, only a place along the palette: 0 for reddish colours, and 1 for bluish ones.
+// The place along the palette, for where true colours are not drawn: 0 for reddish colours, and 1 for bluish ones.
 snapshot::Look look_of(double red, double blue) {
   const double sum = std::abs(red) + std::abs(blue);
   const double tone = sum > 0.0 ? 0.5 + (blue / sum - red / sum) : 0.5;
@@ -40,8 +40,10 @@ Particle particle_from(const FieldValues& values) {
           .look = look_of(values[red_field], values[red_field + 2])};
 }
 
-void record_columns(ParticleFile& file, const ColumnMap& map) {
-  file.columns = map.describe();
+void record_columns(ParticleFile& file, const ColumnMap& map, CollectedColumns collected) {
+  file.carried = std::move(collected.carried);
+  file.columns = map.describe(collected.uses);
+  for (std::string& warning : collected.warnings) file.warnings.push_back(std::move(warning));
   for (std::string& doubt : map.doubts()) file.warnings.push_back(std::move(doubt));
   file.has_masses = map.columns[mass_field].has_value();
   if (file.has_masses) return;

@@ -1,5 +1,6 @@
 // Reads the rows of a text table. A row that may not be a particle is never dropped or kept without a warning.
 
+#include "base/statistics.hpp"
 #include "base/text.hpp"
 #include "io/table_layout.hpp"
 
@@ -9,6 +10,9 @@
 #include <glm/geometric.hpp>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
 #include <set>
 #include <span>
 #include <utility>
@@ -35,11 +39,38 @@ bool is_web_colour(std::string_view cell, std::string_view label) {
          (digits == 6 || digits == 8 || (digits == 3 && labelled));
 }
 
-bool names_a_summary(std::string_view cell) {
+// The word, such as "total", by which a cell could mark its row as a summary of the others.
+std::optional<std::string> summary_word_in(const Cells& cells) {
   static const std::set<std::string_view> words{"total", "totals",  "subtotal", "grandtotal", "sum",
                                                 "mean",  "average", "avg",      "median"};
   constexpr std::size_t longest = 16;  // Most cells are numbers or longer, and are passed over quickly.
-  return !cell.empty() && cell.size() <= longest && cell.front() >= 'A' && words.contains(bare_name(cell));
+  for (const std::string_view cell : cells) {
+    if (cell.empty() || cell.size() > longest || cell.front() < 'A') continue;
+    if (std::string word = bare_name(cell); words.contains(word)) return word;
+  }
+  return std::nullopt;
+}
+
+// Whether `value` is the sum, the mean or the median of `others`, as a spreadsheet would round it.
+bool summarises(double value, const std::vector<double>& others) {
+  constexpr double rounding = 0.005;  // Of a number that is shown with three digits.
+  const double sum = std::accumulate(others.begin(), others.end(), 0.0);
+  const std::array figures{sum, sum / static_cast<double>(others.size()), percentile(others, 0.5)};
+  return std::any_of(figures.begin(), figures.end(),
+                     [&](double figure) { return std::abs(value - figure) <= rounding * std::abs(figure); });
+}
+
+// Any particle may have the others' mean mass, so of the mass only the sum tells.
+bool summarises(const Particle& row, const Particles& others) {
+  std::array<std::vector<double>, 3> axes;
+  double mass = 0.0;
+  for (const Particle& particle : others) {
+    for (int axis = 0; axis < 3; ++axis) axes.at(static_cast<std::size_t>(axis)).push_back(particle.position[axis]);
+    mass += particle.mass;
+  }
+  return (others.size() > 1 && mass > 0.0 && std::abs(row.mass - mass) <= 1e-5 * mass) ||
+         (summarises(row.position.x, axes[0]) && summarises(row.position.y, axes[1]) &&
+          summarises(row.position.z, axes[2]));
 }
 
 // A row of totals under another name, or under none.
@@ -80,7 +111,7 @@ struct OddRows {
 class TableReader {
  public:
   TableReader(Rows& rows, TableLayout layout)
-      : rows_(rows), layout_(std::move(layout)), frame_column_(column_of_frames(layout_.map)) {}
+      : rows_(rows), layout_(std::move(layout)), columns_(layout_.map), frame_column_(column_of_frames(layout_.map)) {}
 
   ParticleFile read() {
     const Rows first = rows_;
@@ -97,7 +128,7 @@ class TableReader {
     check_thousands();
     check_count();
     warn_of_odd_rows();
-    record_columns(file_, layout_.map);
+    record_columns(file_, layout_.map, columns_.finish(numbers_, layout_.separator));
     return std::move(file_);
   }
 
@@ -105,6 +136,7 @@ class TableReader {
   void read_rows() {
     try {
       while (!rows_.done()) read_row(rows_.next());
+      settle_last_rows();
     } catch (const InputError& error) {
       if (!layout_.guessed) throw;
       throw InputError(fmt::format("{}. The columns have no names, and {} was a guess; {}", error.what(),
@@ -113,15 +145,63 @@ class TableReader {
   }
 
   void read_row(std::string_view row) {
-    split_row(row, layout_.separator, cells_);
+    split_row(row, layout_.separator, cells_, &written_);
     if (cells_.empty()) return;
     if (row == layout_.header) return repeated_headers_.add(rows_);
     if (is_comment(cells_.front()) && !is_particle_despite_its_mark()) return;
     if (cells_.size() == 1 && starts_another_part()) return;
     if (std::exchange(may_be_units_, false) && is_row_of_units(cells_)) return;
-    if (std::any_of(cells_.begin(), cells_.end(), names_a_summary)) return summaries_.add(rows_);
+    // Only the last rows can be a summary, and only by a word that no other row has.
+    const std::optional<std::string> word = summary_word_in(cells_);
+    if (word == "subtotal") subtotals_.add(rows_);
+    if (word && summary_words_.insert(*word).second) return held_.push_back(row);
+    if (!held_.empty()) {
+      held_.push_back(row);
+      return add_held_rows();
+    }
+    add_particle();
+  }
+
+  void return_to(std::string_view row) {
+    rows_.go_back_to(row);
+    split_row(row, layout_.separator, cells_, &written_);
+  }
+
+  void add_held_rows() {
+    for (const std::string_view row : std::exchange(held_, {})) {
+      return_to(row);
+      add_particle();
+    }
+  }
+
+  // A particle may be named Mean, so such a row is left out only if it is no particle, or its numbers bear the name
+  // out.
+  void settle_last_rows() {
+    if (file_.particles.empty()) return add_held_rows();
+    std::vector<std::string_view> particles;
+    for (const std::string_view row : held_) {
+      return_to(row);
+      const bool summary = is_summary();
+      (summary ? summaries_ : false_summaries_).add(rows_);
+      if (!summary) particles.push_back(row);
+    }
+    held_ = particles;
+    add_held_rows();
+  }
+
+  [[nodiscard]] bool is_summary() const {
+    try {
+      NumberReader numbers = numbers_;
+      return summarises(particle_in(cells_, layout_.map, numbers), file_.particles);
+    } catch (const InputError&) {
+      return true;
+    }
+  }
+
+  void add_particle() {
     check_particle_count(file_.particles.size() + 1);
     file_.particles.push_back(particle_in(cells_, layout_.map, numbers_));
+    columns_.add_row(written_);
     if (layout_.separator == white_space && cells_.size() < layout_.map.width()) short_rows_.add(rows_);
     if (!frame_column_ || *frame_column_ >= cells_.size() || cells_[*frame_column_] == frame_) return;
     frame_ = cells_[*frame_column_];
@@ -144,7 +224,8 @@ class TableReader {
   // table the parts are frames, of which the first is kept.
   bool starts_another_part() {
     const std::optional<std::uint64_t> count = lone_count(cells_.front());
-    if (!count || !layout_.count || layout_.count->value != file_.particles.size()) return false;
+    if (!count || !layout_.count || layout_.count->value != file_.particles.size() + held_.size()) return false;
+    add_held_rows();
     ++parts_;
     if (layout_.is_pts) {
       layout_.count->value += *count;
@@ -188,6 +269,8 @@ class TableReader {
       if (rows.count > 0) file_.warnings.push_back(fmt::format("{}: {}", rows.place(), what));
     };
     warn(summaries_, "a row that is labelled as a total or an average was left out");
+    warn(false_summaries_, "a row is labelled as a total or an average, but is not one, so it was read as a particle");
+    warn(subtotals_, "a row is labelled as a subtotal; above the last rows, such a one is read as a particle");
     warn(marked_, "a row that starts like a comment was left out, though it may be a particle");
     warn(repeated_headers_, "the header is repeated, and the rows under each were read as one set");
     warn(short_rows_, "a row has fewer cells than the header, and its last ones were taken to be missing");
@@ -204,8 +287,10 @@ class TableReader {
 
   Rows& rows_;
   TableLayout layout_;
+  ColumnCollector columns_;
   ParticleFile file_;
   Cells cells_;
+  Cells written_;
   NumberReader numbers_;
   bool may_be_units_ = true;
   std::uint64_t parts_ = 1;
@@ -214,7 +299,12 @@ class TableReader {
   std::string_view frame_;
   std::uint64_t frames_ = 0;
 
+  std::set<std::string> summary_words_;
+  std::vector<std::string_view> held_;  ///< Rows that may be a summary, if no particle follows them.
+
   OddRows summaries_;
+  OddRows false_summaries_;
+  OddRows subtotals_;
   OddRows repeated_headers_;
   OddRows short_rows_;
   OddRows marked_;

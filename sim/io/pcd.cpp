@@ -7,7 +7,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
+#include <utility>
 
 namespace substep::sim {
 namespace {
@@ -36,9 +38,21 @@ std::vector<std::string> pcd_labels(const Cells& fields, const Cells& widths) {
       throw InputError(fmt::format("COUNT should give each field at least 1 column, and {} in all at most",
                                    with_commas(widest_pcd_field)));
     }
-    labels.insert(labels.end(), width, excerpt(fields[field]));
+    labels.insert(labels.end(), width, std::string(fields[field].substr(0, longest_column_name)));
   }
   return labels;
+}
+
+// The field rgb or rgba holds a whole colour in the bits of one number.
+void note_packed_colour(PcdHeader& header, ColumnCollector& columns) {
+  const auto is_packed = [](std::string_view name) { return name == "rgb" || name == "rgba"; };
+  const Cells& fields = header["FIELDS"];
+  const Cells& types = header["TYPE"];
+  const auto field = static_cast<std::size_t>(std::find_if(fields.begin(), fields.end(), is_packed) - fields.begin());
+  for (std::size_t column = 0; field < types.size() && column < columns.map().width(); ++column) {
+    if (!is_packed(columns.map().name_of(column))) continue;
+    columns.set_packed_colour(column, types[field] == "F" ? PackedColour::in_a_float : PackedColour::in_an_integer);
+  }
 }
 
 }  // namespace
@@ -53,11 +67,12 @@ ParticleFile read_pcd(Rows& rows, const NamedColumns& named) {
   if (header["DATA"].front() != "ascii") throw InputError("only PCD files with DATA ascii are read; save it as PLY");
   const std::uint64_t count = lone_count(header["POINTS"].front()).value_or(0);
   const ColumnMap map = choose_columns(named, map_columns(pcd_labels(header["FIELDS"], header["COUNT"]), Uvw::texture));
-  ParticleFile file{.particles = read_counted_rows(rows, count, map), .format = "PCD"};
+  ColumnCollector columns(map);
+  note_packed_colour(header, columns);
+  ParticleFile file = read_counted_rows(rows, count, std::move(columns), "PCD");
   if (!rows.next_filled().empty()) {
     throw InputError(fmt::format("the file counts {} particles, but more follow", with_commas(count)));
   }
-  record_columns(file, map);
   return file;
 }
 

@@ -39,6 +39,13 @@ class BinaryPlyBody {
     return type.read(at, order_);
   }
 
+  void collect(const PlyType& type, std::size_t column, ColumnCollector& columns) {
+    const char* at = rest_.data();
+    const double value = read(type);
+    if (type.spell != nullptr) return columns.add_copy(column, type.spell(at, order_));
+    columns.add_number(column, value);
+  }
+
   void skip(const PlyType& type, std::uint64_t count) {
     if (count * type.bytes > rest_.size()) throw InputError(truncated_ply);
     rest_.remove_prefix(count * type.bytes);
@@ -82,6 +89,11 @@ class TextPlyBody {
     return *value;
   }
 
+  void collect(const PlyType& type, std::size_t column, ColumnCollector& columns) {
+    skip(type, 1);
+    columns.add_cell(column, cells_[used_ - 1]);
+  }
+
   void skip(const PlyType& /*type*/, std::uint64_t count) {
     used_ += count;
     if (used_ <= cells_.size()) return;
@@ -97,7 +109,7 @@ class TextPlyBody {
   NumberReader numbers_;
 };
 
-// The field that each property of an element stands for. Empty for one that is skipped.
+// The field that each property of an element stands for. Empty for one that is none.
 using PropertyFields = std::vector<std::optional<std::size_t>>;
 
 ColumnMap vertex_columns(const PlyElement& vertex) {
@@ -113,6 +125,13 @@ ColumnMap vertex_columns(const PlyElement& vertex) {
   return map;
 }
 
+ColumnCollector vertex_collector(const PlyElement& vertex, const ColumnMap& map) {
+  ColumnCollector columns(map);
+  const std::optional<std::size_t> red = map.columns[red_field];
+  if (red && vertex.properties[*red].type.bytes == 1) columns.set_white(white_in_8_bits);
+  return columns;
+}
+
 PropertyFields fields_of(const ColumnMap& map) {
   PropertyFields fields(map.width());
   for (std::size_t field = 0; field < field_count; ++field) {
@@ -122,9 +141,10 @@ PropertyFields fields_of(const ColumnMap& map) {
 }
 
 // A PLY file's properties cannot be renamed by --columns, so a doubt about them has no advice to go with it.
-void describe_ply(ParticleFile& file, const PlyHeader& header, const ColumnMap& map) {
+void describe_ply(ParticleFile& file, const PlyHeader& header, ColumnCollector& columns) {
+  const ColumnMap& map = columns.map();
   file.format = header.order ? "binary PLY" : "ASCII PLY";
-  record_columns(file, map);
+  record_columns(file, map, columns.finish());
   for (std::string& doubt : file.warnings) doubt.resize(std::min(doubt.size(), doubt.rfind(';')));
   if (map.conflict) file.warnings.push_back(*map.conflict + "; the first was used");
   const auto has_faces = [](const PlyElement& element) { return element.name == "face" && element.count > 0; };
@@ -164,15 +184,21 @@ void read_ply_face(const PlyProperty& list, std::uint64_t length, std::uint64_t 
   }
 }
 
-// `take_list` reads the items of a list and returns true, or else leaves them to be skipped.
+// `take_list` reads the items of a list and returns true, or else leaves them to be skipped. `columns`, unless it is
+// null, gets the values that are no list.
 template <typename Body, typename TakeList>
 void read_ply_record(const PlyElement& element, const PropertyFields& fields, Body& body, FieldValues& values,
-                     TakeList take_list) {
+                     ColumnCollector* columns, TakeList take_list) {
   body.begin_record();
   for (std::size_t index = 0; index < fields.size(); ++index) {
     const PlyProperty& property = element.properties[index];
     if (const std::optional<std::size_t>& field = fields[index]) {
       values[*field] = body.read(property.type);
+      if (columns != nullptr && columns->wants(index)) columns->add_number(index, values[*field]);
+      continue;
+    }
+    if (columns != nullptr && !property.length) {
+      body.collect(property.type, index, *columns);
       continue;
     }
     const double length = property.length ? body.read(*property.length) : 1.0;
@@ -200,9 +226,11 @@ ParticleFile read_ply_body(const PlyHeader& header, Body body, const std::string
 
   ParticleFile file;
   file.particles.reserve(vertex->count);
+  ColumnCollector columns = vertex_collector(*vertex, map);
   FieldValues values{};
   for (const PlyElement& element : header.elements) {
     const bool wanted = &element == &*vertex;
+    ColumnCollector* const collector = wanted && corners == nullptr ? &columns : nullptr;
     const PropertyFields taken = wanted ? fields_of(map) : PropertyFields(element.properties.size());
     const auto take_face = [&](const PlyProperty& list, std::uint64_t length) {
       if (corners == nullptr || element.name != "face" || !list.name.starts_with("vertex_ind")) return false;
@@ -212,7 +240,7 @@ ParticleFile read_ply_body(const PlyHeader& header, Body body, const std::string
     std::uint64_t index = 0;
     try {
       for (; index < element.count && !taken.empty(); ++index) {
-        read_ply_record(element, taken, body, values, take_face);
+        read_ply_record(element, taken, body, values, collector, take_face);
         if (wanted) file.particles.push_back(particle_from(values));
       }
     } catch (const InputError& error) {
@@ -220,7 +248,7 @@ ParticleFile read_ply_body(const PlyHeader& header, Body body, const std::string
                                    with_commas(element.count), error.what()));
     }
   }
-  describe_ply(file, header, map);
+  describe_ply(file, header, columns);
   return file;
 }
 

@@ -23,6 +23,11 @@ constexpr PlyType ply_type{sizeof(Number), [](const char* at, std::endian order)
                              return static_cast<double>(read_number<Number>(at, order));
                            }};
 
+template <typename Number>
+constexpr PlyType long_ply_type{sizeof(Number), ply_type<Number>.read, [](const char* at, std::endian order) {
+                                  return std::to_string(read_number<Number>(at, order));
+                                }};
+
 PlyType ply_type_named(std::string_view word) {
   struct Named {
     std::string_view name;
@@ -35,8 +40,8 @@ PlyType ply_type_named(std::string_view word) {
                                                 {"ushort", "uint16", ply_type<std::uint16_t>},
                                                 {"int", "int32", ply_type<std::int32_t>},
                                                 {"uint", "uint32", ply_type<std::uint32_t>},
-                                                {"int64", "int64", ply_type<std::int64_t>},
-                                                {"uint64", "uint64", ply_type<std::uint64_t>},
+                                                {"int64", "int64", long_ply_type<std::int64_t>},
+                                                {"uint64", "uint64", long_ply_type<std::uint64_t>},
                                                 {"float", "float32", ply_type<float>},
                                                 {"double", "float64", ply_type<double>}}};
   for (const Named& named : types) {
@@ -64,20 +69,23 @@ PlyElement ply_element(const Words& words) {
   return element;
 }
 
-PlyProperty ply_property(const Words& words) {
+PlyProperty ply_property(const Words& words, std::string_view row) {
   if (words.size() == 5 && words[1] == "list") {
     return {.name = excerpt(words[4]), .type = ply_type_named(words[3]), .length = ply_type_named(words[2])};
   }
   if (words.size() != 3) throw InputError("expected 'property TYPE NAME' or 'property list TYPE TYPE NAME'");
-  return {.name = excerpt(words[2]), .type = ply_type_named(words[1])};
+  Words as_written;
+  split_row(row, white_space, as_written);
+  return {.name = std::string(as_written.back()), .type = ply_type_named(words[1])};
 }
 
-void add_ply_line(const Words& words, PlyHeader& header) {
+// `words` are those of `row`, in lower case.
+void add_ply_line(const Words& words, std::string_view row, PlyHeader& header) {
   if (words[0] == "element") {
     header.elements.push_back(ply_element(words));
   } else if (words[0] == "property") {
     if (header.elements.empty()) throw InputError("a property comes before any element");
-    header.elements.back().properties.push_back(ply_property(words));
+    header.elements.back().properties.push_back(ply_property(words, row));
   } else if (words[0] != "ply" && words[0] != "comment" && words[0] != "obj_info") {
     throw InputError(fmt::format("'{}' does not belong in a PLY header; is end_header missing?", excerpt(words[0])));
   }
@@ -93,8 +101,9 @@ PlyHeader parse_ply_header(std::string_view bytes, const std::string& origin) {
   Words words;
   try {
     for (std::size_t at = 0, end = 0; (end = head.find('\n', at)) != std::string_view::npos; at = end + 1, ++line) {
-      const std::string row = lower(trim(head.substr(at, end - at)));
-      split_row(row, white_space, words);
+      const std::string_view row = trim(head.substr(at, end - at));
+      const std::string lowered = lower(row);
+      split_row(lowered, white_space, words);
       if (words.empty()) continue;
       if (words[0] == "end_header") {
         if (!has_format) throw InputError("the header has no format line");
@@ -105,7 +114,7 @@ PlyHeader parse_ply_header(std::string_view bytes, const std::string& origin) {
         header.order = ply_order(words);
         has_format = true;
       } else {
-        add_ply_line(words, header);
+        add_ply_line(words, row, header);
       }
     }
     throw InputError(head.size() < bytes.size() ? "the header is longer than the limit of 1 MiB"

@@ -12,10 +12,12 @@ namespace substep::sim {
 struct PlyType {
   std::size_t bytes = 0;
   double (*read)(const char* at, std::endian order) = nullptr;
+  /// Null unless the type has integers that a double cannot hold.
+  std::string (*spell)(const char* at, std::endian order) = nullptr;
 };
 
 struct PlyProperty {
-  std::string name;
+  std::string name;  ///< As the file spells it, or for a list in lower case.
   PlyType type;
   std::optional<PlyType> length;  ///< For a list, the type of the count before its items.
 };

@@ -43,9 +43,13 @@ std::vector<std::string> labels_in(std::string_view row, char separator) {
   if (is_comment(row)) row = trim(row).substr(std::min(trim(row).find_first_not_of("#%/"), trim(row).size()));
   std::vector<std::string> labels;
   bool in_brackets = false;
-  for (const std::string_view cell : cells_of(row, separator)) {
+  Cells cells;
+  Cells written;
+  split_row(row, separator, cells, &written);
+  for (std::size_t index = 0; index < cells.size(); ++index) {
+    const std::string_view cell = cells[index];
     const bool aside = in_brackets || cell.starts_with('(') || cell.starts_with('[') || cell.ends_with(':');
-    if (separator != white_space || !aside) labels.emplace_back(cell);
+    if (separator != white_space || !aside) labels.emplace_back(bare_cell(text_of_cell(written[index])));
     const std::size_t bracket = cell.find_last_of("()[]");
     if (bracket != std::string_view::npos) in_brackets = cell[bracket] == '(' || cell[bracket] == '[';
   }

@@ -19,18 +19,17 @@ constexpr std::string_view typographic_minus = "\xE2\x88\x92";
 // How far to look for a closing quote: room for a long remark, while an unclosed one cannot make reading quadratic.
 constexpr std::size_t longest_quoted_row = 4096;
 
-// Without the white space and the quotes around it.
-std::string_view bare_cell(std::string_view cell) {
-  // Most cells need nothing. In ASCII, white space and both quotes come at or before the apostrophe.
-  const auto ordinary = [](char c) { return c > '\'' && c < 0x7F; };
-  if (cell.empty() || (ordinary(cell.front()) && ordinary(cell.back()))) return cell;
-  cell = trim(cell);
-  for (const char quote : {'"', '\''}) {
-    if (cell.size() >= 2 && cell.front() == quote && cell.back() == quote) cell = trim(cell.substr(1, cell.size() - 2));
-  }
-  while (cell.starts_with(no_break_space)) cell = trim(cell.substr(no_break_space.size()));
-  while (cell.ends_with(no_break_space)) cell = trim(cell.substr(0, cell.size() - no_break_space.size()));
-  return cell;
+// Apostrophes in front count too, so that adding one and taking it off again changes no text. A lone sign is harmless.
+bool could_be_formula(std::string_view text) {
+  text = text.substr(std::min(text.find_first_not_of("' \t\r\n"), text.size()));
+  return text.size() > 1 && text.find_first_of("=+-@") == 0;
+}
+
+// The last quote before `end` that is not half of a doubled one.
+std::size_t last_lone_quote(std::string_view text, std::size_t end) {
+  std::size_t at = text.rfind('"', end);
+  while (at != std::string_view::npos && at >= 2 && text[at - 1] == '"') at = text.rfind('"', at - 2);
+  return at == 1 && text[0] == '"' ? 0 : at;
 }
 
 // Whether `digits` is like 1,234,567 with `mark` between the groups.
@@ -45,6 +44,44 @@ bool has_digit_groups(std::string_view digits, char mark) {
 
 }  // namespace
 
+std::string_view bare_cell(std::string_view cell) {
+  // Most cells need nothing. In ASCII, white space and both quotes come at or before the apostrophe.
+  const auto ordinary = [](char c) { return c > '\'' && c < 0x7F; };
+  if (cell.empty() || (ordinary(cell.front()) && ordinary(cell.back()))) return cell;
+  cell = trim(cell);
+  for (const char quote : {'"', '\''}) {
+    if (cell.size() >= 2 && cell.front() == quote && cell.back() == quote) cell = trim(cell.substr(1, cell.size() - 2));
+  }
+  while (cell.starts_with(no_break_space)) cell = trim(cell.substr(no_break_space.size()));
+  while (cell.ends_with(no_break_space)) cell = trim(cell.substr(0, cell.size() - no_break_space.size()));
+  return cell;
+}
+
+std::string cell_of_text(std::string_view text) {
+  const bool guarded = could_be_formula(text) && !parse_number(text);
+  if (!guarded && text.find_first_of(",;|\t\r\n\"") == std::string_view::npos && bare_cell(text) == text) {
+    return std::string(text);
+  }
+  std::string cell = guarded ? "\"'" : "\"";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
+}
+
+std::string text_of_cell(std::string_view written) {
+  written = trim(written);
+  std::string text;
+  if (written.size() >= 2 && written.front() == '"' && written.back() == '"') {
+    for (std::size_t at = 1; at + 1 < written.size(); ++at) {
+      text += written[at];
+      if (written[at] == '"' && written[at + 1] == '"') ++at;
+    }
+  } else {
+    text = bare_cell(written);
+  }
+  if (text.starts_with('\'') && could_be_formula(text)) text.erase(0, 1);
+  return text;
+}
+
 std::string_view take_row(std::string_view& text) {
   std::size_t end = text.find('\n');
   const bool has_quote = text.substr(0, end).find('"') != std::string_view::npos;
@@ -54,8 +91,10 @@ std::string_view take_row(std::string_view& text) {
   };
   if (has_quote && quotes(end) % 2 != 0 && end != std::string_view::npos) {
     // A stray quote, as in 5", must not swallow the rows after it: only one that opens a cell spans lines.
-    const std::size_t opening = text.rfind('"', end);
-    const bool opens_cell = opening == 0 || std::string_view(",;\t|").find(text[opening - 1]) != std::string_view::npos;
+    const std::size_t opening = last_lone_quote(text, end);
+    const bool opens_cell =
+        opening == 0 || (opening != std::string_view::npos &&
+                         std::string_view(",;\t|").find(text[opening - 1]) != std::string_view::npos);
     for (std::size_t later = end; opens_cell && later < longest_quoted_row && quotes(end) % 2 != 0;) {
       later = text.find('\n', later + 1);
       if (quotes(std::min(later, longest_quoted_row)) % 2 == 0) end = later;
@@ -77,8 +116,13 @@ std::ptrdiff_t Rows::line() const {
   return 1 + std::count(text_.data(), row_.data(), '\n');
 }
 
-void split_row(std::string_view row, char separator, Cells& cells) {
+void split_row(std::string_view row, char separator, Cells& cells, Cells* written) {
   cells.clear();
+  if (written != nullptr) written->clear();
+  const auto add = [&](std::string_view cell) {
+    cells.push_back(bare_cell(cell));
+    if (written != nullptr) written->push_back(cell);
+  };
   // With no quotes to track, the loop can jump from one separator to the next.
   const bool unquoted = separator != white_space && row.find('"') == std::string_view::npos;
   bool quoted = false;
@@ -90,7 +134,7 @@ void split_row(std::string_view row, char separator, Cells& cells) {
       const bool splits = row[at] == separator || (separator == white_space && row[at] == '\t');
       if (quoted || !splits) continue;
     }
-    if (at > start || separator != white_space) cells.push_back(bare_cell(row.substr(start, at - start)));
+    if (at > start || separator != white_space) add(row.substr(start, at - start));
     start = at + 1;
   }
   while (!cells.empty() && cells.back().empty()) cells.pop_back();

@@ -41,8 +41,16 @@ class Rows {
   std::string_view row_;
 };
 
-/// Splits a row into `cells`, trimmed and unquoted. Empty cells at the end are dropped.
-void split_row(std::string_view row, char separator, Cells& cells);
+/// Splits a row into `cells`, trimmed and unquoted. Empty cells at the end are dropped. `written`, unless it is null,
+/// gets every cell as the row has it.
+void split_row(std::string_view row, char separator, Cells& cells, Cells* written = nullptr);
+/// Without the white space and the quotes around it.
+[[nodiscard]] std::string_view bare_cell(std::string_view cell);
+
+/// Text as one cell of a table with any separator. What a spreadsheet would take for a formula gets ' in front.
+[[nodiscard]] std::string cell_of_text(std::string_view text);
+/// The reverse, from a cell as it was written. Spaces inside double quotes are kept.
+[[nodiscard]] std::string text_of_cell(std::string_view written);
 
 /// Whether it starts with #, % or //.
 [[nodiscard]] bool is_comment(std::string_view row);

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <utility>
 
 namespace substep::sim {
 namespace {
@@ -49,13 +50,15 @@ Particle particle_in(const Cells& cells, const ColumnMap& map, NumberReader& num
   return particle_from(values);
 }
 
-Particles read_counted_rows(Rows& rows, std::uint64_t count, const ColumnMap& map) {
+ParticleFile read_counted_rows(Rows& rows, std::uint64_t count, ColumnCollector columns, std::string format) {
   if (count == 0) throw InputError("the file counts no particles");
   check_particle_count(count);
+  const ColumnMap& map = columns.map();
   Particles particles;
   NumberReader numbers;
+  Cells written;
   for (Cells cells; particles.size() < count;) {
-    split_row(rows.next_filled(), white_space, cells);
+    split_row(rows.next_filled(), white_space, cells, &written);
     if (cells.size() <= 1 || cells.front() == "ITEM:") {
       throw InputError(fmt::format("the file counts {} particles, but has only {} up to here", with_commas(count),
                                    with_commas(particles.size())));
@@ -65,12 +68,19 @@ Particles read_counted_rows(Rows& rows, std::uint64_t count, const ColumnMap& ma
       throw InputError(fmt::format("this row has {} cells, and the table has {} columns", cells.size(), map.width()));
     }
     particles.push_back(particle_in(cells, map, numbers));
+    columns.add_row(written);
   }
-  return particles;
+  ParticleFile file{.particles = std::move(particles), .format = std::move(format)};
+  record_columns(file, map, columns.finish(numbers));
+  return file;
 }
 
 ColumnMap choose_columns(const NamedColumns& named, const ColumnMap& own) {
-  if (named) return *named;
+  if (named) {
+    ColumnMap map = *named;
+    if (own.width() == map.width()) map.own_labels = own.labels;
+    return map;
+  }
   try {
     own.check();
   } catch (const InputError& error) {

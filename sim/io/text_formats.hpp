@@ -27,10 +27,15 @@ enum class TableName { other, pts };
 
 /// Throws InputError, naming the field, if a cell that `map` uses is missing or is not a finite number.
 [[nodiscard]] Particle particle_in(const Cells& cells, const ColumnMap& map, NumberReader& numbers);
-/// Reads `count` rows of cells with spaces between. Throws InputError if the file or the frame ends before that.
-[[nodiscard]] Particles read_counted_rows(Rows& rows, std::uint64_t count, const ColumnMap& map);
+/// Reads `count` rows of cells with spaces between, and records their columns. Throws InputError if the file or the
+/// frame ends before that.
+[[nodiscard]] ParticleFile read_counted_rows(Rows& rows, std::uint64_t count, ColumnCollector columns,
+                                             std::string format);
 /// `named` if there is one, and otherwise `own`. Throws InputError if that cannot be used.
 [[nodiscard]] ColumnMap choose_columns(const NamedColumns& named, const ColumnMap& own);
+
+/// Of a name that a header repeats for thousands of columns.
+inline constexpr std::size_t longest_column_name = 256;
 
 inline constexpr std::string_view advice_on_columns =
     "name each column in order with --columns, from x, y, z, vx, vy, vz, mass, red, green, blue and skip";

@@ -9,6 +9,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <limits>
+#include <span>
+
 namespace substep::sim {
 namespace {
 
@@ -16,14 +20,18 @@ namespace {
 constexpr std::size_t bare_tipsy_header = 28;
 constexpr std::size_t padded_tipsy_header = 32;
 
+constexpr std::size_t tipsy_state_floats = 7;
+
 struct TipsyFamily {
   const char* name;
   std::size_t floats;  ///< For each particle.
   snapshot::Population population;
+  std::array<std::string_view, 5> others;  ///< The names of the floats after the velocity.
 };
-constexpr std::array<TipsyFamily, 3> tipsy_families{{{"gas", 12, snapshot::Population::nebula},
-                                                     {"dark", 9, snapshot::Population::halo},
-                                                     {"star", 11, snapshot::Population::star}}};
+constexpr std::array<TipsyFamily, 3> tipsy_families{
+    {{"gas", 12, snapshot::Population::nebula, {"density", "temperature", "smoothing", "metals", "potential"}},
+     {"dark", 9, snapshot::Population::halo, {"softening", "potential"}},
+     {"star", 11, snapshot::Population::star, {"metals", "formation_time", "softening", "potential"}}}};
 
 struct TipsyHeader {
   std::endian order = std::endian::big;
@@ -64,6 +72,21 @@ std::size_t check_tipsy_size(const TipsyHeader& header, std::size_t size) {
   return size - body;
 }
 
+// For each of the family's other floats, its index in `columns`. A column is blank for the families that lack it.
+std::vector<std::size_t> add_tipsy_columns(const TipsyFamily& family, std::uint64_t total,
+                                           std::vector<CarriedColumn>& columns) {
+  std::vector<std::size_t> places;
+  for (const std::string_view name : std::span(family.others).first(family.floats - tipsy_state_floats)) {
+    const auto found =
+        std::find_if(columns.begin(), columns.end(), [&](const auto& column) { return column.name == name; });
+    places.push_back(static_cast<std::size_t>(found - columns.begin()));
+    if (found != columns.end()) continue;
+    columns.push_back(
+        {.name = std::string(name), .numbers = std::vector(total, std::numeric_limits<double>::quiet_NaN())});
+  }
+  return places;
+}
+
 }  // namespace
 
 bool looks_like_tipsy(std::string_view bytes) {
@@ -71,10 +94,7 @@ bool looks_like_tipsy(std::string_view bytes) {
 }
 
 ParticleFile parse_tipsy(std::string_view bytes, const std::string& origin) {
-  ParticleFile file{.format = "Tipsy",
-                    .columns =
-                        "position, velocity and mass from each; not used: softening, potential, and the "
-                        "properties of gas and stars"};
+  ParticleFile file{.format = "Tipsy"};
   std::size_t at = 0;
   const TipsyFamily* family = nullptr;
   try {
@@ -87,9 +107,14 @@ ParticleFile parse_tipsy(std::string_view bytes, const std::string& origin) {
     };
     for (std::size_t index = 0; index < tipsy_families.size(); ++index) {
       family = &tipsy_families.at(index);
+      if (header->counts.at(index) == 0) continue;
+      const std::vector<std::size_t> places = add_tipsy_columns(*family, header->total, file.carried.columns);
       // Dark particles are drawn faintly, unless they are all that there is.
       const bool alone = header->counts.at(index) == header->total;
       for (std::uint64_t left = header->counts.at(index); left > 0; --left, at += family->floats * sizeof(float)) {
+        for (std::size_t other = 0; other < places.size(); ++other) {
+          file.carried.columns[places[other]].numbers[file.particles.size()] = value(tipsy_state_floats + other);
+        }
         file.particles.push_back(particle_from({value(1), value(2), value(3), value(4), value(5), value(6), value(0)}));
         if (!alone) file.particles.back().look = snapshot::Look(family->population);
       }
@@ -99,6 +124,10 @@ ParticleFile parse_tipsy(std::string_view bytes, const std::string& origin) {
     throw InputError(fmt::format("{}: byte {}: particle {} ({}): {}", origin, with_commas(at),
                                  with_commas(file.particles.size() + 1), family->name, error.what()));
   }
+  std::vector<std::string_view> kept;
+  kept.reserve(file.carried.columns.size());
+  for (const CarriedColumn& column : file.carried.columns) kept.emplace_back(column.name);
+  file.columns = "position, velocity and mass from each; kept: " + join(kept);
   return file;
 }
 

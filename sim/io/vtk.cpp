@@ -3,10 +3,15 @@
 #include "base/bytes.hpp"
 #include "base/output_file.hpp"
 #include "base/text.hpp"
+#include "io/column_map.hpp"
+#include "io/saved_columns.hpp"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <fstream>
+#include <iterator>
 #include <numeric>
 
 namespace substep::sim {
@@ -15,11 +20,13 @@ namespace {
 constexpr std::string_view xml_declaration = "<?xml version=\"1.0\"?>\n";
 constexpr std::string_view entry_start = "    <DataSet timestep=\"";
 
+// One byte that is not UTF-8, or one control character, would make a reader refuse the whole file.
 std::string xml_attribute(std::string_view text) {
+  const std::string quoted = nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   std::string escaped;
-  for (const char c : text) {
+  for (const char c : nlohmann::json::parse(quoted).get<std::string>()) {
     const bool special = c == '&' || c == '<' || c == '>' || c == '"' || c == '\t' || c == '\n' || c == '\r';
-    escaped += special ? fmt::format("&#{};", static_cast<int>(c)) : std::string(1, c);
+    escaped += special ? fmt::format("&#{};", static_cast<int>(c)) : printable({&c, 1});
   }
   return escaped;
 }
@@ -32,8 +39,8 @@ class AppendedData {
   [[nodiscard]] std::string add(std::string_view type, std::string_view name, std::size_t components,
                                 const std::vector<Value>& values) {
     std::string element = fmt::format(
-        "        <DataArray type=\"{}\" Name=\"{}\" NumberOfComponents=\"{}\" format=\"appended\" offset=\"{}\"/>\n",
-        type, xml_attribute(name), components, bytes_.size());
+        "        <{} type=\"{}\" Name=\"{}\" NumberOfComponents=\"{}\" format=\"appended\" offset=\"{}\"/>\n",
+        type == "String" ? "Array" : "DataArray", type, xml_attribute(name), components, bytes_.size());
     bytes_ += bytes_of(std::array<std::uint64_t, 1>{bytes_of(values).size()});
     bytes_ += bytes_of(values);
     return element;
@@ -68,6 +75,29 @@ std::string add_extras(AppendedData& data, const std::vector<Column>& extras) {
   return elements;
 }
 
+std::string add_colours(AppendedData& data, const std::vector<glm::vec3>& colours) {
+  if (colours.empty()) return "";
+  if (!has_whole_levels(colours, white_in_8_bits)) return data.add("Float32", "colour", 3, colours);
+  std::vector<std::uint8_t> levels;
+  levels.reserve(3 * colours.size());
+  for (const glm::vec3 colour : colours) {
+    for (const float channel : {colour.x, colour.y, colour.z}) {
+      levels.push_back(static_cast<std::uint8_t>(colour_level(channel, white_in_8_bits)));
+    }
+  }
+  return data.add("UInt8", "colour", 3, levels);
+}
+
+std::string add_carried(AppendedData& data, const CarriedColumn& column) {
+  if (column.texts.empty()) return data.add("Float64", column.name, 1, column.numbers);
+  std::vector<char> strings;  // Each ends with a zero byte, so none may hold one.
+  for (const std::string& text : column.texts) {
+    std::replace_copy(text.begin(), text.end(), std::back_inserter(strings), '\0', '?');
+    strings.push_back('\0');
+  }
+  return data.add("String", column.name, 1, strings);
+}
+
 }  // namespace
 
 bool named_as_vtp(const std::filesystem::path& path) {
@@ -75,12 +105,16 @@ bool named_as_vtp(const std::filesystem::path& path) {
 }
 
 void write_vtp(std::ostream& out, const Particles& particles, const std::vector<std::uint32_t>& ids,
-               const std::vector<Column>& extras, double time) {
+               const std::vector<Column>& extras, const CarriedColumns& carried, double time) {
   AppendedData data;
   std::string point_data = data.add("Float64", "velocity", 3, each(particles, &Particle::velocity));
   point_data += data.add("Float64", "mass", 1, each(particles, &Particle::mass));
-  point_data += data.add("UInt32", "id", 1, ids);
+  const auto is_id = [](const CarriedColumn& column) { return column.name == "id"; };
+  if (std::none_of(carried.columns.begin(), carried.columns.end(), is_id))
+    point_data += data.add("UInt32", "id", 1, ids);
   point_data += add_extras(data, extras);
+  point_data += add_colours(data, carried.colours);
+  for (const CarriedColumn& column : carried.columns) point_data += add_carried(data, column);
   const std::string points = data.add("Float64", "position", 3, each(particles, &Particle::position));
   std::vector<std::int32_t> numbers(particles.size());
   std::iota(numbers.begin(), numbers.end(), 0);

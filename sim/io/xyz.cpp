@@ -34,7 +34,7 @@ std::vector<std::string> labels_of_properties(std::string_view properties) {
     if (!width) throw InputError("Properties should be a run of NAME:TYPE:COUNT, such as species:S:1:pos:R:3");
     if (labels.size() + *width > widest_xyz)
       throw InputError(fmt::format("the limit is {} columns", with_commas(widest_xyz)));
-    const std::string name = excerpt(parts[first]);
+    const std::string name(parts[first].substr(0, longest_column_name));
     for (std::uint64_t index = 0; index < *width; ++index) {
       labels.push_back(*width == 1 ? name : fmt::format("{}:{}", name, index));
     }
@@ -104,7 +104,7 @@ ParticleFile read_xyz(Rows& rows, const NamedColumns& named) {
   const bool from_momenta = momenta && map.columns[mass_field];
   for (std::size_t axis = 0; from_momenta && axis < 3; ++axis) map.columns.at(vx_field + axis) = *momenta + axis;
 
-  ParticleFile file{.particles = read_counted_rows(rows, count, map), .format = properties ? "extended XYZ" : "XYZ"};
+  ParticleFile file = read_counted_rows(rows, count, ColumnCollector(map), properties ? "extended XYZ" : "XYZ");
   if (from_momenta) {
     divide_by_masses(file.particles);
     file.format += " with momenta, which were divided by the masses";
@@ -114,7 +114,6 @@ ParticleFile read_xyz(Rows& rows, const NamedColumns& named) {
     file.warnings.emplace_back(
         "XYZ does not say what columns 5 to 7 are; if they are velocities, use --columns skip,x,y,z,vx,vy,vz");
   }
-  record_columns(file, map);
   if (const std::uint64_t frames = count_xyz_frames(rows, count); frames > 1) {
     file.part = fmt::format("frame 1 of {}", with_commas(frames));
   }
