@@ -120,9 +120,21 @@ void add_scene(CLI::App& command, SceneOptions& scene) {
   options.text("--load", "FILE", "Take the particles from a table, PLY, XYZ and others, or resume a checkpoint",
                scene.load);
   options.text("--columns", "NAMES", "What a table's columns are, such as x,y,z,vx,vy,vz", scene.columns);
-  options.text("--save", "FILE", "At the end, write particles (.csv, .tsv, .ply, .vtp) or a checkpoint (.substep)",
-               scene.save);
+  options.text(
+      "--save", "FILE",
+      "At the end, write particles (.csv, .tsv, .ply, .vtp), a field (.npy, .png, .jpg) or a checkpoint (.substep)",
+      scene.save);
   options.count({.key = "--save-every", .help = "Save every K steps too", .unit = "K", .min = 1}, scene.save_every);
+  options.text("--log", "FILE.csv", "Write the step, the time and every metric as the run goes", scene.log);
+  options.count({.key = "--log-every", .help = "The steps between the log's rows", .unit = "K", .min = 1},
+                scene.log_every);
+}
+
+void add_stop(Options& options, StopOptions& stop, const std::string& steps_help) {
+  options.count({.key = "--steps", .help = steps_help, .unit = "K"}, stop.steps);
+  options.number(
+      {.key = "--until", .help = "Stop at the step nearest this simulated time", .unit = "TIME", .max = 1e300},
+      [&stop](double time) { stop.until = time; });
 }
 
 void add_pacing(CLI::App& command, RunCommand& run) {
@@ -180,7 +192,7 @@ void add_run(CLI::App& command, RunCommand& run) {
   view.count({.key = "--frames", .help = "Stop after this many frames", .unit = "N", .min = 1}, run.frames);
   view.number({.key = "--seconds", .help = "Stop after this long", .unit = "S", .min = 0.001, .max = 1e9},
               [&run](double seconds) { run.seconds = Seconds{seconds}; });
-  view.count({.key = "--steps", .help = "Stop after exactly this many steps", .unit = "K"}, run.steps);
+  add_stop(view, run.stop, "Stop after exactly this many steps");
 
   Options output(command, "Output");
   output.text("--capture", "FILE.csv", "Record every frame's timings", run.capture);
@@ -197,7 +209,7 @@ void add_run(CLI::App& command, RunCommand& run) {
 void add_simulate(CLI::App& command, SimulateCommand& simulate) {
   add_scene(command, simulate.scene);
   Options options(command, "Options");
-  options.count({.key = "--steps", .help = "How many steps; 0 only converts", .unit = "K"}, simulate.steps)->required();
+  add_stop(options, simulate.stop, "How many steps; 0 only converts. It or --until is required");
   add_json(options, simulate.json);
 }
 

@@ -26,6 +26,16 @@ struct SceneOptions {
   std::optional<std::string> columns;
   std::optional<std::string> save;
   std::optional<std::uint64_t> save_every;
+  std::optional<std::string> log;
+  std::optional<std::uint64_t> log_every;
+};
+
+/// Where the steps end. With both, it is at whichever comes first.
+struct StopOptions {
+  std::optional<std::uint64_t> steps;
+  std::optional<double> until;  ///< A simulated time, with that before a checkpoint.
+
+  [[nodiscard]] bool any() const { return steps || until; }
 };
 
 /// Whether swaps wait for the display. With `variable` they do, and the display refreshes when a frame arrives.
@@ -49,7 +59,7 @@ struct RunCommand {
   std::optional<bool> compact;  ///< Empty: as the panels were left.
   std::optional<std::uint64_t> frames;
   std::optional<Seconds> seconds;
-  std::optional<std::uint64_t> steps;
+  StopOptions stop;
   std::optional<std::string> capture;
   std::optional<std::string> trace;
   std::optional<Seconds> capture_seconds;
@@ -61,7 +71,7 @@ struct RunCommand {
 
 struct SimulateCommand {
   SceneOptions scene;
-  std::uint64_t steps = 0;
+  StopOptions stop;
   bool json = false;
 };
 

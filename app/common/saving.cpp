@@ -1,21 +1,60 @@
 #include "common/saving.hpp"
 
 #include "base/text.hpp"
+#include "common/scene_setup.hpp"
 #include "core/arithmetic.hpp"
 #include "io/checkpoint.hpp"
+#include "io/field_file.hpp"
+#include "io/saved_columns.hpp"
 #include "io/table_text.hpp"
 #include "io/vtk.hpp"
+#include "simulation/inspection.hpp"
+
+#include <substep/error.hpp>
 
 #include <fmt/format.h>
 
 namespace substep::app {
+namespace {
+
+std::optional<std::string> why_nothing_to_save(const sim::Simulation& simulation, const std::string& path) {
+  if (sim::named_as_checkpoint(path)) return std::nullopt;
+  if (sim::named_as_field_file(path)) {
+    if (sim::appearance_of(simulation).field) return std::nullopt;
+    return fmt::format(
+        "{} would hold a field, and this scene draws none; particles are saved as .csv, .tsv, .ply or .vtp, and `run "
+        "--screenshot` saves a picture of them",
+        printable(path));
+  }
+  if (simulation.count() > 0) return std::nullopt;
+  return fmt::format("{} would hold particles, and this scene has none; a field is saved as .npy, .png or .jpg",
+                     printable(path));
+}
+
+std::vector<std::string> losses_in(const sim::Simulation& /*simulation*/, const std::string& /*path*/) {
+  return {};
+}
+
+std::string describe_save(const sim::Simulation& simulation, const std::string& path) {
+  if (sim::named_as_checkpoint(path)) {
+    return fmt::format("saved a checkpoint of step {} to {}", with_commas(simulation.overall_step(simulation.step())),
+                       path);
+  }
+  return fmt::format("saved the {} to {}", sim::named_as_field_file(path) ? "field" : "particles", path);
+}
+
+}  // namespace
+
+void check_save(const sim::Simulation& simulation, const std::string& path) {
+  if (const std::optional<std::string> reason = why_nothing_to_save(simulation, path)) throw InputError(*reason);
+  for (const std::string& loss : losses_in(simulation, path)) say("warning: " + loss);
+}
 
 Write stage_save(const sim::Simulation& simulation, const std::string& path) {
-  std::string done = sim::named_as_checkpoint(path)
-                         ? fmt::format("saved a checkpoint of step {} to {}",
-                                       with_commas(simulation.overall_step(simulation.step())), path)
-                         : "saved the particles to " + path;
-  return [write = simulation.prepare_save(path), done = std::move(done)]() -> std::string {
+  if (const std::optional<std::string> reason = why_nothing_to_save(simulation, path)) {
+    return [message = *reason]() -> std::string { throw Error(message); };
+  }
+  return [write = simulation.prepare_save(path), done = describe_save(simulation, path)]() -> std::string {
     write();
     return done;
   };

@@ -11,6 +11,10 @@ namespace substep::app {
 /// Writes a file, on any thread, and returns what to tell the user. Throws Error.
 using Write = std::function<std::string()>;
 
+/// Throws InputError if the ending of `path` asks for a field or for particles, and the scene has none. Warns of what
+/// the format cannot hold.
+void check_save(const sim::Simulation& simulation, const std::string& path);
+
 /// Takes a copy of the state, which must be at rest. The ending of `path` gives the format.
 /// A state with a fault never replaces a file.
 [[nodiscard]] Write stage_save(const sim::Simulation& simulation, const std::string& path);

@@ -5,6 +5,7 @@
 #include "common/saving.hpp"
 #include "core/particle_store.hpp"
 #include "io/checkpoint.hpp"
+#include "io/field_file.hpp"
 #include "io/mesh_file.hpp"
 
 #include <substep/error.hpp>
@@ -19,9 +20,10 @@ std::vector<UsedFile> files_used_by(const sim::Scene& scene, const SceneOptions&
   std::vector<UsedFile> files;
   files.reserve(scene.files.size());
   for (const std::filesystem::path& file : scene.files) {
-    files.push_back({file, files.empty()             ? "the scene itself"
-                           : sim::is_mesh_file(file) ? "one of the scene's meshes"
-                                                     : "part of the scene's kernel"});
+    files.push_back({file, files.empty()                    ? "the scene itself"
+                           : sim::is_mesh_file(file)        ? "one of the scene's meshes"
+                           : sim::named_as_field_file(file) ? "the start of one of the scene's fields"
+                                                            : "part of the scene's kernel"});
   }
   // Saving over the loaded file is how a run is carried on.
   if (options.load) files.push_back({*options.load, "the file of --load", "--save"});
@@ -52,7 +54,11 @@ sim::Scene read_scene(const SceneOptions& options, const std::vector<Output>& ou
 
 sim::Scene set_up_scene(const SceneOptions& options, std::vector<Output> outputs) {
   if (options.save_every && !options.save) throw InputError("--save-every needs --save, to name the files");
-  outputs.insert(outputs.begin(), {"--save", options.save, "CSV", {".csv", ".tsv", ".ply", ".vtp", ".substep"}});
+  if (options.log_every && !options.log) throw InputError("--log-every needs --log, to name the file");
+  outputs.insert(
+      outputs.begin(),
+      {"--save", options.save, "CSV", {".csv", ".tsv", ".ply", ".vtp", ".substep", ".npy", ".png", ".jpg", ".jpeg"}});
+  outputs.push_back({"--log", options.log, "CSV", {".csv"}});
   sim::Scene scene = read_scene(options, outputs);
   for (const std::string& assignment : options.assignments) {
     const std::size_t equals = assignment.find('=');

@@ -1,6 +1,7 @@
 #include "common/summary.hpp"
 
 #include "base/text.hpp"
+#include "common/metric_log.hpp"
 #include "common/scene_setup.hpp"
 
 #include <fmt/format.h>
@@ -34,6 +35,8 @@ Json to_json(const Outcome& outcome, const std::optional<DrawnOutcome>& drawn) {
             {"sim_time", outcome.simulated_time},
             {"state_hash", outcome.state_hash}};
   for (const sim::Diagnostic& diagnostic : outcome.diagnostics) json[diagnostic.key] = diagnostic.value;
+  json["metrics"] = Json::object();
+  for (const sim::Diagnostic& metric : outcome.metrics) json["metrics"][metric.key] = metric.value;
   for (const sim::BodyReading& body : outcome.bodies) {
     json["bodies"][body.name] = {{"centre", to_json(body.centre)},
                                  {"velocity", to_json(body.velocity)},
@@ -58,7 +61,7 @@ Json to_json(const Outcome& outcome, const std::optional<DrawnOutcome>& drawn) {
 }
 
 void print_line(std::string_view label, const std::string& value) {
-  fmt::print("  {:<16}{}\n", label, value);
+  fmt::print("  {:<15} {}\n", label, value);
 }
 
 void print_times(std::string_view label, const std::optional<Percentiles>& times) {
@@ -83,6 +86,7 @@ void print_text(const Outcome& outcome, const std::optional<DrawnOutcome>& drawn
   for (const sim::Diagnostic& diagnostic : outcome.diagnostics) {
     print_line(diagnostic.label, fmt::format("{:.4g}", diagnostic.value));
   }
+  for (const sim::Diagnostic& metric : outcome.metrics) print_line(metric.label, fmt::format("{:.6g}", metric.value));
   for (const sim::BodyReading& body : outcome.bodies) {
     if (!body.force) continue;
     const auto text = [](sim::Vector3 v) { return fmt::format("({:.4g}, {:.4g}, {:.4g})", v.x, v.y, v.z); };
@@ -148,6 +152,7 @@ Outcome outcome_of(const sim::Simulation& simulation, const DeviceInfo& device, 
           .simulated_time = simulation.time_at(status.step),
           .state_hash = simulation.state_hash(),
           .diagnostics = simulation.diagnostics(),
+          .metrics = measurement_at_rest(simulation).metrics,
           .bodies = simulation.bodies(status.step),
           .shortcomings = simulation.shortcomings()};
 }

@@ -21,6 +21,7 @@ struct Outcome {
   double simulated_time = 0.0;
   std::string state_hash;
   std::vector<sim::Diagnostic> diagnostics;
+  std::vector<sim::Diagnostic> metrics;
   std::vector<sim::BodyReading> bodies;
   std::vector<std::string> shortcomings;
 };

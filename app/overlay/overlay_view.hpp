@@ -3,6 +3,7 @@
 #include "commands.hpp"
 #include "overlay/baseline.hpp"
 #include "overlay/layout.hpp"
+#include "overlay/metric_history.hpp"
 #include "overlay/scene_defaults.hpp"
 #include "overlay/selection.hpp"
 #include "run/paced_simulation.hpp"
@@ -19,6 +20,7 @@ struct OverlayView {
   const Shown& shown;
   const render::DetailGovernor& governor;
   const Recording& recording;
+  const MetricHistory& metrics;
   std::optional<Seconds> video_length;  ///< Empty unless a video is being made.
   bool loading = false;
   std::optional<Vsync> vsync;  ///< Empty where the display has none.

@@ -1,6 +1,7 @@
 // The pages of the control panel that follow from a scene's parameters.
 
 #include "base/text.hpp"
+#include "overlay/metric_plots.hpp"
 #include "overlay/parts.hpp"
 #include "panels/slider.hpp"
 #include "scene/slider_range.hpp"
@@ -8,7 +9,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace substep::app {
 namespace {
@@ -138,12 +138,7 @@ void draw_physics(const OverlayView& view, const SceneDefaults& defaults, Reques
   heading("State");
   readout({"Step", "Steps finished since the start."}, with_commas(view.simulation.overall_step(view.status.step)));
   readout({"Simulated time", "In the scene's unit of time."}, brief(view.simulation.time_at(view.status.step)));
-  for (const sim::Diagnostic& diagnostic : view.simulation.diagnostics()) {
-    const bool finite = std::isfinite(diagnostic.value);
-    const std::string value = diagnostic.relative ? fmt::format("{:.2g}%", 100.0 * diagnostic.value)
-                                                  : fmt::format("{:.5g}", diagnostic.value);
-    readout({diagnostic.label, diagnostic.help}, finite ? value : "not finite", finite ? palette::text : palette::bad);
-  }
+  draw_metric_plots(view.metrics, view.simulation.diagnostics());
 }
 
 }  // namespace substep::app

@@ -77,7 +77,7 @@ struct RequestHandler {
 void pause_at_a_fault(RunState& run, PacingSettings& settings) {
   if (const std::optional<std::string> fault = run.faulted ? std::nullopt : run.simulation.fault()) {
     run.faulted = true;
-    if (run.surface.window() == nullptr || run.command.steps) run.limits.quit();  // Nobody is there to reset it.
+    if (run.surface.window() == nullptr || run.command.stop.any()) run.limits.quit();  // Nobody is there to reset it.
     if (!run.limits.quitting()) run.notices.set_error(fmt::format("paused: {}. Reset starts again.", *fault));
   }
   settings.paused = settings.paused || run.faulted;
@@ -99,6 +99,7 @@ void update_between_frames(RunState& run, FrameDrawer& drawer, Requests requests
   run.reports.poll();
   run.saves.poll();
   follow_loader(run, settings);
+  run.measurements.poll();
   run.video.hold_pacing(settings);
   pause_at_a_fault(run, settings);
   run.configure_pacer(settings);

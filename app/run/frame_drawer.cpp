@@ -112,6 +112,7 @@ Requests FrameDrawer::draw_overlay(const Shown& shown, bool with_notices) {
                         .shown = shown,
                         .governor = run_.viewer.governor(),
                         .recording = run_.recording,
+                        .metrics = run_.measurements.history(),
                         .video_length = video != nullptr ? std::optional(video->length()) : std::nullopt,
                         .loading = run_.loader.busy(),
                         .vsync = run_.display.vsync()},

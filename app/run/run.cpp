@@ -1,4 +1,5 @@
 #include "common/interrupt.hpp"
+#include "common/last_step.hpp"
 #include "common/scene_setup.hpp"
 #include "compute/device_choice.hpp"
 #include "run/frame_loop.hpp"
@@ -74,6 +75,7 @@ void finish(FrameLoop& loop, const RunCommand& command) {
   const std::optional<std::string> fault = run.simulation.check_for_fault();
   if (!run.video.finish(fault ? RunResult::failed : RunResult::sound)) fail("a video is incomplete");
   if (!run.saves.finish()) fail("a save is incomplete");
+  if (!run.measurements.finish()) fail("the log is incomplete");
   attempt(command.scene.save.has_value(), [&] { return run.simulation.stage_save(*command.scene.save)(); });
   attempt(command.screenshot.has_value(), [&] {
     if (run.surface.size().empty()) throw Error("there is no screenshot, since the window is minimised or hidden");
@@ -101,7 +103,7 @@ void execute(const RunCommand& command) {
   if (command.video) find_ffmpeg();
   survive_failed_writes();
   RunCommand limited = command;
-  if (command.offscreen && !command.frames && !command.seconds && !command.steps)
+  if (command.offscreen && !command.frames && !command.seconds && !command.stop.any())
     limited.seconds = default_offscreen_length;
 
   Graphics graphics(command);
@@ -110,6 +112,8 @@ void execute(const RunCommand& command) {
   }
   const StoredLayout layout(command);
   FrameLoop loop(graphics, scene, limited, {.watch = std::move(watch)}, layout.first());
+  check_stop(loop.simulation().current(), command.stop);
+  if (command.scene.save) check_save(loop.simulation().current(), *command.scene.save);
   if (const auto note = note_on_device(scene, graphics.interop.compute().device())) say(*note);
   if (const std::optional<std::string> caveat = loop.simulation().count_caveat()) say(*caveat);
   for (const std::string& warning : loop.simulation().warnings()) say("warning: " + warning);

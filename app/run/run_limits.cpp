@@ -1,8 +1,7 @@
 #include "run/run_limits.hpp"
 
 #include "common/interrupt.hpp"
-
-#include <algorithm>
+#include "common/last_step.hpp"
 
 namespace substep::app {
 
@@ -22,13 +21,12 @@ bool RunLimits::out_of_time() const {
 }
 
 bool RunLimits::shows_last_step(const std::optional<Handoff::View>& view) const {
-  return view && command_.steps && view->stamp.generation == simulation_.pacer().status().generation &&
-         simulation_.steps_run(view->stamp.step) >= *command_.steps;
+  const std::optional<std::uint64_t> last = last_step();
+  return view && last && view->stamp.generation == simulation_.pacer().status().generation && view->stamp.step >= *last;
 }
 
 std::optional<std::uint64_t> RunLimits::last_step() const {
-  if (!command_.steps) return std::nullopt;
-  return *command_.steps - std::min(*command_.steps, simulation_.steps_run(0));
+  return last_step_of(simulation_.current(), command_.stop);
 }
 
 }  // namespace substep::app

@@ -6,7 +6,7 @@
 
 namespace substep::app {
 
-/// Says when a run ends: at `--seconds`, `--frames` or `--steps`, or when the user quits.
+/// Says when a run ends: at `--seconds`, `--frames`, `--steps` or `--until`, or when the user quits.
 class RunLimits {
  public:
   RunLimits(const RunCommand& command, const render::Surface& surface, const PacedSimulation& simulation,
@@ -23,7 +23,7 @@ class RunLimits {
   /// Whether to stop waiting for a frame's steps.
   [[nodiscard]] bool out_of_time() const;
   [[nodiscard]] bool shows_last_step(const std::optional<Handoff::View>& view) const;
-  /// `--steps`, as the Pacer counts them.
+  /// That of `--steps` or `--until`, as the Pacer counts.
   [[nodiscard]] std::optional<std::uint64_t> last_step() const;
 
  private:

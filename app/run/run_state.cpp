@@ -22,6 +22,7 @@ RunState::RunState(Graphics& graphics, const sim::Scene& scene, RunCommand optio
       simulation(interop, scene, interop.choose(command.handoff), pacer_options(scene), std::move(hooks.wrapper)),
       loader(interop.compute(), std::move(hooks.watch)),
       saves(simulation, notices, command.scene),
+      measurements(simulation, notices, command.scene),
       video(surface, method, command.rate, simulation, notices),
       limits(command, surface, simulation, video),
       reports(notices) {
@@ -51,6 +52,7 @@ void RunState::configure_pacer(PacingSettings settings) {
     settings.last_step = std::min(step, settings.last_step.value_or(step));
   };
   if (const std::optional<std::uint64_t> last = limits.last_step()) stop_by(*last);
+  if (const std::optional<std::uint64_t> row = measurements.next_stop()) stop_by(*row);
   if (const Video* current = video.current()) stop_by(current->next_stop(simulation.pacer().status().generation));
   simulation.pacer().configure(settings);
 }

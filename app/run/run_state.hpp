@@ -4,6 +4,7 @@
 #include "run/graphics.hpp"
 #include "run/input.hpp"
 #include "run/loader.hpp"
+#include "run/measurements.hpp"
 #include "run/notices.hpp"
 #include "run/paced_simulation.hpp"
 #include "run/recording.hpp"
@@ -30,7 +31,7 @@ struct RunState {
 
   /// The mode that `--pacing` gives, or else the scene's.
   [[nodiscard]] Pacing pacing_for(const sim::Scene& scene) const;
-  /// Gives `settings` to the Pacer, with a stop at the next step that a save, the video or `--steps` needs.
+  /// Gives `settings` to the Pacer, with a stop at the next step that a save, the log, the video or the end needs.
   void configure_pacer(PacingSettings settings);
   /// The devices, drivers, scene and settings as they are now, for the head of a capture.
   [[nodiscard]] Properties properties() const;
@@ -48,6 +49,7 @@ struct RunState {
   PacedSimulation simulation;
   Loader loader;
   Saves saves;
+  Measurements measurements;
   VideoControl video;
   RunLimits limits;
   ReportOpener reports;

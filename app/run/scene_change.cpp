@@ -14,6 +14,7 @@ namespace {
 
 void note_fresh_start(RunState& run, PacingSettings& settings) {
   run.saves.restart_series();
+  run.measurements.restart();
   if (!std::exchange(run.faulted, false)) return;
   run.notices.set_error("");
   settings.paused = false;

@@ -1,7 +1,7 @@
 #include <substep/capture.hpp>
 
+#include "base/growing_file.hpp"
 #include "writers/formats.hpp"
-#include "writers/growing_file.hpp"
 
 #include <fmt/format.h>
 

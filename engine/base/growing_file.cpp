@@ -1,4 +1,4 @@
-#include "writers/growing_file.hpp"
+#include "base/growing_file.hpp"
 
 #include "base/text.hpp"
 
