@@ -62,6 +62,7 @@ void Observers::enqueue_snapshot(cl_command_queue queue, cl_mem target) const {
 std::vector<Readback*> Observers::observe(cl_command_queue queue, bool all) {
   Readback* const diagnostics = solver_.enqueue_diagnostics(queue);
   if (diagnostics != nullptr) diagnostics_ = diagnostics;
+  has_observed_ = true;
   std::vector<Readback*> readbacks{diagnostics, probe_.enqueue(queue)};
   if (metrics_) readbacks.push_back(metrics_->enqueue(queue));
   if (field_watch_ && (all || host_now() >= next_field_watch_)) {
@@ -80,16 +81,15 @@ Observers::SharedCopy Observers::fresh_copy(Readback* readback) const {
 }
 
 std::optional<Measurement> Observers::latest(std::uint64_t otherwise) const {
-  Measurement measurement{.step = otherwise};
-  if (Readback* diagnostics = diagnostics_) {
-    const SharedCopy copy = fresh_copy(diagnostics);
-    measurement.diagnostics = solver_.diagnostics();
-    if (!copy || copy != diagnostics->latest()) return std::nullopt;
-    measurement.step = copy->step;
-  }
+  if (!has_observed_) return std::nullopt;
+  Readback* const diagnostics = diagnostics_;
+  const SharedCopy of_solver = diagnostics != nullptr ? fresh_copy(diagnostics) : nullptr;
+  Measurement measurement{.step = of_solver ? of_solver->step : otherwise, .diagnostics = solver_.diagnostics()};
+  // The solver has read its newest copy, which must still be that one.
+  if (diagnostics != nullptr && (!of_solver || of_solver != diagnostics->latest())) return std::nullopt;
   if (metrics_) {
     const SharedCopy copy = fresh_copy(metrics_->readback());
-    if (!copy || (diagnostics_ != nullptr && copy->step != measurement.step)) return std::nullopt;
+    if (!copy || (of_solver && copy->step != measurement.step)) return std::nullopt;
     measurement.step = copy->step;
     measurement.metrics = metrics_->values_in(*copy);
   }

@@ -47,6 +47,7 @@ class Observers {
   Instant next_field_watch_;
   ParticleProbe probe_;
   std::atomic<Readback*> diagnostics_ = nullptr;  ///< The solver's.
+  std::atomic<bool> has_observed_ = false;
   mutable std::mutex stale_mutex_;
   std::vector<SharedCopy> stale_;
 };
