@@ -1,8 +1,9 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
 add_executable(substep ${sources})
 substep_warnings(substep)
-substep_embed(substep app_files ${PROJECT_SOURCE_DIR}/kernels/doctor/load.cl
-              ${PROJECT_SOURCE_DIR}/assets/new/scene.toml ${PROJECT_SOURCE_DIR}/assets/new/kernel.cl)
+file(GLOB templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/new/*/*)
+substep_embed(substep app_files ${PROJECT_SOURCE_DIR}/kernels/doctor/load.cl ${templates}
+              ${PROJECT_SOURCE_DIR}/docs/images/harbour.jpg)
 substep_embed_report_page(substep)
 target_include_directories(substep PRIVATE .)
 target_compile_definitions(substep PRIVATE SUBSTEP_VERSION="${PROJECT_VERSION}")

@@ -25,6 +25,9 @@ class Bench {
   std::optional<Graphics> graphics_;
 };
 
+/// What a plain copy moves in a second, read and written, in gigabytes.
+[[nodiscard]] double memory_ceiling(const Compute& compute);
+
 /// Takes each row as it is measured.
 using Report = std::function<void(const Row&)>;
 
@@ -34,6 +37,8 @@ void bench_solvers(Bench& bench, const Report& report);
 void bench_scaling(Bench& bench, const Report& report);
 void bench_liquid(Bench& bench, const Report& report);
 void bench_liquid_kernels(Bench& bench, const Report& report);
+void bench_stencil(Bench& bench, const Report& report);
+void bench_filter(Bench& bench, const Report& report);
 void bench_handoff(Bench& bench, const Report& report);
 void bench_drawing(Bench& bench, const Report& report);
 void bench_pacing(Bench& bench, const Report& report);

@@ -14,21 +14,19 @@ double full_scale(ValueType type) {
   return type.scalar == ValueType::Scalar::uint16 ? 65535.0 : 1.0;
 }
 
-std::vector<std::string> names_and_none(std::span<const FieldSpec> fields) {
-  std::vector<std::string> names;
-  for (const FieldSpec& field : fields) names.push_back(field.name);
-  names.emplace_back("none");
-  return names;
+ParameterSpec field_choice(std::span<const FieldSpec> fields) {
+  ParameterSpec spec{.key = "draw.field",
+                     .help = "The field that is drawn, and that is saved as an image or a .npy file",
+                     .effect = Effect::rebuild};
+  for (const FieldSpec& field : fields) spec.words.push_back(field.name);
+  spec.words.emplace_back("none");
+  return spec;
 }
 
 struct DrawSettings : Settings {
   std::span<const FieldSpec> fields;
   double white = 1.0;
-  std::size_t field =
-      choice<std::size_t>({.key = "draw.field",
-                           .help = "The field that is drawn, and that is saved as an image or a .npy file",
-                           .effect = Effect::rebuild,
-                           .words = names_and_none(fields)});
+  std::size_t field = choice<std::size_t>(field_choice(fields));
   std::size_t drawn_as =
       choice<std::size_t>({.key = "draw.component",
                            .help = "What is drawn of a vector; auto draws three or four components as a colour",

@@ -31,11 +31,7 @@ std::optional<std::size_t> checked_count(const Scene& scene, const DeviceInfo& d
     throw InputError(device.name + " has no double precision; use --set precision=single, or another --device");
   }
   const std::size_t limit = particle_limit(scene, device);
-  if (!scene.has_particles()) {
-    if (scene.parameters.as<RunSettings>().count == 0) return 0;
-    throw InputError(
-        "this scene has only fields, so it takes no count of particles; to add some, give it a particles.source");
-  }
+  if (!scene.has_particles()) return 0;
   std::size_t count = scene.given_count().value_or(scene.parameters.as<RunSettings>().count);
   if (const auto own_count = count == 0 ? find_source(scene.source).own_count : nullptr)
     count = own_count(scene).value_or(0);
@@ -138,6 +134,10 @@ Simulation::State::State(const Compute& compute, Scene given, const SolverKind& 
   const std::size_t capacity = count.value_or(default_count.count);
   if (!scene.resumed) initial = initial_particles(scene, kind, count_to_make(capacity, scene));
   if (initial && scene.particles && kind.doubts != nullptr) warnings = kind.doubts(*initial, scene);
+  if (!scene.has_particles() && scene.parameters.as<RunSettings>().count != 0) {
+    warnings.emplace_back(
+        "this scene has only fields, so the count of particles is not used; a particles.source would add some");
+  }
   for (std::string& doubt : doubts_about_meshes(scene)) warnings.push_back(std::move(doubt));
   Placement placement = initial ? place(*initial, scene.precision()) : scene.resumed->placement;
   if (initial && spare_share(scene.parameters) > 0.0) {
