@@ -1,5 +1,6 @@
 #include "solvers/custom/added_kernels.hpp"
 
+#include "scene/colouring.hpp"
 #include "solvers/custom/user_program.hpp"
 
 namespace substep::sim {
@@ -26,7 +27,7 @@ class AddedKernels final : public Solver {
     solver_->configure(parameters, at);
     program_.configure(parameters);
     if (!kick_) return;
-    Appearance appearance;
+    Appearance appearance = plain_appearance(core_.placement(), parameters);
     solver_->describe(appearance, parameters);
     kick_->set({{"duration", timing_ == ForceTiming::around_step ? at.time_step / 2.0 : at.time_step},
                 {"reach", timing_ == ForceTiming::after_step ? at.time_step * at.time_step : 0.0},
