@@ -63,6 +63,10 @@ TEST_F(FieldDrawing, StripesFinerThanThePixelsBecomeAnEvenGreyOfHalfTheLight) {
     const render::Image image = draw({});
     for (int x = 100; x < 220; ++x) ASSERT_NEAR(grey_at(image, {x, x - 70}), 180.0, 12.0) << x;
   }
+  // At 64 cells a pixel it reads a sample of them, and every second one would be all of one colour.
+  picture.view = render::OrbitCamera{.distance = 30.0F, .flat = true}.view();
+  const render::Image image = draw({});
+  for (int x = 154; x < 166; ++x) ASSERT_NEAR(grey_at(image, {x, x - 70}), 180.0, 12.0) << x;
 }
 
 TEST_F(FieldDrawing, ParticlesAreDrawnOverItInEveryStyle) {

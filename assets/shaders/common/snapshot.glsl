@@ -1,5 +1,7 @@
 // A particle, from the two words that snapshot/layout.hpp describes.
 
+#include "common/noise.glsl"
+
 struct Particle {
   vec3 position;
   uint tone;
@@ -24,11 +26,4 @@ uvec2 pack(Particle particle) {
   uvec3 fixed_point = min(uvec3((squeezed + 1.0) * 131072.0), 262143u);
   return uvec2(fixed_point.x | fixed_point.z << 18,
                fixed_point.y | (fixed_point.z >> 14) << 18 | particle.tone << 22 | particle.trait << 28);
-}
-
-// A hash of `seed`, from 0 to 1.
-float noise(uint seed) {
-  seed = (seed ^ (seed >> 15)) * 0x2c1b3c6du;
-  seed = (seed ^ (seed >> 12)) * 0x297a2d39u;
-  return float(seed >> 8) / 16777216.0;
 }

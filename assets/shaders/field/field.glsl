@@ -1,6 +1,7 @@
 // A field's cells, each pixel the mean of those under it, with the particles over them.
 
 #include "common/canvas.glsl"
+#include "common/noise.glsl"
 #include "common/ramp.glsl"
 #include "common/srgb.glsl"
 
@@ -36,16 +37,23 @@ vec3 value_at(ivec2 cell) {
 vec3 colour_around(vec2 place) {
   vec2 low = place - filter_width / 2.0;
   vec2 high = place + filter_width / 2.0;
-  // A tap is a cell, unless there are too few of them. It then stands for several, and reads the middle one.
+  // A tap is a cell, unless there are too few of them. It then stands for several, and reads one at random. A
+  // regular choice would turn fine stripes into broad ones.
   vec2 first = floor(low);
   vec2 stride = max((ceil(high) - first) / float(taps), 1.0);
+  bool sampled = any(greaterThan(stride, vec2(1.0)));
   vec3 sum = vec3(0.0);
   float weights = 0.0;
   for (int row = 0; row < taps; ++row) {
     for (int column = 0; column < taps; ++column) {
       vec2 start = first + vec2(column, row) * stride;
       vec2 overlap = max(min(start + stride, high) - max(start, low), 0.0);
-      sum += overlap.x * overlap.y * value_at(ivec2(floor(start + stride / 2.0)));
+      vec2 cell = start + 0.5;
+      if (sampled) {
+        uint seed = 2u * (uint(int(start.x)) + 65537u * uint(int(start.y)));
+        cell += (stride - 1.0) * vec2(noise(seed), noise(seed + 1u));
+      }
+      sum += overlap.x * overlap.y * value_at(ivec2(floor(cell)));
       weights += overlap.x * overlap.y;
     }
   }

@@ -53,8 +53,9 @@ float outline_at(vec2 axis, float radius, vec2 offset) {
   float along = dot(offset, axis) / (reach * reach);  // From -1 at the back to 1 at the front.
   float across = abs(offset.x * axis.y - offset.y * axis.x) / (reach * radius);
   if (particle_shape == streak_shape) {
-    float falloff = max(1.0 - across * across, 0.0);
-    return falloff * falloff * smoothstep(-1.0, 0.7, along) * (1.0 - smoothstep(0.7, 1.0, along));
+    // Its ends are rounded, so that a slow one is a dot. It is brightest at the front.
+    float falloff = max(1.0 - across * across - along * along * along * along, 0.0);
+    return falloff * falloff * (0.73 + 0.6 * along);
   }
   // An arrowhead with a notch at the back, whose edges are smoothed over a pixel. It is brightest at its point.
   float inside = min(radius * ((1.0 - along) / 2.0 - across), reach * (along + 0.45 + 0.55 * min(across, 1.0)));

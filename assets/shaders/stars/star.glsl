@@ -33,6 +33,8 @@ Sprite along_velocity(Sprite sprite, Extras own, vec3 flux) {
     float drawn = clamp(radius * pixels_per_radius, 1.0, longest_reach / dart_reach);
     reach *= drawn / (radius * pixels_per_radius);
     sprite.width = 2.0 * drawn;
+  } else {
+    sprite.width = max(sprite.width / 2.0, 2.0);  // A round star's light is mostly in its core.
   }
   reach = max(min(reach, longest_reach), sprite.width / 2.0);
   sprite.axis = reach * (length(axis) > 1e-6 ? normalize(axis) : vec2(1.0, 0.0));
