@@ -98,6 +98,16 @@ TEST_F(ParticleLooks, AStreakIsAsLongAsItIsFast) {
   }
 }
 
+TEST_F(ParticleLooks, ThePathsAgreeOnDartsAndStreaksOfEveryHeading) {
+  std::vector<Dot> dots = cloud(60, 0.6);
+  for (Dot& dot : dots) dot.velocity = dot.position;
+  picture.look.streak = 0.4F;
+  for (const render::ParticleShape shape : {render::ParticleShape::darts, render::ParticleShape::streaks}) {
+    picture.look.shape = shape;
+    EXPECT_LT(difference(draw(dots, specialised), draw(dots, computed)), 0.1);
+  }
+}
+
 TEST_F(ParticleLooks, AClickFindsTheFrontBallOrTheNearestStarAndNeverAHiddenOne) {
   const GlBuffer buffer = snapshot_of({{.position = {0, 0, 0}},
                                        {.position = {1, 0.12, 0}, .size = 2.0},

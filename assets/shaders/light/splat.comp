@@ -45,7 +45,14 @@ void paint(uint member) {
     int channel = word - 3 * x;
     vec4 own = vec4(vec3(channel == 0 ? peak.r : channel == 1 ? peak.g : peak.b), peak.a);
     if (own.r == 0.0) continue;
-    for (int y = first.y; y <= last.y; ++y) {
+    ivec2 rows = ivec2(first.y, last.y);
+    if (particle_shape != round_shape && abs(axis.x) > 0.5) {
+      // A slanting sprite fills little of the rectangle around it.
+      float middle = disc.y + (float(x) - disc.x) * axis.y / axis.x;
+      float spread = (disc.z + 0.5) * length(axis) / abs(axis.x);
+      rows = ivec2(max(first.y, int(ceil(middle - spread))), min(last.y, int(floor(middle + spread))));
+    }
+    for (int y = rows.x; y <= rows.y; ++y) {
       uint added = uint(light_at(own, axis, disc.z, vec2(x, y) - disc.xy).r * sum_unit + disc.w);
       if (added > 0u) atomicAdd(sums[first_sum(ivec2(0, y)) + uint(word)], added);
     }
