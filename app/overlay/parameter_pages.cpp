@@ -35,9 +35,9 @@ std::string help_of(const sim::ParameterSpec& spec) {
   return fmt::format("{}{}. On the command line:\n--set {}={}", spec.help, unit, spec.key, spec.text());
 }
 
-// `group` is the prefix "look." or "hand.". An empty one takes the parameters that have neither.
+// `group` is the prefix "look.", "draw." or "hand.". An empty one takes the parameters that have none of them.
 bool has_slider_in(std::string_view group, const sim::ParameterSpec& spec) {
-  const bool grouped = spec.key.starts_with("look.") || spec.key.starts_with("hand.");
+  const bool grouped = spec.key.starts_with("look.") || spec.key.starts_with("draw.") || spec.key.starts_with("hand.");
   return spec.has_slider() && spec.key.starts_with(group) && grouped != group.empty();
 }
 
@@ -76,16 +76,33 @@ void gravity_method(const OverlayView& view, Requests& requests) {
   ImGui::EndDisabled();
 }
 
-void choice(const Shown& shown, const char* key, Requests& requests) {
+void choice(const OverlayView& view, const char* key, Requests& requests) {
+  const Shown& shown = view.shown;
   const sim::ParameterSpec& spec = *shown.parameters.find(key);
   const bool any = spec.key != "look.colour";
   std::vector<Option> options;
   options.reserve(spec.words.size());
   for (const std::string& word : spec.words) options.push_back({word, "", any});
   for (const std::size_t index : any ? std::vector<std::size_t>() : colourings_of(shown)) options[index].enabled = true;
-  if (const auto chosen = menu({label_of(spec), help_of(spec)}, spec.text(), options)) {
-    requests.add(request::SetParameter{spec.key, static_cast<double>(*chosen)});
-  }
+  const bool rebuilds = spec.effect == sim::Effect::rebuild;
+  ImGui::BeginDisabled(rebuilds && view.loading);
+  const std::optional<std::size_t> chosen = menu({label_of(spec), help_of(spec)}, spec.text(), options);
+  ImGui::EndDisabled();
+  if (chosen && rebuilds) requests.add(request::SwitchSolver{spec.key, spec.words.at(*chosen)});
+  if (chosen && !rebuilds) requests.add(request::SetParameter{spec.key, static_cast<double>(*chosen)});
+}
+
+void field_controls(const OverlayView& view, const SceneDefaults& defaults, Requests& requests) {
+  const Shown& shown = view.shown;
+  if (shown.parameters.find("draw.field") == nullptr) return;
+  choice(view, "draw.field", requests);
+  if (!shown.field) return;
+  choice(view, "draw.component", requests);
+  // Particles that show a quantity have this menu already.
+  if (!shown.field->is_colour && (shown.layout.count == 0 || !shown.shows_a_quantity()))
+    choice(view, "look.map", requests);
+  sliders(shown.parameters, "draw.", defaults, requests);
+  if (shown.layout.count > 0) heading("Particles");
 }
 
 void quality_menu(const render::DetailGovernor& governor, Requests& requests) {
@@ -114,14 +131,15 @@ std::vector<std::size_t> colourings_of(const Shown& shown) {
 
 void draw_look(const OverlayView& view, const SceneDefaults& defaults, Requests& requests) {
   const Shown& shown = view.shown;
-  if (shown.field && !shown.field->is_colour && !shown.shows_a_quantity()) choice(shown, "look.map", requests);
+  field_controls(view, defaults, requests);
   if (shown.layout.count == 0) return quality_menu(view.governor, requests);
-  choice(shown, "look.style", requests);
-  shape_menu(view, requests);
-  choice(shown, "look.colour", requests);
-  choice(shown, shown.shows_a_quantity() ? "look.map" : "look.palette", requests);
+  choice(view, "look.style", requests);
+  choice(view, "look.shape", requests);
+  choice(view, "look.colour", requests);
+  choice(view, shown.shows_a_quantity() ? "look.map" : "look.palette", requests);
   sliders(shown.parameters, "look.", defaults, requests);
   quality_menu(view.governor, requests);
+  if (!has_mouse_force(shown)) return;
   heading("Mouse force");
   sliders(shown.parameters, "hand.", defaults, requests);
 }

@@ -24,9 +24,6 @@ void draw_look(const OverlayView& view, const SceneDefaults& defaults, Requests&
 /// Particle life's matrix, if the scene has one.
 [[nodiscard]] std::optional<request::SetParameter> attraction_grid(const Shown& shown);
 
-// shape_menu.cpp
-void shape_menu(const OverlayView& view, Requests& requests);
-
 // particle_panel.cpp
 /// `selection` has a particle.
 void draw_particle_panel(const OverlayView& view, Selection& selection);
