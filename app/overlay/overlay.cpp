@@ -18,11 +18,12 @@ using panels::em;
 // In ems: multiples of the font's size.
 constexpr float panel_width = 18.5F;  // A label and its control, or three buttons.
 constexpr float margin = 0.7F;
-constexpr float baseline_width = 31.0F;        // Three figures and a column of buttons.
-constexpr float selection_width = 17.0F;       // A name and a vector of three.
-constexpr float least_timeline_width = 32.0F;  // Its row of buttons.
-constexpr float least_scene_width = 31.0F;     // Between two panels. With less, the timings become a tab.
-constexpr float top_kept_free = 12.0F;         // For notices. The legend gives way to them.
+constexpr float baseline_width = 31.0F;         // Three figures and a column of buttons.
+constexpr float selection_width = 22.0F;        // A name and a vector of three.
+constexpr float least_selection_width = 12.0F;  // Its two buttons.
+constexpr float least_timeline_width = 32.0F;   // Its row of buttons.
+constexpr float least_scene_width = 31.0F;      // Between two panels. With less, the timings become a tab.
+constexpr float top_kept_free = 12.0F;          // For notices. The legend gives way to them.
 constexpr float docking_reach = 4.0F;  // A panel that is dragged further from the side is meant to be over the scene.
 
 // When a scene is moved off the middle of the window, perspective moves its near side further, by about this share of
@@ -200,6 +201,14 @@ void Overlay::draw_bottom_panels(const OverlayView& view, Requests& requests) {
     });
   }
   bottom_height_ = taken;  // The legend and the hint are slim and come and go, so the scene does not move for them.
+  if (state_.selection.particle()) {
+    // At the side, since a particle that is followed is in the middle.
+    const Gap free = gap(em(least_selection_width));
+    const Gap side{std::max(free.left, free.right - em(selection_width)), free.right};
+    ImGui::SetNextWindowSizeConstraints({side.width(), 0}, {side.width(), std::max((screen.y - taken) / 2, em(8))});
+    stack("Particle", fixed_window | ImGuiWindowFlags_NoFocusOnAppearing, side,
+          [&] { draw_particle_panel(view, state_.selection); });
+  }
   if (taken > screen.y - em(top_kept_free)) return;
 
   if (const auto& field = view.shown.appearance.field; field && !field->is_colour)
@@ -210,15 +219,6 @@ void Overlay::draw_bottom_panels(const OverlayView& view, Requests& requests) {
   if (hint_since_ && (state_.help || bottom_height_ > 0.0F || host_now() - *hint_since_ > hint_time))
     hint_since_.reset();
   if (hint_since_) stack("Hint", passive_window, across, [&] { first_start_hint(view.shown); });
-}
-
-// At the top right of the scene, where the bottom panels leave it the most room to be long.
-void Overlay::draw_selection(const OverlayView& view) {
-  if (!state_.selection.particle()) return;
-  const float width = em(selection_width);
-  ImGui::SetNextWindowSizeConstraints({width, 0}, {width, std::max(ImGui::GetIO().DisplaySize.y / 2, em(8))});
-  centred("Particle", fixed_window | ImGuiWindowFlags_NoFocusOnAppearing, {gap(width).right - width / 2, em(margin)},
-          0.0F, [&] { draw_particle_panel(view, state_.selection); });
 }
 
 Requests Overlay::draw(const OverlayView& view, const Notices* notices, const std::vector<render::Key>& keys) {
@@ -233,7 +233,6 @@ Requests Overlay::draw(const OverlayView& view, const Notices* notices, const st
   if (state_.visible) {
     draw_side_panels(view, requests);
     draw_bottom_panels(view, requests);
-    draw_selection(view);
   }
   const Gap across = gap(em(14));
   if (notices != nullptr) notices_along_top(*notices, across.middle(), across.width());

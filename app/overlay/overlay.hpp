@@ -8,7 +8,7 @@
 namespace substep::app {
 
 /// All that is drawn over the scene: the controls at the left, the timings at the right, and between them notices, a
-/// legend, the baseline and the timeline.
+/// legend, a particle's values, the baseline and the timeline.
 class Overlay {
  public:
   explicit Overlay(OverlayState state) : state_(std::move(state)) {}
@@ -33,7 +33,6 @@ class Overlay {
 
   void draw_side_panels(const OverlayView& view, Requests& requests);
   void draw_bottom_panels(const OverlayView& view, Requests& requests);
-  void draw_selection(const OverlayView& view);
   /// `corner` is the share of the way across the screen: 0 or 1.
   void panel(const char* title, float corner, glm::vec2& offset, const std::function<void()>& contents);
   [[nodiscard]] bool has_timings_panel() const;

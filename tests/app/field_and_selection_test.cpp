@@ -77,7 +77,8 @@ TEST(Selection, AClickShowsAParticlesValuesAndTheCameraFollowsIt) {
   const Folder folder;
   Desktop desktop({"--load", folder.write("a.csv", "x,y,z,name\n0,0.5,0.25,Vesta\n0,-0.5,0,Ceres\n"), "--size",
                    "640x400", "--fps", "15", "--no-overlay", "--set", "gravity.constant=1e-12", "camera.radius=1",
-                   "camera.azimuth=0", "camera.elevation=0", "camera.distance=4"});
+                   "camera.centre.x=0", "camera.centre.y=0", "camera.centre.z=0", "camera.azimuth=0",
+                   "camera.elevation=0", "camera.distance=4"});
   desktop.click({320 + 65, 200 - 33});  // A length of 1 is 130 pixels.
   desktop.key("h");
   ASSERT_TRUE(desktop.shows("Vesta"));

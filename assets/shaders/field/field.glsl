@@ -51,7 +51,7 @@ vec3 colour_around(vec2 place) {
       vec2 cell = start + 0.5;
       if (sampled) {
         uint seed = 2u * (uint(int(start.x)) + 65537u * uint(int(start.y)));
-        cell += (stride - 1.0) * vec2(noise(seed), noise(seed + 1u));
+        cell = start + stride * vec2(noise(seed), noise(seed + 1u));
       }
       sum += overlap.x * overlap.y * value_at(ivec2(floor(cell)));
       weights += overlap.x * overlap.y;
