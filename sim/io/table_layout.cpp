@@ -227,6 +227,14 @@ bool lay_out_numbers(TableLayout& layout, const Rows& rows, const Rows& above, c
   return !counts_from_zero(cells, 0) || !is_numbered_header(layout, rows);
 }
 
+// A header that does not name x and y still names the columns that --columns skips. Empty if `row` is no header.
+std::vector<std::string> labels_above(std::string_view row, char separator, std::size_t width) {
+  if (row.size() > longest_header_row || has_number(cells_of(row, separator))) return {};
+  std::vector<std::string> labels = labels_in(row, separator);
+  if (labels.size() != width) labels.clear();
+  return labels;
+}
+
 // Leaves `rows` just before the first particle, or where the search ended.
 std::optional<TableLayout> layout_from_numbers(Rows& rows, const NamedColumns& named, TableName name,
                                                std::size_t fewest_columns) {
@@ -248,6 +256,7 @@ std::optional<TableLayout> layout_from_numbers(Rows& rows, const NamedColumns& n
     const Rows particles = lay_out_numbers(layout, rows, above, named) ? before : rows;
     if (named) {
       layout.map = *named;
+      layout.map.own_labels = labels_above(above.current(), *separator, named->width());
       layout.format = "a table, by --columns";
     } else {
       guess_columns(layout, particles, cells_of(row, *separator).size(), name);

@@ -51,5 +51,22 @@ TEST(Vtk, ASeriesPlaysWithEveryArrayAndGoesOnFromACheckpoint) {
   EXPECT_EQ(last["last_velocity"][2], saved.back().velocity.z);
 }
 
+TEST(Vtk, HoldsALoadedFilesColoursNumbersAndText) {
+  const Folder folder;
+  const std::string table =
+      folder.write("in.csv", "id,name,x,y,r,g,b,Size <m>\n8,,1,2,0,0,0,1\n9,Io & co,3,4,10,20,30,0.25\n");
+  ASSERT_EQ(run_substep({"simulate", "plummer", "--load", table, "--steps", "0", "--save", folder / "a.vtp",
+                         "--save-every", "1"})
+                .status,
+            0);
+  const Result read = read_with_vtk(folder / "a.pvd");
+  if (read.err.find("No module named 'vtkmodules'") != std::string::npos || read.status == 127)
+    GTEST_SKIP() << "no VTK";
+  EXPECT_EQ(read.err, "");
+  EXPECT_EQ(read.json()[0]["last_values"],
+            (nlohmann::json{
+                {"velocity", 0}, {"mass", 0.5}, {"id", 9}, {"name", "Io & co"}, {"colour", 30}, {"Size <m>", 0.25}}));
+}
+
 }  // namespace
 }  // namespace substep::test

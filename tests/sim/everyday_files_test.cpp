@@ -37,10 +37,10 @@ TEST(EverydayFiles, ThoseThatDescribeThemselvesAreBelieved) {
   const auto moving = [](double mass) { return Values{1.5, 2.5, 3.5, 0.25, -0.5, 0.75, mass}; };
   const Values scanned{12.5, 40.25, 3.75, 0, 0, 0, 0.25};
   for (const auto& [name, first, told] : std::vector<std::tuple<std::string, Values, std::string>>{
-           {"scan-intensity-rgb.pts", scanned, "colour from columns 5, 6, 7; not used: column 4 (intensity)"},
+           {"scan-intensity-rgb.pts", scanned, "colour from columns 5, 6, 7; kept: column 4 (intensity)"},
            {"scan-intensity.pts", scanned, "as a PTS scan: 4 particles; position from columns 1, 2, 3; no velocity"},
-           {"dump-id-type-pos-vel.lammpstrj", moving(0.25), "no mass; not used: id, type"},
-           {"dump-id-pos-extras.lammpstrj", still, "not used: id, q, c_heat"},
+           {"dump-id-type-pos-vel.lammpstrj", moving(0.25), "no mass; kept: id, type"},
+           {"dump-id-pos-extras.lammpstrj", still, "kept: id, q, c_heat"},
            {"dump-grains.liggghts", moving(1.5), "as a LAMMPS dump: 4 particles"},
            {"molecule.xyz", still, "as XYZ: 4 particles; position from columns 2, 3, 4"},
            {"extended.xyz", moving(0.25), "velocity from velo:0, velo:1, velo:2"},
@@ -88,7 +88,7 @@ TEST(EverydayFiles, ColumnsThatOnlyLookLikeFieldsAreNotUsed) {
   for (const char* header : {"x,y,z,x_err,y_err,z_err", "x,y,z,rx,ry,rz", "x,y,z,px,py,pz", "x,y,z,u,v,r"}) {
     const sim::ParticleFile file = typed(std::string(header) + "\n1,2,3,4,5,6\n");
     EXPECT_EQ(first_of(file), (Values{1, 2, 3, 0, 0, 0, 1})) << header;
-    EXPECT_THAT(file.columns, HasSubstr("not used: " + std::string(header).substr(6, 1)));
+    EXPECT_THAT(file.columns, HasSubstr("kept: " + std::string(header).substr(6, 1)));
   }
 }
 
@@ -163,7 +163,7 @@ TEST(EverydayFiles, FlatDataAndRowsWithTextAreOrdinary) {
   EXPECT_EQ(first_of(typed("Sun 1 2 3\n", "skip,x,y,z")), (Values{1, 2, 3, 0, 0, 0, 1}));
   EXPECT_EQ(first_of(typed(",0,1,2\n0,1.5,2,3\n")), (Values{1.5, 2, 3, 0, 0, 0, 1}));
   EXPECT_EQ(typed("id,x,y,z\n#1,1,2,3\n#2,4,5,6\n").particles.size(), 2U);
-  EXPECT_THAT(typed("1 2 3 4\n", "x,y,z,mas").columns, HasSubstr("no mass; not used: column 4 (mas)"));
+  EXPECT_THAT(typed("1 2 3 4\n", "x,y,z,mas").columns, HasSubstr("no mass; kept: column 4 (mas)"));
   EXPECT_THAT(typed("1 2 3\n").describe("in"), HasSubstr("by a guess that --columns can replace"));
   // One planet's speed of 30 does not make a colour of three columns.
   EXPECT_EQ(first_of(typed("3 150 0 0 0 30 0\n")), (Values{150, 0, 0, 0, 30, 0, 3}));

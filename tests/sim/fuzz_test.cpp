@@ -2,6 +2,8 @@
 // SUBSTEP_FUZZ_TRIALS sets how many copies, for a long run under the sanitisers.
 
 #include "io/checkpoint.hpp"
+#include "io/column_bytes.hpp"
+#include "io/field_formats.hpp"
 #include "io/mesh_file.hpp"
 #include "io/particle_formats.hpp"
 #include "report/frame_table.hpp"
@@ -72,6 +74,11 @@ void expect_usable(const sim::ParticleFile& file) {
   for (const Values& row : rows_of(file.particles)) {
     EXPECT_TRUE(row[6] >= 0 && std::all_of(row.begin(), row.end(), [](double value) { return std::isfinite(value); }));
   }
+  // A checkpoint must be able to hold the other columns, and they must have a row for each particle.
+  EXPECT_NO_THROW(static_cast<void>(sim::decode_columns(sim::encode_columns(file.carried), file.particles.size())));
+  for (const sim::CarriedColumn& column : file.carried.columns) {
+    EXPECT_EQ(column.numbers.size() + column.texts.size(), file.particles.size());
+  }
 }
 
 TEST(Fuzz, Meshes) {
@@ -90,6 +97,7 @@ TEST(Fuzz, Meshes) {
 
 TEST(Fuzz, Tables) {
   fuzz({"x,y,z,vx,vy,vz,mass\n1.5,-2,3,0.25,0,1e-3,2\n4,5,6,7,8,9,0.5\n", "Title\n\"X\";Y;Z;r;g;b\n1,5;2;3;4;5;6\n",
+        "name,x,y,z,size\nMean,1,2,3,\n\"a \"\"b\"\"\",3,4,5,007\nTotal,4,6,8,\n",
         "# a comment\n1 2 3 40 50 60\n4 5 6 7 8 9\n"},
        3000, [](std::string_view bytes) { expect_usable(sim::parse_text(bytes, "in")); });
 }
@@ -117,6 +125,27 @@ TEST(Fuzz, Ply) {
 TEST(Fuzz, Tipsy) {
   fuzz({tipsy_bytes(std::endian::big, true), tipsy_bytes(std::endian::little, false)}, 3000,
        [](std::string_view bytes) { expect_usable(sim::parse_tipsy(bytes, "in")); });
+}
+
+TEST(Fuzz, NumPyArrays) {
+  for (const auto& [type, names] : std::map<std::string, std::vector<std::string>>{
+           {"float", {"f4", "f2", "big-endian", "version-2"}}, {"int3", {"vectors", "vectors-fortran"}}}) {
+    std::vector<std::string> seeds;
+    for (const std::string& name : names) seeds.push_back(read_file(fixture("fields") / (name + ".npy")));
+    fuzz(seeds, 2000, [wanted = sim::ValueType::named(type).value()](std::string_view bytes) {
+      const sim::FieldData field = sim::parse_npy(bytes, wanted);
+      EXPECT_FALSE(field.bytes.empty());
+      EXPECT_EQ(field.bytes.size(), field.size.cells() * sim::cell_bytes(wanted));
+    });
+  }
+}
+
+TEST(Fuzz, ColumnBytes) {
+  const sim::CarriedColumns carried{
+      .columns = {{.name = "radius", .numbers = {0.5, 2}}, {.name = "name", .texts = {"Io", ""}}},
+      .colours = {{1, 0.5, 0}, {0, 0, 0}}};
+  fuzz({sim::encode_columns(carried), sim::encode_columns({})}, 3000,
+       [](std::string_view bytes) { EXPECT_EQ(sim::encode_columns(sim::decode_columns(bytes, 2)), bytes); });
 }
 
 TEST(Fuzz, Captures) {

@@ -13,7 +13,7 @@ def describe(file: Path, listed_time: float) -> dict[str, object]:
     reader.SetFileName(str(file))
     reader.Update()
     data = reader.GetOutput()
-    arrays = [data.GetPointData().GetArray(index) for index in range(data.GetPointData().GetNumberOfArrays())]
+    arrays = [data.GetPointData().GetAbstractArray(index) for index in range(data.GetPointData().GetNumberOfArrays())]
     last = data.GetNumberOfPoints() - 1
     return {
         "listed_time": listed_time,
@@ -21,6 +21,7 @@ def describe(file: Path, listed_time: float) -> dict[str, object]:
         "points": data.GetNumberOfPoints(),
         "vertices": data.GetNumberOfVerts(),
         "components": {array.GetName(): array.GetNumberOfComponents() for array in arrays},
+        "last_values": {a.GetName(): a.GetValue(a.GetNumberOfValues() - 1) for a in arrays if last >= 0},
         "last_position": data.GetPoint(last) if last >= 0 else None,
         "last_velocity": data.GetPointData().GetVectors().GetTuple(last) if last >= 0 else None,
     }
