@@ -40,7 +40,8 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.cpp engine/*.cpp layer/*_test.cpp 
 # The program's reader of captures is fuzzed, which would be too slow with a process for each trial.
 set(capture_reader capframex capture_columns foreign_frames frame_table reader)
 list(TRANSFORM capture_reader REPLACE ".+" "../app/report/\\0.cpp")
-add_executable(substep_tests ${sources} ${capture_reader})
+# What a log and a plot do in a long run is quicker to reach without one.
+add_executable(substep_tests ${sources} ${capture_reader} ../app/common/metric_log.cpp ../app/overlay/metric_history.cpp)
 substep_warnings(substep_tests)
 target_include_directories(substep_tests PRIVATE . ../app)
 target_compile_options(substep_tests PRIVATE $<$<CONFIG:Release>:-O1>) # They compile in half the time.

@@ -1,39 +1,17 @@
 #include "common/saving.hpp"
 
 #include "base/text.hpp"
-#include "common/scene_setup.hpp"
 #include "core/arithmetic.hpp"
 #include "io/checkpoint.hpp"
 #include "io/field_file.hpp"
 #include "io/saved_columns.hpp"
 #include "io/table_text.hpp"
 #include "io/vtk.hpp"
-#include "simulation/inspection.hpp"
-
-#include <substep/error.hpp>
 
 #include <fmt/format.h>
 
 namespace substep::app {
 namespace {
-
-std::optional<std::string> why_nothing_to_save(const sim::Simulation& simulation, const std::string& path) {
-  if (sim::named_as_checkpoint(path)) return std::nullopt;
-  if (sim::named_as_field_file(path)) {
-    if (sim::appearance_of(simulation).field) return std::nullopt;
-    return fmt::format(
-        "{} would hold a field, and this scene draws none; particles are saved as .csv, .tsv, .ply or .vtp, and `run "
-        "--screenshot` saves a picture of them",
-        printable(path));
-  }
-  if (simulation.count() > 0) return std::nullopt;
-  return fmt::format("{} would hold particles, and this scene has none; a field is saved as .npy, .png or .jpg",
-                     printable(path));
-}
-
-std::vector<std::string> losses_in(const sim::Simulation& /*simulation*/, const std::string& /*path*/) {
-  return {};
-}
 
 std::string describe_save(const sim::Simulation& simulation, const std::string& path) {
   if (sim::named_as_checkpoint(path)) {
@@ -45,15 +23,12 @@ std::string describe_save(const sim::Simulation& simulation, const std::string& 
 
 }  // namespace
 
-void check_save(const sim::Simulation& simulation, const std::string& path) {
-  if (const std::optional<std::string> reason = why_nothing_to_save(simulation, path)) throw InputError(*reason);
-  for (const std::string& loss : losses_in(simulation, path)) say("warning: " + loss);
+std::vector<std::string> losses_in_save(const sim::Scene& scene, const std::string& path) {
+  if (!scene.carried || sim::named_as_checkpoint(path) || sim::named_as_field_file(path)) return {};
+  return sim::losses_on_saving(path, *scene.carried);
 }
 
 Write stage_save(const sim::Simulation& simulation, const std::string& path) {
-  if (const std::optional<std::string> reason = why_nothing_to_save(simulation, path)) {
-    return [message = *reason]() -> std::string { throw Error(message); };
-  }
   return [write = simulation.prepare_save(path), done = describe_save(simulation, path)]() -> std::string {
     write();
     return done;

@@ -11,9 +11,8 @@ namespace substep::app {
 /// Writes a file, on any thread, and returns what to tell the user. Throws Error.
 using Write = std::function<std::string()>;
 
-/// Throws InputError if the ending of `path` asks for a field or for particles, and the scene has none. Warns of what
-/// the format cannot hold.
-void check_save(const sim::Simulation& simulation, const std::string& path);
+/// A sentence for each way that a file at `path` will lack or rename the columns that the scene's particles came with.
+[[nodiscard]] std::vector<std::string> losses_in_save(const sim::Scene& scene, const std::string& path);
 
 /// Takes a copy of the state, which must be at rest. The ending of `path` gives the format.
 /// A state with a fault never replaces a file.

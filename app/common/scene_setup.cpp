@@ -7,6 +7,7 @@
 #include "io/checkpoint.hpp"
 #include "io/field_file.hpp"
 #include "io/mesh_file.hpp"
+#include "simulation/save_formats.hpp"
 
 #include <substep/error.hpp>
 
@@ -75,8 +76,13 @@ sim::Scene set_up_scene(const SceneOptions& options, std::vector<Output> outputs
     throw InputError(fmt::format("--particles cannot change the {} particles that {} lists", with_commas(*given),
                                  options.load.value_or(scene.name)));
   }
+  if (const auto reason = options.save ? sim::why_not_saved_as(scene, *options.save) : std::nullopt)
+    throw InputError(*reason);
   if (!scene.reading.empty()) say(scene.reading);
   for (const std::string& warning : scene.warnings) say("warning: " + warning);
+  if (options.save) {
+    for (const std::string& loss : losses_in_save(scene, *options.save)) say("warning: " + loss);
+  }
   explain_crashes_in(scene);
   return scene;
 }

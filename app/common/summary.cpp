@@ -1,7 +1,6 @@
 #include "common/summary.hpp"
 
 #include "base/text.hpp"
-#include "common/metric_log.hpp"
 #include "common/scene_setup.hpp"
 
 #include <fmt/format.h>
@@ -141,6 +140,7 @@ std::string describe(const Percentiles& times) {
 }
 
 Outcome outcome_of(const sim::Simulation& simulation, const DeviceInfo& device, const PacerStatus& status) {
+  sim::Measurement last = simulation.measure();
   const double seconds = status.stepping_time.count();
   return {.scene = simulation.scene().name,
           .device = device.name,
@@ -151,8 +151,8 @@ Outcome outcome_of(const sim::Simulation& simulation, const DeviceInfo& device, 
           .steps_per_second = seconds > 0.0 ? static_cast<double>(status.total_steps) / seconds : 0.0,
           .simulated_time = simulation.time_at(status.step),
           .state_hash = simulation.state_hash(),
-          .diagnostics = simulation.diagnostics(),
-          .metrics = measurement_at_rest(simulation).metrics,
+          .diagnostics = std::move(last.diagnostics),
+          .metrics = std::move(last.metrics),
           .bodies = simulation.bodies(status.step),
           .shortcomings = simulation.shortcomings()};
 }

@@ -113,7 +113,6 @@ void execute(const RunCommand& command) {
   const StoredLayout layout(command);
   FrameLoop loop(graphics, scene, limited, {.watch = std::move(watch)}, layout.first());
   check_stop(loop.simulation().current(), command.stop);
-  if (command.scene.save) check_save(loop.simulation().current(), *command.scene.save);
   if (const auto note = note_on_device(scene, graphics.interop.compute().device())) say(*note);
   if (const std::optional<std::string> caveat = loop.simulation().count_caveat()) say(*caveat);
   for (const std::string& warning : loop.simulation().warnings()) say("warning: " + warning);

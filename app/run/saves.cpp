@@ -57,7 +57,14 @@ void Saves::save_state(std::string_view ending) {
   finish();
   simulation_.pacer().drain();
   simulation_.pacer().mark("save");
-  write(simulation_.stage_save(unused_name(simulation_.scene().name, ending)), true);
+  const std::string path = unused_name(simulation_.scene().name, ending);
+  write(
+      [save = simulation_.stage_save(path), losses = losses_in_save(simulation_.scene(), path)] {
+        std::string message = save();
+        for (const std::string& loss : losses) message += "\n" + loss;
+        return message;
+      },
+      true);
 }
 
 void Saves::save_if_due() {

@@ -86,7 +86,6 @@ void execute(const SimulateCommand& command) {
   const Compute compute(choose_device(list_devices(), command.scene.device));
   const sim::Simulation simulation(compute, scene);
   check_stop(simulation, command.stop);
-  if (command.scene.save) check_save(simulation, *command.scene.save);
   if (const std::optional<std::string> note = note_on_device(scene, compute.device())) say(*note);
   if (const std::optional<std::string>& caveat = simulation.count_caveat()) say(*caveat);
   for (const std::string& warning : simulation.warnings()) say("warning: " + warning);
