@@ -189,10 +189,11 @@ TEST(MetricPlots, FollowTheStepsAndStartAgainWithTheLogAtAReset) {
   Desktop desktop({ramp_scene(folder), "--size", "800x600", "--fps", "15", "--quality", "low", "--pacing", "fixed",
                    "--log", folder / "log.csv"});
   desktop.press("Physics");
+  ASSERT_TRUE(eventually([&] { return std::ranges::count(read_file(folder / "log.csv"), '\n') > 4; }));
   desktop.key("space");
   desktop.key("r");
-  for (int step = 0; step < 2; ++step) {
-    desktop.await_frames(3);
+  for (const char* row : {"\n0,0,0,0\n", "\n1,0.25,15,5\n"}) {
+    ASSERT_TRUE(eventually([&] { return read_file(folder / "log.csv").ends_with(row); })) << row;
     desktop.key("period");
   }
   EXPECT_TRUE(desktop.shows("0 to 30"));
