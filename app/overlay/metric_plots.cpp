@@ -12,7 +12,7 @@ namespace {
 
 using CurvePoint = MetricCurve::Point;
 
-constexpr float curve_height = 2.2F;  // In ems.
+constexpr float plot_height = 2.7F;  // In ems: a line of text for the range, and the curve under it.
 constexpr int usual_digits = 5;
 
 // A share needs fewer digits than an amount.
@@ -23,6 +23,7 @@ std::string figure_text(const sim::Diagnostic& figure, double value, int digits)
 
 // With as many digits as tell the ends apart. An energy that is kept well differs only in its seventh.
 std::string range_text(const sim::Diagnostic& figure, double least, double most) {
+  if (least == most) return "constant";
   constexpr int most_digits = 17;
   int digits = 3;
   while (digits < most_digits && figure_text(figure, least, digits) == figure_text(figure, most, digits)) ++digits;
@@ -71,25 +72,6 @@ void draw_curve_lines(const std::vector<CurvePoint>& points, const CurveFrame& f
   }
 }
 
-// In the corner that the curve keeps furthest from.
-void draw_curve_range(const std::string& range, const std::vector<CurvePoint>& points, const CurveFrame& frame) {
-  const float pad = panels::em(0.3F);
-  const float width = panels::width_of(range);
-  const float height = ImGui::GetTextLineHeight();
-  const auto points_under = [&](ImVec2 corner) {
-    return std::ranges::count_if(points, [&](const CurvePoint& point) {
-      const ImVec2 at = frame.at(point.time, point.value);
-      return at.x >= corner.x && at.x <= corner.x + width && at.y >= corner.y && at.y <= corner.y + height;
-    });
-  };
-  const float left = frame.start.x + pad;
-  const float right = std::max(frame.end.x - pad - width, left);
-  const float low = frame.end.y - height;
-  const ImVec2 corner = std::ranges::min(
-      {ImVec2(left, frame.start.y), {left, low}, {right, frame.start.y}, {right, low}}, {}, points_under);
-  panels::draw_text(corner, panels::palette::with_alpha(panels::palette::muted, 190), range);
-}
-
 void explain_hovered_point(const sim::Diagnostic& figure, const std::vector<CurvePoint>& points,
                            const CurveFrame& frame) {
   if (!ImGui::IsItemHovered()) return;
@@ -108,15 +90,17 @@ void draw_figure(const sim::Diagnostic& figure, const std::map<std::string, Metr
   const bool finite = std::isfinite(figure.value);
   panels::readout({figure.label, figure.help}, finite ? figure_text(figure, figure.value, usual_digits) : "not finite",
                   finite ? panels::palette::text : panels::palette::bad);
-  ImGui::Dummy({std::max(ImGui::GetContentRegionAvail().x, 1.0F), panels::em(curve_height)});
+  ImGui::Dummy({std::max(ImGui::GetContentRegionAvail().x, 1.0F), panels::em(plot_height)});
   if (!ImGui::IsItemVisible()) return;
   ImGui::GetWindowDrawList()->AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), panels::palette::well);
   const auto curve = curves.find(figure.key);
   if (curve == curves.end() || curve->second.points().size() < 2) return;
 
   const std::vector<CurvePoint>& points = curve->second.points();
-  const CurveFrame frame(points, ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
-  if (frame.least < frame.most) draw_curve_range(range_text(figure, frame.least, frame.most), points, frame);
+  const ImVec2 corner = ImGui::GetItemRectMin();
+  const CurveFrame frame(points, {corner.x, corner.y + panels::em(0.85F)}, ImGui::GetItemRectMax());
+  panels::draw_text({corner.x + panels::em(0.3F), corner.y}, panels::palette::muted,
+                    range_text(figure, frame.least, frame.most));
   draw_curve_lines(points, frame, colour);
   explain_hovered_point(figure, points, frame);
 }
