@@ -2,6 +2,9 @@
 
 #include "solvers/custom/user_program.hpp"
 
+#include <algorithm>
+#include <bit>
+
 namespace substep::sim {
 namespace {
 
@@ -51,7 +54,14 @@ MemoryNeed custom_memory(const Scene& scene) {
 
 // How a user's scene develops is unknown. On the grid, particles may gather and have more neighbours, as swarms do.
 CountRule custom_count_rule(const Scene& scene) {
-  return seems_to_use_grid(scene) ? CountRule{.developed_cost = 2.0} : CountRule{.largest = 1'048'576};
+  CountRule rule = seems_to_use_grid(scene) ? CountRule{.developed_cost = 2.0} : CountRule{.largest = 1'048'576};
+  // A field costs the same with any count. Where it alone takes the frame, few particles would be no faster, and lost
+  // in it.
+  constexpr std::size_t cells_per_particle = 8;
+  for (const FieldSpec& field : scene.fields()) {
+    rule.smallest = std::clamp(std::bit_ceil(field.size.cells() / cells_per_particle), rule.smallest, rule.largest / 2);
+  }
+  return rule;
 }
 
 }  // namespace
