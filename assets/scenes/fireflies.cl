@@ -1,4 +1,4 @@
-// Kuramoto's oscillators, adrift in a periodic box. docs/kernels.md explains NEIGHBOURS.
+// Kuramoto's oscillators, adrift in a periodic box. docs/kernel-reference.md explains NEIGHBOURS.
 
 kernel void hatch(global real* phase, ulong seed) {
   const uint i = get_global_id(0);

@@ -1,5 +1,6 @@
-// Fields, as docs/kernels.md offers them. For each one, sim/solvers/custom/field_source.cpp writes a line that makes
-// its functions from the macros here. A field's name is only ever pasted, since a driver may have a macro of that name.
+// Fields, as docs/kernel-reference.md offers them. For each one, sim/solvers/custom/field_source.cpp writes a line that
+// makes its functions from the macros here. A field's name is only ever pasted, since a driver may have a macro of that
+// name.
 
 #define CELL \
   (((uint)get_global_id(2) * SUBSTEP_HEIGHT + (uint)get_global_id(1)) * SUBSTEP_WIDTH + (uint)get_global_id(0))

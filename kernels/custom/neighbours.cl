@@ -1,4 +1,4 @@
-// The neighbour grid, as docs/kernels.md offers it.
+// The neighbour grid, as docs/kernel-reference.md offers it.
 
 #define NEIGHBOURS                                                                                 \
   SubstepGrid substep_grid, global const uint *substep_starts, global const real4 *substep_sorted, \

@@ -70,7 +70,7 @@ TEST_F(AddedForce, HalfOfGravityAsAForceMovesWaterLiquidAndSandAsAllOfItDoes) {
     sim::Scene scene = scene_of(keys + R"(kernel = { file = "k.cl", force = ["fall"] }
 parameters.g = 4.905)",
                                 fall_kernel);
-    scene.parameters.set("box.gravity", 4.905);
+    scene.parameters.set("gravity.acceleration", 4.905);
     scene.parameters.set("dt", plain.workload().time_step());
     sim::Simulation forced(compute, scene);
     const glm::dvec3 start = mean_position(plain);

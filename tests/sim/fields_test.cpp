@@ -128,9 +128,9 @@ kernel void trade(global const real4* position, global const float* height, glob
 
 TEST_F(Fields, TheReactionFollowsGrayAndScott) {
   sim::Scene scene = scene_with("reaction-diffusion", {{"variety", "0"}});
-  scene.kernel->fields.front().size = {192, 120};
+  scene.kernel->fields.front().size = {384, 144};
   sim::Simulation simulation(compute, scene);
-  HostField u{{192, 120, 1}, true};
+  HostField u{{384, 144, 1}, true};
   HostField v = u;
   const auto split = [&](HostField& first, HostField& second) {
     const std::vector<double> both = simulation.read_field("chemicals");

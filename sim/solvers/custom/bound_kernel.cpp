@@ -32,6 +32,7 @@ BoundKernel::BoundKernel(const Make& make, const Signature& signature, const Par
         "it would run over the particles, and the scene has none. To run over a field, it must write one, "
         "and take neither 'count' nor an array that is not const");
   }
+  if (core.count() == 0 && takes_neighbours()) throw InputError("NEIGHBOURS needs particles, and the scene has none");
   const auto by_id =
       std::ranges::find_if(of_particles, [&](const auto& use) { return core.store.find(use.name)->by_id; });
   if (arrays.is_sorted() && by_id != of_particles.end() && field_ == nullptr && !kernel_.takes("id")) {

@@ -4,7 +4,7 @@
 
 namespace substep::sim {
 
-/// Runs the kernels that a scene names, as docs/kernels.md describes.
+/// Runs the kernels that a scene names, as docs/kernel-reference.md describes.
 [[nodiscard]] SolverKind custom_solver();
 
 }  // namespace substep::sim
