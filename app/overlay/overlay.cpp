@@ -201,6 +201,12 @@ void Overlay::draw_bottom_panels(const OverlayView& view, Requests& requests) {
     });
   }
   bottom_height_ = taken;  // The legend and the hint are slim and come and go, so the scene does not move for them.
+
+  const bool roomy = taken <= screen.y - em(top_kept_free);
+  if (const auto& field = view.shown.appearance.field; roomy && field && !field->is_colour)
+    stack("Field legend", passive_window, across, [&] { draw_legend(*field, view.shown.settings.look.map); });
+  if (const auto& scale = view.shown.scale; roomy && scale && view.shown.layout.count > 0)
+    stack("Legend", passive_window, across, [&] { draw_legend(*scale, ramp_of(view.shown)); });
   if (state_.selection.particle()) {
     // At the side, since a particle that is followed is in the middle.
     const Gap free = gap(em(least_selection_width));
@@ -209,12 +215,7 @@ void Overlay::draw_bottom_panels(const OverlayView& view, Requests& requests) {
     stack("Particle", fixed_window | ImGuiWindowFlags_NoFocusOnAppearing, side,
           [&] { draw_particle_panel(view, state_.selection); });
   }
-  if (taken > screen.y - em(top_kept_free)) return;
-
-  if (const auto& field = view.shown.appearance.field; field && !field->is_colour)
-    stack("Field legend", passive_window, across, [&] { draw_legend(*field, view.shown.settings.look.map); });
-  if (const auto& scale = view.shown.scale; scale && view.shown.layout.count > 0)
-    stack("Legend", passive_window, across, [&] { draw_legend(*scale, ramp_of(view.shown)); });
+  if (!roomy || state_.selection.particle()) return;
   if (!std::exchange(state_.layout.hint_shown, true)) hint_since_ = host_now();
   if (hint_since_ && (state_.help || bottom_height_ > 0.0F || host_now() - *hint_since_ > hint_time))
     hint_since_.reset();

@@ -74,7 +74,7 @@ void StarRenderer::draw(GLuint framebuffer, Size size, const Picture& picture) {
     shader.bind("glow", glow.texture());
     shader.bind("dust", dust);
   });
-  const float bloom = low ? 0.0F : usual_bloom * picture.look.bloom;
+  const float bloom = low || picture.field ? 0.0F : usual_bloom * picture.look.bloom;
   tone_map(light, bloom > 0.0F ? bloom_.spread(light) : 0, bloom, framebuffer, size);
 }
 
@@ -106,7 +106,8 @@ const RenderTarget& StarRenderer::paint_glow(Size size, const Picture& picture) 
   const float width = 4.8F / std::cbrt(static_cast<float>(samples));
   LightLayer layer =
       layer_of(picture, {.stride = stride, .light = glow_light, .glow_width = width, .widths = {3.0F, 24.0F}});
-  if (picture.snapshot.count < fewest_glowing) layer.snapshot.count = 0;
+  // Glow would fog a field, as bloom would.
+  if (picture.snapshot.count < fewest_glowing || picture.field) layer.snapshot.count = 0;
   const RenderTarget& glow =
       glow_.at(at_most(size, picture.detail.quality == Quality::low ? plain_glow_height : glow_height));
   const GLuint painted = star_painter_.paint(raw_glow_.at(glow.size()), layer);
