@@ -161,8 +161,9 @@ void save_page(const OverlayView& view, Requests& requests) {
   const std::array<Option, 3> buttons{
       {{"Scene##save", "Write the parameters, the camera and the look as a scene. Key: S."},
        {"Checkpoint", "Write the whole state, which --load resumes exactly. Key: K."},
-       {"Particles##save", "Write the particles as PLY.", view.simulation.count() > 0}}};
-  const std::optional<std::size_t> pressed = segments(buttons, std::nullopt);
+       {"Particles##save", "Write the particles as PLY."}}};
+  const std::optional<std::size_t> pressed =
+      segments(std::span(buttons).first(view.simulation.count() > 0 ? 3 : 2), std::nullopt);
   if (pressed == 0U) requests.add(request::SaveScene{});
   if (pressed > 0U) requests.add(request::SaveState{pressed == 1U ? ".substep" : ".ply"});
   if (view.shown.field) {

@@ -93,6 +93,8 @@ LightLayer StarRenderer::layer_of(const Picture& picture, const Sprites& sprites
     shader.set("populated", picture.snapshot.trait == snapshot::Trait::population);
     shader.set("tinted", !picture.look.shows_quantity);
     shader.set("true_colours", picture.look.true_colours);
+    // Random brightness makes a sky, but it would spoil a scan, a flock or the tracers of a field.
+    shader.set("varied", !picture.look.true_colours && picture.look.shape != ParticleShape::darts && !picture.field);
     shader.set("body_radius", picture.snapshot.smallest_radius);
     shader.set("streak_length", picture.look.streak);
   };

@@ -41,9 +41,9 @@ class ParticleLooks : public RenderFixture {
     const render::Image image = draw({dot}, way.method);
     Patch patch;
     for (int pixel = 0; pixel < size.width * size.height; ++pixel) {
+      const std::size_t red = 3 * static_cast<std::size_t>(pixel);
+      if (image.rgb[red] < std::max(40, image.rgb[red + 2] + 20)) continue;
       const glm::dvec2 place(pixel % size.width, pixel / size.width);
-      const glm::dvec3 colour = colour_at(image, place);
-      if (colour.r < 40 || colour.r < colour.b + 20) continue;
       patch = {patch.area + 1, patch.centre + place, glm::min(patch.low, place), glm::max(patch.high, place)};
     }
     patch.centre /= patch.area;

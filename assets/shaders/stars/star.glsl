@@ -10,6 +10,7 @@ uniform float glow_width;  // In radii. 0 draws the stars themselves, whose widt
 uniform bool populated;    // The traits are populations.
 uniform bool tinted;       // Populations have colours of their own.
 uniform bool true_colours;
+uniform bool varied;        // Stars differ in brightness.
 uniform float body_radius;  // Of the ball that a dart stands for.
 
 // In pixels. A sprite's cost goes with the square of its length, and drivers limit a point's size, some to 255.
@@ -53,9 +54,8 @@ Sprite sprite_of(Particle particle, uint index, uint copy) {
   vec3 colour = population == nebula && tinted ? vec3(1.0, 0.13, 0.30) : colour_of(tone);
   if (has_extras != 0 && true_colours) colour = from_display(own.colour);
   float weight = glowing ? weights[population].y : weights[population].x;
-  // Most stars are faint and a few are bright. The mean stays near 1. True colours and darts are all alike.
-  bool varied = !glowing && !(has_extras != 0 && true_colours) && particle_shape != dart_shape;
-  if (varied) weight *= 0.3 * pow(noise(index + 1u) + 0.0005, -0.8);
+  // Most stars are faint and a few are bright. The mean stays near 1.
+  if (varied && !glowing) weight *= 0.3 * pow(noise(index + 1u) + 0.0005, -0.8);
 
   float pixels_per_radius = focal_length / max(sprite.centre.z, nearest);
   float flux = light * weight * pixels_per_radius * pixels_per_radius;
