@@ -76,9 +76,16 @@ std::string describe_display(const PacerStatus& status) {
   }
 }
 
+std::string describe_size(const Outcome& outcome) {
+  std::vector<std::string> parts;
+  for (const auto& [count, noun] : {std::pair(outcome.particles, "particle"), {outcome.cells, "cell"}}) {
+    if (count > 0) parts.push_back(fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : "s"));
+  }
+  return join(parts, " and ");
+}
+
 void print_text(const Outcome& outcome, const std::optional<DrawnOutcome>& drawn) {
-  fmt::print("{}: {} particle{} on {}\n", outcome.scene, with_commas(outcome.particles),
-             outcome.particles == 1 ? "" : "s", outcome.device);
+  fmt::print("{}: {} on {}\n", outcome.scene, describe_size(outcome), outcome.device);
   print_line("Steps", fmt::format("{} in {:.2f} s, {} a second", with_commas(outcome.steps), outcome.seconds.count(),
                                   brief(outcome.steps_per_second)));
   print_line("Simulated time", fmt::format("{:.6g}", outcome.simulated_time));
@@ -141,10 +148,12 @@ std::string describe(const Percentiles& times) {
 
 Outcome outcome_of(const sim::Simulation& simulation, const DeviceInfo& device, const PacerStatus& status) {
   sim::Measurement last = simulation.measure();
+  const std::span<const sim::FieldSpec> fields = simulation.scene().fields();
   const double seconds = status.stepping_time.count();
   return {.scene = simulation.scene().name,
           .device = device.name,
           .particles = simulation.count(),
+          .cells = fields.empty() ? 0 : fields.front().size.cells(),
           .steps = simulation.steps_run(status.step),
           .overall_steps = simulation.overall_step(status.step),
           .seconds = status.stepping_time,

@@ -14,6 +14,7 @@ struct Outcome {
   std::string scene;
   std::string device;
   std::size_t particles = 0;
+  std::size_t cells = 0;  ///< Of the first field, if there is one.
   std::uint64_t steps = 0;
   std::uint64_t overall_steps = 0;  ///< With those before a checkpoint.
   Seconds seconds{};
