@@ -68,7 +68,7 @@ TEST(CarriedColumns, EveryReaderKeepsThem) {
 }
 
 TEST(CarriedColumns, NumbersAndColoursComeBackFromEveryFormat) {
-  for (const char* colours : {"255,128,0", "65535,300,0", "0.1,0.123456,1", "1,0,0"}) {
+  for (const char* colours : {"255,128,0", "65535,300,0", "0.1,0.123456,1", "0.003921569,0,0"}) {
     const sim::ParticleFile file =
         file_holding(fmt::format("x,y,z,r,g,b,Radius,label,big\n1,2,3,{},0.1,3,-70000\n4,5,6,0,0,0,,255,5\n", colours));
     ASSERT_EQ(file.carried.colours.size(), 2U);
