@@ -72,7 +72,8 @@ sim::Scene set_up_scene(const SceneOptions& options, std::vector<Output> outputs
   if (options.particles) scene.parameters.set("particles.count", static_cast<double>(*options.particles));
   if (options.seed) scene.parameters.set("particles.seed", static_cast<double>(*options.seed));
 
-  if (const auto given = scene.given_count(); options.particles && given && *options.particles != *given) {
+  if (const auto given = scene.given_count();
+      scene.has_particles() && options.particles && given && *options.particles != *given) {
     throw InputError(fmt::format("--particles cannot change the {} particles that {} lists", with_commas(*given),
                                  options.load.value_or(scene.name)));
   }

@@ -42,6 +42,17 @@ INSTANTIATE_TEST_SUITE_P(Checkpoint, EveryScene, testing::ValuesIn(sim::built_in
   return name;
 });
 
+// Each step adds each particle's `load` to its cell. It was saved after two.
+TEST(Checkpoint, Version1WithAFieldAndColumnsStillOpens) {
+  sim::Simulation simulation(Compute(default_device()), sim::load_checkpoint(fixture("checkpoint-v1-field.substep")));
+  simulation.run(1);
+  EXPECT_THAT(simulation.read_field("heap"), testing::ElementsAre(1.5, 0, 0, 0, 0, 6));
+  EXPECT_EQ(simulation.measure().metrics.at(0).value, 7.5);
+  const Folder folder;
+  simulation.save(folder / "a.csv");
+  EXPECT_THAT(read_file(folder / "a.csv"), testing::EndsWith(",0,128,255,second,2\n"));
+}
+
 // Its kernel adds `speed_x * dt` to x, and 1 to `visits`, in each step.
 TEST(Checkpoint, Version1StillOpens) {
   const Compute compute(default_device());
