@@ -82,7 +82,7 @@ TEST(CarriedColumns, NumbersAndColoursComeBackFromEveryFormat) {
 }
 
 TEST(CarriedColumns, TextComesBackFromATableAndIsNoFormula) {
-  const Lines texts{"Smith, J.", "5\" \"disc\"", "two\nlines", "a\tb;c|d", " padded ", "",         "=1+1",
+  const Lines texts{"Smith, J.", R"(5" "disc")", "two\nlines", "a\tb;c|d", " padded ", "",         "=1+1",
                     "'=1+1",     "@home",        "-",          "# three",  "total",    "\xC3\x85", "'quoted'"};
   sim::ParticleFile file{.particles = sim::Particles(texts.size(), {.mass = 1.0})};
   file.carried.columns = {{.name = "=name, in full", .texts = texts}};

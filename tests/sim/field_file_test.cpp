@@ -144,7 +144,8 @@ TEST(FieldFile, BadInputNamesTheFileAndTheCause) {
            {png_of_side(20'000), "float", "the image has 20,000 by 20,000 pixels, which is too large"}}) {
     const std::string path = folder.write("in", content);
     const sim::ValueType wanted = field_type(type);
-    EXPECT_THAT([&] { return sim::load_field(path, wanted); }, throws_with<InputError>(path + ": " + cause));
+    EXPECT_THAT([&] { return sim::load_field(path, wanted); },
+                throws_with<InputError>(fmt::format("{}: {}", path, cause)));
   }
   EXPECT_THAT([&] { return sim::load_field(folder / "absent.png", field_type("float")); },
               throws_with<InputError>("absent.png"));
