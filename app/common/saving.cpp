@@ -7,6 +7,7 @@
 #include "io/saved_columns.hpp"
 #include "io/table_text.hpp"
 #include "io/vtk.hpp"
+#include "simulation/save_formats.hpp"
 
 #include <fmt/format.h>
 
@@ -18,13 +19,16 @@ std::string describe_save(const sim::Simulation& simulation, const std::string& 
     return fmt::format("saved a checkpoint of step {} to {}", with_commas(simulation.overall_step(simulation.step())),
                        path);
   }
-  return fmt::format("saved the {} to {}", sim::named_as_field_file(path) ? "field" : "particles", path);
+  return fmt::format("saved the {} to {}", sim::saves_field(simulation.scene(), path) ? "field" : "particles", path);
 }
 
 }  // namespace
 
 std::vector<std::string> losses_in_save(const sim::Scene& scene, const std::string& path) {
-  if (!scene.carried || sim::named_as_checkpoint(path) || sim::named_as_field_file(path)) return {};
+  if (sim::named_as_field_file(path) && scene.fields().empty()) {
+    return {fmt::format("this scene has no fields, so {} will hold its particles, as CSV", path)};
+  }
+  if (!scene.carried || sim::named_as_checkpoint(path) || sim::saves_field(scene, path)) return {};
   return sim::losses_on_saving(path, *scene.carried);
 }
 

@@ -13,12 +13,10 @@ bool saves_field(const Scene& scene, const std::filesystem::path& path) {
 }
 
 std::optional<std::string> why_not_saved_as(const Scene& scene, const std::filesystem::path& path) {
-  if (named_as_field_file(path)) {
+  if (saves_field(scene, path)) {
     if (field_view(scene.fields(), scene.parameters)) return std::nullopt;
-    return fmt::format("{} would hold the field that is drawn, and {}", path.string(),
-                       scene.fields().empty()
-                           ? "this scene has no fields; save its particles as .csv, .ply or .vtp"
-                           : "none is; choose one with --set draw.field=" + scene.fields().front().name);
+    return fmt::format("{} would hold the field that is drawn, and none is; choose one with --set draw.field={}",
+                       path.string(), scene.fields().front().name);
   }
   if (scene.has_particles() || named_as_checkpoint(path)) return std::nullopt;
   return fmt::format("{} would hold particles, and this scene has none; save its field as .npy, .png or .jpg",

@@ -128,12 +128,19 @@ TEST(Numbers, MistakesAreRefusedBeforeTheRun) {
            {{scene, "--until", "1e9", "--log-every", "5"}, "--log-every needs --log"},
            {{scene, "--until", "1e9", "--log", scene}, "the scene itself"},
            {{scene, "--until", "1e9", "--log", "a.csv", "--save", "a.csv"}, "named by two options"},
-           {{scene, "--until", "1e9", "--save", "a.ply"}, "would hold particles"},
-           {{"plummer", "--until", "1e9", "--save", "a.png"}, "this scene has no fields"}}) {
+           {{scene, "--until", "1e9", "--save", "a.ply"}, "would hold particles"}}) {
     const Result result = run_substep(simulate_for_json + arguments);
     EXPECT_EQ(result.status, 2) << message;
     EXPECT_THAT(result.err, HasSubstr(message));
   }
+}
+
+TEST(Numbers, ASceneWithNoFieldWritesCsvUnderAnImagesNameWithAWarning) {
+  const Folder folder;
+  const Result result = run_substep({"simulate", "solar-system", "--steps", "0", "--save", folder / "a.png"});
+  EXPECT_EQ(result.status, 0);
+  EXPECT_THAT(result.err, HasSubstr("warning: this scene has no fields"));
+  EXPECT_THAT(read_file(folder / "a.png"), testing::StartsWith("x,y,z,"));
 }
 
 TEST(Numbers, ALoadedFilesColumnsAreSavedAfterACheckpointOrMissedAloud) {

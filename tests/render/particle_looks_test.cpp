@@ -41,8 +41,8 @@ class ParticleLooks : public RenderFixture {
     const render::Image image = draw({dot}, way.method);
     Patch patch;
     for (int pixel = 0; pixel < size.width * size.height; ++pixel) {
-      const std::size_t red = 3 * static_cast<std::size_t>(pixel);
-      if (image.rgb[red] < std::max(40, image.rgb[red + 2] + 20)) continue;
+      const std::size_t first_byte = 3 * static_cast<std::size_t>(pixel);
+      if (image.rgb[first_byte] < std::max(40, image.rgb[first_byte + 2] + 20)) continue;
       const glm::dvec2 place(pixel % size.width, pixel / size.width);
       patch = {patch.area + 1, patch.centre + place, glm::min(patch.low, place), glm::max(patch.high, place)};
     }
