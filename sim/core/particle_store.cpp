@@ -58,8 +58,9 @@ ParticleStore::ParticleStore(KernelDevice& device, const Placement& placement)
     : device_(device), placement_(placement) {
   add({.name = "position", .type = {.components = 4}});
   add({.name = "velocity", .type = {.components = 4}});
-  add_array(
-      {.spec = {.name = "look", .type = {ValueType::Scalar::uint16}}, .keeping = Keeping::unhashed, .by_id = true});
+  add_array({.spec = ArraySpec{.name = "look", .type = {ValueType::Scalar::uint16}},
+             .keeping = Keeping::unhashed,
+             .by_id = true});
 }
 
 cl_mem ParticleStore::add_array(Array array) {
@@ -77,7 +78,7 @@ cl_mem ParticleStore::add_derived_bytes(std::size_t bytes) {
 }
 
 cl_mem ParticleStore::add_shared(const std::string& name, std::size_t bytes) {
-  return add_array({.spec = {.name = name}, .bytes = bytes});
+  return add_array({.spec = ArraySpec{.name = name}, .bytes = bytes});
 }
 
 const ParticleStore::Array* ParticleStore::find(std::string_view name) const {

@@ -74,7 +74,7 @@ SharedParticles initial_particles(const Scene& scene, const SolverKind& solver, 
 void add_file_colours(SimulationCore& core, const Scene& scene) {
   if (!scene.carried || scene.carried->colours.empty() || (scene.kernel && !scene.kernel->colour_array.empty())) return;
   const ValueType type{ValueType::Scalar::float32, 3};
-  core.store.add_array({.spec = {.name = file_colours, .type = type},
+  core.store.add_array({.spec = ArraySpec{.name = file_colours, .type = type},
                         .keeping = ParticleStore::Keeping::constant,
                         .by_id = true,
                         .initial = bytes_from_colours(*scene.carried, core.count(), type, scene.precision())});

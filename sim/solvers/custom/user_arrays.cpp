@@ -113,7 +113,7 @@ void UserArrays::add_field(const Scene& scene, const FieldSpec& field) {
   if (data && data->size != field.size) {
     throw InputError(fmt::format("{} no longer has the size of the field '{}'", field.file.string(), field.name));
   }
-  core_.store.add_array({.spec = {.name = field_array(field.name), .type = field.type},
+  core_.store.add_array({.spec = ArraySpec{.name = field_array(field.name), .type = field.type},
                          .bytes = field_bytes(field.size, type, core_.device.precision()),
                          .initial = data ? std::shared_ptr<const std::string>(data, &data->bytes) : nullptr});
 }
@@ -171,7 +171,7 @@ UserArrays::Use UserArrays::use_of_ids(const Signature::Argument& argument) {
   if (core_.store.find(unsorted_ids) == nullptr) {
     std::vector<cl_uint> ids(core_.store.padded_count());
     std::iota(ids.begin(), ids.end(), 0);
-    core_.store.add_array({.spec = {.name = unsorted_ids, .type = {ValueType::Scalar::uint32}},
+    core_.store.add_array({.spec = ArraySpec{.name = unsorted_ids, .type = {ValueType::Scalar::uint32}},
                            .keeping = ParticleStore::Keeping::constant,
                            .initial = std::make_shared<const std::string>(bytes_of(ids))});
   }

@@ -46,7 +46,7 @@ Conservation::Conservation(SimulationCore& core)
       rows_(std::min(core.count(), most_total_rows)),
       mass_unit_(core.placement().largest_mass > 0.0 ? core.placement().largest_mass : 1.0),
       samples_(core.device.allocate_reals(4 * std::size_t{core.count()})),
-      kept_(core.store.add_array({.spec = {.name = kept_baseline},
+      kept_(core.store.add_array({.spec = ArraySpec{.name = kept_baseline},
                                   .bytes = baseline_bytes() + terms(0).size(),
                                   .keeping = ParticleStore::Keeping::unhashed})),
       totals_(core.device.allocate_reals(2 * row_length * rows_)),
