@@ -28,7 +28,7 @@ kernel void diffuse(global const {0}* restrict u, global {0}* restrict next_u) {
 }}"""
 )";
 
-// A blur along a line that turns. `taps` sets its cost.
+// A blur along a line that grows and shrinks. `taps` sets its cost.
 constexpr std::string_view filter_scene = R"(version = 1
 dt = {0}
 pacing = "realtime"
@@ -47,7 +47,7 @@ kernel void paint(global uchar4* photo) {{
 }}
 kernel void blur(global const uchar4* photo, global uchar4* result, int taps, float time) {{
   const float2 here = (float2)((float)get_global_id(0), (float)get_global_id(1));
-  const float2 along = (float2)(cos(time), sin(time)) * 24 / taps;
+  const float2 along = (float2)(24, 10) * (time - floor(time)) / taps;
   float4 sum = 0;
   for (int tap = 0; tap < taps; ++tap) sum += convert_float4(AT(photo, here.x + tap * along.x, here.y + tap * along.y));
   result[CELL] = convert_uchar4_sat(sum / taps);

@@ -11,8 +11,9 @@ namespace substep::sim {
 namespace {
 
 constexpr std::size_t cells_in_a_group = 256;
-// On a GPU a group is a few rows high, so that a stencil finds the rows above and below in its own cache. A CPU's core
-// does best along one row.
+// A group is a few rows high, so that a stencil finds the rows above and below in its own cache. A CPU gains little
+// from more than two, and its bands of rows are slow enough to need slicing finely.
+constexpr std::size_t cpu_group_width = 128;
 constexpr std::size_t gpu_group_width = 64;
 
 std::size_t largest_group(const Kernel& kernel, const KernelDevice& device) {
@@ -56,8 +57,8 @@ KernelRange KernelRange::over_cells(const Kernel& kernel, const Signature& signa
                                  fmt::join(required, " by "), fmt::join(sides, " by ")));
   }
   const std::size_t items = std::min(largest_group(kernel, device), cells_in_a_group);
-  const std::size_t width = std::min({size.x, items, device.is_cpu() ? items : gpu_group_width});
-  return {dimensions, sides, {width, device.is_cpu() ? 1 : std::min(size.y, items / width), 1}};
+  const std::size_t width = std::min({size.x, items, device.is_cpu() ? cpu_group_width : gpu_group_width});
+  return {dimensions, sides, {width, std::min(size.y, items / width), 1}};
 }
 
 std::size_t KernelRange::bands() const {
