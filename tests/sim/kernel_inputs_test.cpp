@@ -11,7 +11,7 @@ namespace {
 using KernelInputs = OwnScene;
 
 const std::string scan_table =
-    "x,y,z,red,green,blue,Radius (m),name,charge\n"
+    "x,y,z,red,green,blue,Radius (m),name,Charge\n"
     "0,0,0,255,0,51,0.1,Io,-1\n"
     "1,0,0,0,255,0,0.30000000000000004,\"=Big, red\",2\n";
 const std::string scan_keys = R"(kernel = { file = "k.cl", steps = ["grow"] }
@@ -55,7 +55,7 @@ TEST_F(KernelInputs, AKernelTakesColumnsAndTheyComeBackWholeEvenFromACheckpoint)
   EXPECT_EQ(columns.size(), 3U);
   EXPECT_THAT(columns["Radius (m)"].numbers, testing::ElementsAre(0.1, 0.30000000000000004));
   EXPECT_THAT(columns["name"].texts, testing::ElementsAre("Io", "=Big, red"));
-  EXPECT_THAT(columns["charge"].numbers, testing::ElementsAre(-100, 200));
+  EXPECT_THAT(columns["Charge"].numbers, testing::ElementsAre(-100, 200));
 
   using testing::Pair;
   EXPECT_THAT(values_watched(resumed, compute, 1),
