@@ -31,7 +31,8 @@ Extras extras_of(uint index) {
   float height = 1.0 - abs(place.x) - abs(place.y);
   if (height < 0.0) place = (1.0 - abs(place.yx)) * (2.0 * step(0.0, place) - 1.0);
   float root = float(words.x >> 24) / 128.0;
-  return Extras(colour_in(words.x), exp2(float(words.y >> 22) / 64.0 - 8.0), normalize(vec3(place, height)), root * root);
+  return Extras(colour_in(words.x), exp2(float(words.y >> 22) / 64.0 - 8.0), normalize(vec3(place, height)),
+                root * root);
 }
 
 // From the middle of a dart or a streak to its front end, in radii. `radius` is that of its ball.

@@ -16,7 +16,8 @@ void main() {
   if (particle_shape == dart_shape) radius *= dart_reach;
   line_width = max(canvas.y / 540.0, 1.5);
   // Drivers limit a point's size, some to 255 pixels.
-  ring = vec3(canvas / 2.0 + focal_length * centre.xy / centre.z, min(radius * focal_length / centre.z + 6.0 * line_width, 110.0));
+  ring = vec3(canvas / 2.0 + focal_length * centre.xy / centre.z,
+              min(radius * focal_length / centre.z + 6.0 * line_width, 110.0));
   bool seen = centre.z > nearest && !is_absent(particle);
   gl_Position = seen ? vec4(2.0 * ring.xy / canvas - 1.0, 0.0, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
   gl_PointSize = seen ? 2.0 * (ring.z + 2.0 * line_width) : 1.0;

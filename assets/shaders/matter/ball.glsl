@@ -85,7 +85,8 @@ Ball first_sphere(Ball ball, vec3 ray) {
   float slope = ball.radius * shrinking - dot(aside, drift);
   float curve = max(dot(drift, drift) - shrinking * shrinking, 0.01 * shrinking * shrinking);
   float widest = max(at_ball + slope * slope / curve, 0.0);
-  float share = clamp(slope / curve - deepening * sqrt(widest / curve) * inversesqrt(curve + deepening * deepening), 0.0, 1.0);
+  float share =
+      clamp(slope / curve - deepening * sqrt(widest / curve) * inversesqrt(curve + deepening * deepening), 0.0, 1.0);
   ball.centre += share * ball.to_tip;
   ball.radius += share * shrinking;
   return ball;

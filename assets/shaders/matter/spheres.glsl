@@ -49,6 +49,7 @@ vec4 shade(ivec2 pixel) {
       limit < never ? open_to_sky(pixel, limit * sight, normal, on_ball ? 1.2 * ball_radius : 3.0 * ball_radius) : 1.0;
 
   if (on_ball) hit = Hit(to_ball, normal * to_view, a_ball);
-  vec3 light = light_from(hit, eye, ray, on_ball ? open : mix(open, 1.0, 0.25), vec4(ball_colour(pixel, ball.w), gloss), 0.0);
+  vec3 light =
+      light_from(hit, eye, ray, on_ball ? open : mix(open, 1.0, 0.25), vec4(ball_colour(pixel, ball.w), gloss), 0.0);
   return display_colour(behind_glass(light, ray, limit), pixel);
 }

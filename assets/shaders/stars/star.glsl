@@ -72,7 +72,8 @@ Sprite sprite_of(Particle particle, uint index, uint copy) {
   // A size scales the light by its square: through the width, or where that meets a limit, through the peak.
   float wanted = sprite.width * own.size;
   if (!glowing) sprite.width = clamp(wanted, 2.0, widest_sized);
-  sprite.peak.rgb *= glowing ? min(own.size * own.size, 16.0) : min(wanted * wanted / (sprite.width * sprite.width), 1.0);
+  sprite.peak.rgb *=
+      glowing ? min(own.size * own.size, 16.0) : min(wanted * wanted / (sprite.width * sprite.width), 1.0);
   if (particle_shape != round_shape) sprite = along_velocity(sprite, own, colour * flux * own.size * own.size);
   if (is_absent(particle)) sprite.width = 0.0;
   return sprite;
