@@ -47,6 +47,15 @@ RefreshGrid fit_grid(std::span<const Swap> swaps, Milliseconds period, Milliseco
   return grid;
 }
 
+// The median by which the intervals between one of the swaps' moments miss `usual`.
+Milliseconds unevenness(std::span<const Swap> swaps, Instant Swap::*moment, Milliseconds usual) {
+  std::vector<double> misses;
+  for (std::size_t index = 1; index < swaps.size(); ++index) {
+    misses.push_back(std::chrono::abs(swaps[index].*moment - swaps[index - 1].*moment - usual).count());
+  }
+  return Milliseconds{percentile(misses, 0.5)};
+}
+
 }  // namespace
 
 Instant RefreshSearch::due(Milliseconds period) const {
@@ -75,6 +84,10 @@ std::optional<RefreshGrid> RefreshSearch::find(Hertz stated) const {
     return std::abs(interval - usual.count()) < even_within * stated.period().count();
   });
   if (static_cast<std::size_t>(even) < intervals_needed) return std::nullopt;
+
+  // Noise can make a slow swap's returns look even. But they are never much more even than its calls, as a display's
+  // are.
+  if (unevenness(judged, &Swap::returned, usual) > unevenness(judged, &Swap::called, usual) / 2) return std::nullopt;
 
   // With two monitors, a driver may keep to another than the one that the window is on.
   const double refreshes = std::max(std::round(usual / stated.period()), 1.0);

@@ -159,7 +159,7 @@ TEST(Tuning, ABaselineStaysWhileASettingChanges) {
 }
 
 TEST(Tuning, PageKeysPassOverASceneThatTheDeviceCannotRun) {
-  Desktop desktop(tuning_window + Words{"plummer"}, {},
+  Desktop desktop(tuning_window + Words{"slime-mould"}, {},
                   {{"OPENCL_LAYERS", driver_library()}, {"SUBSTEP_TEST_FAULTS", "no_doubles"}});
   desktop.key("Page_Down");
   EXPECT_TRUE(desktop.shows("wave-tank"));

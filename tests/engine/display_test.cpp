@@ -7,6 +7,8 @@
 
 #include <gtest/gtest.h>
 
+#include <random>
+
 namespace substep::test {
 namespace {
 
@@ -212,13 +214,37 @@ TEST(Display, ASwapThatWakesLateDoesNotBendThePeriodThatIsFound) {
     RefreshSearch search({});
     for (int frame = 0; frame < 9; ++frame) {
       const Instant refresh(period * (frame + 1));
-      search.add({.begun = refresh - 40ms,
-                  .called = refresh - 30ms,
-                  .ready = refresh - 30ms,
+      const Instant begun = refresh - 40ms + 7.5ms * (frame % 2);  // A search holds every other frame back.
+      search.add({.begun = begun,
+                  .called = begun + 10ms,
+                  .ready = begun + 10ms,
                   .returned = refresh + (frame == late ? 2.0ms : 0.06ms)});
     }
     EXPECT_NEAR(search.find(Hertz{20}).value().period().count(), period.count(), 0.01) << late;
   }
+}
+
+// Of searches in which nothing waits, and each frame takes 10 ms and up to `noise` more.
+int false_finds(Hertz timed_for, int interval, Milliseconds noise) {
+  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): tests repeat exactly.
+  int finds = 0;
+  for (int trial = 0; trial < 200; ++trial) {
+    RefreshSearch search({});
+    bool found = false;
+    while (!found && !search.exhausted()) {
+      const Instant begun = search.due(timed_for.period() * interval);
+      const Instant called = begun + 9ms + noise * std::uniform_real_distribution()(random);
+      search.add({.begun = begun, .called = called, .ready = called, .returned = called + 1ms, .interval = interval});
+      found = search.find(Hertz{20}).has_value();
+    }
+    finds += found ? 1 : 0;
+  }
+  return finds;
+}
+
+TEST(Display, FramesOfUnevenLengthAreNotADisplayAndOneFalseFindLeadsToNoOther) {
+  EXPECT_EQ(false_finds(Hertz{20}, 1, 6ms), 0);
+  EXPECT_EQ(false_finds(Hertz{49.5}, 3, 0.5ms), 0);
 }
 
 TEST(Display, AMissedRefreshIsLateAndBlamedOnItsCause) {
