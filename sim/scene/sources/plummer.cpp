@@ -9,7 +9,7 @@
 namespace substep::sim {
 namespace {
 
-constexpr PlummerModel model{.mass = 1.0, .scale = 3.0 * std::numbers::pi / 16.0};
+constexpr PlummerModel standard_plummer{.mass = 1.0, .scale = 3.0 * std::numbers::pi / 16.0};
 constexpr double sampled_mass = 0.999;  // The rest would lie hundreds of radii out.
 
 // As a share of the escape speed, whose density q^2 (1 - q^2)^3.5 stays below 0.1.
@@ -25,8 +25,8 @@ Particles make_plummer(std::size_t count, const Scene& scene) {
   const double constant = scene.parameters.as<NewtonSettings>().constant;
   Particles particles(count);
   for (Particle& particle : particles) {
-    const double radius = model.radius_holding(sampled_mass * random.uniform());
-    const double speed = sample_speed(random) * std::sqrt(2.0 * constant / std::hypot(radius, model.scale));
+    const double radius = standard_plummer.radius_holding(sampled_mass * random.uniform());
+    const double speed = sample_speed(random) * std::sqrt(2.0 * constant / std::hypot(radius, standard_plummer.scale));
     particle.position = radius * random.direction();
     particle.velocity = speed * random.direction();
     particle.mass = 1.0 / static_cast<double>(count);
