@@ -24,8 +24,8 @@ struct HostField {
 
   [[nodiscard]] std::size_t index(glm::ivec3 at) const {
     at = wraps ? (at % size + size) % size : glm::clamp(at, glm::ivec3(0), size - 1);
-    return static_cast<std::size_t>((at.z * size.y + at.y) * size.x +
-                                    at.x);  // NOLINT(bugprone-misplaced-widening-cast)
+    const int cell = (at.z * size.y + at.y) * size.x + at.x;
+    return static_cast<std::size_t>(cell);
   }
   [[nodiscard]] double at(glm::ivec3 cell) const { return values[index(cell)]; }
 
@@ -165,8 +165,8 @@ fields.Picture = { type = "float3", file = "in.npy" }
 )";
 const std::string picture_kernel = "kernel void brighten(global float3* Picture) { Picture[CELL].x += 0.25f; }";
 
-void write_picture(const Folder& folder, float blue) {
-  const std::vector<float> cells{0, 0.5F, blue, 0, 0.5F, 1, 0, 0};
+void write_picture(const Folder& folder, float first_blue) {
+  const std::vector<float> cells{0, 0.5F, first_blue, 0, 0.5F, 1, 0, 0};
   sim::save_field(folder / "in.npy", {{2, 1}, {sim::ValueType::Scalar::float32, 3}, std::string(bytes_of(cells))}, {});
 }
 
@@ -271,7 +271,7 @@ TEST_F(Fields, AMistakeInTheSceneNamesItsLineAndWhatWasExpected) {
            {"wrap", "mirror", R"(fields.u.edges must be "clamp" or "wrap", not 'mirror')"},
            {"edges", "edge", "s.toml:3: unknown key 'edge' in fields.u; did you mean 'edges'?"},
            {"edges", "file = \"lost.png\", edges", "s.toml:3: cannot read"},
-           {"\"float\"", "\"float3\", file = \"in.npy\"", "in.npy is [2, 1]; leave the size out"},
+           {"\"float\"", R"("float3", file = "in.npy")", "in.npy is [2, 1]; leave the size out"},
            {"fields.u", "draw.field = \"v\"\nfields.u", "s.toml:3: draw.field must be u or none, not 'v'"},
        }) {
     expect_refusal(replaced(stencil_keys, part, other), stencil_kernel, message);
