@@ -22,7 +22,6 @@ Row command_row(const CommandTotals& totals, const FrameTable& table, double sca
   const bool framed = table.has_frame_times();
   return {{"command", totals.name},
           {"count", totals.count},
-          {framed ? "device_ms_per_frame" : "device_ms", framed ? per_frame : in_all},
           {"bytes", each(totals.bytes, totals.count)},
           {"call_ms", each(totals.call.count(), totals.count)},
           {"queued_to_submit_ms", each_timed(totals.to_submit)},
@@ -31,7 +30,8 @@ Row command_row(const CommandTotals& totals, const FrameTable& table, double sca
           {"ms_per_step", per_step},
           {"untimed", totals.host_timed},
           {"unsampled", totals.unsampled},
-          {"failed", totals.failed}};
+          {"failed", totals.failed},
+          {framed ? "device_ms_per_frame" : "device_ms", framed ? per_frame : in_all}};
 }
 
 }  // namespace
