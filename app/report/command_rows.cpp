@@ -28,10 +28,10 @@ Row command_row(const CommandTotals& totals, const FrameTable& table, double sca
           {"submit_to_start_ms", each_timed(totals.to_start)},
           {"run_ms", each_timed(totals.run)},
           {"ms_per_step", per_step},
+          {framed ? "device_ms_per_frame" : "device_ms", framed ? per_frame : in_all},
           {"untimed", totals.host_timed},
           {"unsampled", totals.unsampled},
-          {"failed", totals.failed},
-          {framed ? "device_ms_per_frame" : "device_ms", framed ? per_frame : in_all}};
+          {"failed", totals.failed}};
 }
 
 }  // namespace
