@@ -4,6 +4,7 @@
 #include "panels/widgets.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace substep::app {
 namespace {

@@ -15,6 +15,7 @@
 
 #include <future>
 #include <list>
+#include <utility>
 
 namespace substep::app {
 namespace {

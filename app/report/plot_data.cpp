@@ -8,6 +8,7 @@
 
 #include <functional>
 #include <set>
+#include <utility>
 
 namespace substep::app {
 namespace {

@@ -8,6 +8,7 @@
 #include "simulation/tank_tables.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace substep::app {
 namespace {

@@ -1,5 +1,7 @@
 #include "run/measurements.hpp"
 
+#include <utility>
+
 namespace substep::app {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "motion/move.hpp"
 
+#include <utility>
+
 namespace substep::render {
 
 void SnapshotCopy::resize(snapshot::Layout layout) {

@@ -3,6 +3,7 @@
 #include "layer/inside/platform.hpp"
 
 #include <thread>
+#include <utility>
 
 namespace substep::layer {
 namespace {

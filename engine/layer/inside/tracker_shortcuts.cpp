@@ -5,6 +5,7 @@
 #include "layer/inside/tracker.hpp"
 
 #include <array>
+#include <utility>
 
 namespace substep::layer {
 namespace {
