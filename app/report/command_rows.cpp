@@ -2,11 +2,14 @@
 
 #include "report/frame_sums.hpp"
 
+#include <algorithm>
+
 namespace substep::app {
 namespace {
 
-// The cell of a row by which people's rows are sorted.
-constexpr std::size_t device_time_cell = 2;
+const char* device_time_key(const FrameTable& table) {
+  return table.has_frame_times() ? "device_ms_per_frame" : "device_ms";
+}
 
 Row command_row(const CommandTotals& totals, const FrameTable& table, double scale_of_samples) {
   const double unknown = std::nan("");
@@ -28,7 +31,7 @@ Row command_row(const CommandTotals& totals, const FrameTable& table, double sca
           {"submit_to_start_ms", each_timed(totals.to_start)},
           {"run_ms", each_timed(totals.run)},
           {"ms_per_step", per_step},
-          {framed ? "device_ms_per_frame" : "device_ms", framed ? per_frame : in_all},
+          {device_time_key(table), framed ? per_frame : in_all},
           {"untimed", totals.host_timed},
           {"unsampled", totals.unsampled},
           {"failed", totals.failed}};
@@ -59,7 +62,9 @@ std::vector<Row> command_rows(const FrameTable& table) {
 
 std::vector<Row> command_rows_for_people(const FrameTable& table) {
   std::vector<Row> rows = command_rows(table);
-  const auto cost = [](const Row& row) { return std::fmax(std::get<double>(row.at(device_time_cell).value), -1.0); };
+  const auto cost = [&](const Row& row) {
+    return std::fmax(std::get<double>(std::ranges::find(row, device_time_key(table), &Cell::key)->value), -1.0);
+  };
   std::stable_sort(rows.begin(), rows.end(), [&](const Row& a, const Row& b) { return cost(a) > cost(b); });
   for (Row& row : rows) {
     for (Cell& cell : row) {
