@@ -77,6 +77,8 @@ find_program(SUBSTEP_OCLGRIND oclgrind)
 if(SUBSTEP_OCLGRIND AND NOT SUBSTEP_SANITIZE)
   add_test(NAME Oclgrind COMMAND ${SUBSTEP_OCLGRIND} --data-races --check-api $<TARGET_FILE:substep_tests>
                                  --gtest_filter=*.InSmallSystems*)
+  # With the heap full of rubbish, a kernel on which Oclgrind itself misreads fails every time, and not by chance.
   set_tests_properties(Oclgrind PROPERTIES TIMEOUT 600 COST 100
+                       ENVIRONMENT "MALLOC_PERTURB_=170;GLIBC_TUNABLES=glibc.malloc.tcache_count=0"
                        FAIL_REGULAR_EXPRESSION "data race|Invalid |divergence|Oclgrind - |Uninitialized")
 endif()

@@ -33,8 +33,9 @@ kernel void count_particles(uint2 range, int4 size, Liquid liquid, global const 
   if (arrival >= MOST_IN_A_CELL) raise_fault(faults, FAULT_CROWDED, id[i]);
   if (arrival > 0) return;
 
-  // A particle can wet the cells beside its own, and those need their own neighbours.
-  const int3 low = max(cell - 2, 0) >> 3;
+  // A particle can wet the cells beside its own, and those need their own neighbours. The 0 is a vector, since
+  // Oclgrind's max() reads past the end of a whole number that is not.
+  const int3 low = max(cell - 2, (int3)(0)) >> 3;
   const int3 high = min(cell + 2, size.xyz - 1) >> 3;
   for (int z = low.z; z <= high.z; ++z) {
     for (int y = low.y; y <= high.y; ++y) {
