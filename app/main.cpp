@@ -1,6 +1,6 @@
 #include "command_line.hpp"
-#include "common/interrupt.hpp"
 #include "common/kernel_crash.hpp"
+#include "platform/console.hpp"
 
 #include <substep/error.hpp>
 
@@ -9,7 +9,7 @@
 namespace {
 
 int fail(const char* message, int status) {
-  std::fprintf(stderr, "substep: %s\n", message);
+  substep::app::report_failure(message);
   return status;
 }
 
@@ -17,10 +17,12 @@ int fail(const char* message, int status) {
 
 int main(int argc, char** argv) {
   using namespace substep;
+  app::prepare_console();
   try {
     if (const auto command = app::parse_command_line({argv + 1, argv + argc})) {
       // A recorded program gets its signals as it would have without Substep.
       if (!std::holds_alternative<app::RecordCommand>(*command)) app::catch_interrupts();
+      if (std::holds_alternative<app::RunCommand>(*command)) app::close_own_console();
       std::visit([](const auto& chosen) { app::execute(chosen); }, *command);
     }
     return std::fflush(stdout) == 0 ? 0 : fail("cannot write to standard output", 1);

@@ -12,8 +12,8 @@ function(substep_embed target name)
     DEPENDS ${ARGN} ${script} ${template}
     COMMENT "Embedding ${name}"
     VERBATIM)
-  set_source_files_properties(${folder}/${name}.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings
-                                                               SKIP_UNITY_BUILD_INCLUSION ON)
+  set_source_files_properties(${folder}/${name}.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                              COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-Wno-overlength-strings>)
   target_sources(${target} PRIVATE ${folder}/${name}.cpp)
   target_include_directories(${target} PRIVATE ${folder})
 endfunction()

@@ -8,8 +8,18 @@ if(SUBSTEP_SANITIZE_THREADS)
   add_link_options(-fsanitize=thread)
 endif()
 
+if(MSVC)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:/utf-8;/permissive-;/Zc:preprocessor;/Zc:__cplusplus;/bigobj>")
+elseif(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>) # Joined sources have more sections than COFF's usual limit.
+endif()
+
 # For the project's own code, and not for generated or third-party sources.
 function(substep_warnings target)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:/W4;$<$<BOOL:${SUBSTEP_WARNINGS_AS_ERRORS}>:/WX>>")
+    return()
+  endif()
   target_compile_options(
     ${target}
     PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wdouble-promotion -Wold-style-cast

@@ -4,9 +4,9 @@
 # Debian and Ubuntu ship a .otf for each weight, Fedora a .ttf, and Arch one collection of all the weights.
 
 find_path(SUBSTEP_FONT_DIR NAMES Inter-SemiBold.otf Inter-SemiBold.ttf Inter.ttc REQUIRED
-          DOC "The folder of the Inter font" PATHS /usr/share /usr/local/share $ENV{HOME}/.local/share
+          DOC "The folder of the Inter font" PATHS /usr/share /usr/local/share $ENV{HOME}/.local/share $ENV{HOME}/Library
           PATH_SUFFIXES fonts/opentype/inter fonts/truetype/inter fonts/rsms-inter-fonts fonts/inter fonts/OTF fonts/TTF
-                        fonts/truetype fonts)
+                        fonts/truetype fonts Fonts)
 
 function(substep_embed_fonts target)
   set(files "")

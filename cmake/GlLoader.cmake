@@ -4,7 +4,7 @@
 find_program(SUBSTEP_GLAD glad REQUIRED)
 set(glad_dir ${PROJECT_BINARY_DIR}/glad)
 set(gl_version 4.3)
-set(gl_extensions GL_ARB_buffer_storage,GL_EXT_memory_object,GL_EXT_memory_object_fd)
+set(gl_extensions GL_ARB_buffer_storage,GL_EXT_memory_object,GL_EXT_memory_object_fd,GL_EXT_memory_object_win32)
 set(glad_sources ${glad_dir}/src/gl.c)
 
 execute_process(COMMAND ${SUBSTEP_GLAD} --help OUTPUT_VARIABLE glad_help ERROR_QUIET COMMAND_ERROR_IS_FATAL ANY)

@@ -2,7 +2,7 @@
 # report_scripts.hpp then lists the hashes of the scripts, which are all that the page's Content-Security-Policy lets run.
 
 find_path(SUBSTEP_DYGRAPHS_DIR dygraph.min.js DOC "The folder of dygraphs' dygraph.min.js"
-          PATHS /usr/share /usr/local/share /usr/lib /usr/local/lib
+          PATHS /usr/share /usr/local/share /usr/lib /usr/local/lib /opt/homebrew/lib
           PATH_SUFFIXES javascript/dygraphs share/javascript/dygraphs node_modules/dygraphs/dist)
 if(NOT SUBSTEP_DYGRAPHS_DIR)
   message(FATAL_ERROR "dygraphs was not found. Run scripts/setup, or install libjs-dygraphs, or set "

@@ -1,11 +1,12 @@
 set(public_headers $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 
-# Text, files and statistics, for every part of this project. Its headers are not installed.
-file(GLOB sources CONFIGURE_DEPENDS base/*.cpp)
+# Text, files, time and statistics, for every part of this project. Its headers are not installed.
+substep_sources(sources base/*.cpp)
 substep_library(substep_base ${sources})
 target_include_directories(substep_base PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/base/include>
-                                               ${public_headers} PRIVATE ${SUBSTEP_XXHASH_INCLUDE_DIR})
-target_link_libraries(substep_base PRIVATE fmt::fmt)
+                                               ${public_headers})
+target_include_directories(substep_base SYSTEM PRIVATE ${SUBSTEP_XXHASH_INCLUDE_DIR} ${SUBSTEP_FAST_FLOAT_INCLUDE_DIR})
+target_link_libraries(substep_base PRIVATE fmt::fmt Threads::Threads)
 
 # Reading text files is a target of its own, so that programs which link only the engine do not need ICU.
 if(SUBSTEP_BUILD_SIM)
@@ -16,7 +17,7 @@ if(SUBSTEP_BUILD_SIM)
 endif()
 
 # OpenCL's devices, programs, events and readbacks, with its C++ bindings. Its own headers are not installed.
-file(GLOB sources CONFIGURE_DEPENDS compute/*.cpp)
+substep_sources(sources compute/*.cpp)
 substep_library(substep_compute ${sources})
 substep_embed(substep_compute compute_files ${PROJECT_SOURCE_DIR}/kernels/engine/speed.cl)
 target_include_directories(substep_compute PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/compute/include>
@@ -24,8 +25,10 @@ target_include_directories(substep_compute PUBLIC $<BUILD_INTERFACE:${CMAKE_CURR
 target_link_libraries(substep_compute PUBLIC OpenCL::OpenCL
                       PRIVATE substep_base fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
-# Substep::engine: the Pacer, the Recorder and their files. It needs only OpenCL.
-file(GLOB sources CONFIGURE_DEPENDS pacing/*.cpp recorder/*.cpp telemetry/*.cpp writers/*.cpp)
+# Substep::engine: the Pacer, the Recorder and their files. It needs only OpenCL. It also has what the hand-offs to
+# OpenGL and to Direct3D share.
+substep_sources(sources pacing/*.cpp recorder/*.cpp telemetry/*.cpp writers/*.cpp handoff/device_match.cpp
+                handoff/slot_ring.cpp)
 substep_library(substep_engine ${sources})
 add_library(Substep::engine ALIAS substep_engine)
 substep_embed(substep_engine engine_files ${PROJECT_SOURCE_DIR}/kernels/engine/mark.cl)
@@ -47,6 +50,15 @@ substep_shared_headers(substep_cost_model pacing substep_engine) # The doctor sh
 
 if(SUBSTEP_BUILD_APP)
   add_subdirectory(layer)
+endif()
+
+if(SUBSTEP_BUILD_D3D11)
+  substep_sources(sources d3d11/*.cpp)
+  substep_library(substep_d3d11 ${sources})
+  add_library(Substep::d3d11 ALIAS substep_d3d11)
+  target_include_directories(substep_d3d11 PRIVATE . d3d11/include)
+  target_link_libraries(substep_d3d11 PUBLIC substep_engine d3d11 PRIVATE substep_compute substep_base fmt::fmt)
+  substep_shared_headers(substep_d3d11_internals d3d11 substep_d3d11) # The doctor shares a texture without a hand-off.
 endif()
 
 # Every private header of the engine, for the tests alone.
@@ -73,15 +85,17 @@ target_include_directories(substep_gl_objects PUBLIC $<BUILD_INTERFACE:${CMAKE_C
 target_link_libraries(substep_gl_objects PUBLIC substep_glad PRIVATE fmt::fmt)
 
 # Substep::gl is the hand-off. It needs no window library.
-substep_library(substep_gl handoff/device_match.cpp handoff/gl_sharing.cpp handoff/interop.cpp handoff/mapped_ring.cpp
-                handoff/native_linux.cpp handoff/presenter.cpp handoff/slot_handoff.cpp)
+substep_sources(sources handoff/gl_*.cpp handoff/native_*.cpp)
+substep_library(substep_gl ${sources} handoff/interop.cpp handoff/mapped_ring.cpp handoff/presenter.cpp
+                handoff/slot_handoff.cpp)
 add_library(Substep::gl ALIAS substep_gl)
 target_include_directories(substep_gl PRIVATE .)
 target_link_libraries(substep_gl PUBLIC substep_engine
-                      PRIVATE substep_compute substep_base substep_gl_objects fmt::fmt OpenGL::EGL OpenGL::GLX
+                      PRIVATE substep_compute substep_base substep_gl_objects fmt::fmt ${substep_gl_libraries}
                               ${CMAKE_DL_LIBS})
 if(SUBSTEP_EXTERNAL_MEMORY AND SUBSTEP_VULKAN_INCLUDE_DIR)
-  target_sources(substep_gl PRIVATE handoff/external_memory.cpp handoff/vulkan_allocator.cpp)
+  substep_sources(sources handoff/memory_handle_*.cpp)
+  target_sources(substep_gl PRIVATE ${sources} handoff/external_memory.cpp handoff/vulkan_allocator.cpp)
   target_include_directories(substep_gl SYSTEM PRIVATE ${SUBSTEP_VULKAN_INCLUDE_DIR})
   target_compile_definitions(substep_engine_internals INTERFACE SUBSTEP_HAS_EXTERNAL_MEMORY=1)
 else()

@@ -1,4 +1,7 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp */*.cpp)
+substep_sources(sources *.cpp */*.cpp)
+if(NOT WIN32 AND NOT APPLE)
+  list(FILTER sources EXCLUDE REGEX "/offscreen_hidden_window")
+endif()
 if(NOT TARGET substep_wayland)
   list(FILTER sources EXCLUDE REGEX "/window/wayland_[^/]*$")
 endif()
@@ -9,4 +12,4 @@ substep_embed_fonts(substep_render)
 target_include_directories(substep_render PUBLIC .)
 target_link_libraries(substep_render PUBLIC substep_gl_objects substep_snapshot glm::glm substep_imgui_backends
                                             $<TARGET_NAME_IF_EXISTS:substep_wayland>
-                      PRIVATE OpenGL::EGL PkgConfig::stb fmt::fmt)
+                      PRIVATE $<TARGET_NAME_IF_EXISTS:OpenGL::EGL> PkgConfig::stb fmt::fmt)

@@ -29,8 +29,8 @@ struct Size {
 
 inline constexpr Size default_size{1280, 720};
 
-/// The versions to ask for, in order. 4.3 adds compute shaders, and 3.3 is all that is needed.
-inline constexpr std::array<std::pair<int, int>, 2> gl_versions{{{4, 3}, {3, 3}}};
+/// The versions to ask for, in order. 4.3 adds compute shaders, 4.1 is macOS's last, and 3.3 is all that is needed.
+inline constexpr std::array<std::pair<int, int>, 3> gl_versions{{{4, 3}, {4, 1}, {3, 3}}};
 
 /// A key that prints has the ASCII code of its label in the user's layout, as a capital, and `?` counts as `/`. Where
 /// the layout is not Latin, the label is the US one. The other keys have GLFW's codes.

@@ -1,9 +1,9 @@
 #include "bench/bench.hpp"
 
 #include "base/text.hpp"
-#include "common/interrupt.hpp"
 #include "common/summary.hpp"
 #include "core/spelling.hpp"
+#include "platform/console.hpp"
 
 #include <substep/error.hpp>
 

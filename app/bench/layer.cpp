@@ -1,18 +1,18 @@
 // What `substep record` costs a plain OpenCL program, and what `--pace` does for one. Each run is a process of its own.
 
 #include "app_files.hpp"
+#include "base/folders.hpp"
 #include "base/statistics.hpp"
 #include "base/text.hpp"
 #include "bench/bench.hpp"
-#include "common/shell_word.hpp"
 #include "common/summary.hpp"
 #include "compute/events.hpp"
 #include "compute/program.hpp"
+#include "platform/helper_program.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <cstdio>
 #include <random>
 
 namespace substep::app {
@@ -69,21 +69,25 @@ class SpinKernel {
   LaunchShape shape_;
 };
 
+using CommandWords = std::vector<std::string>;
+
+CommandWords joined(CommandWords first, const CommandWords& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
 struct LoopWay {
   const char* name;
-  // What stands before and after the loop in the shell's command.
-  std::string prefix;
-  std::string suffix;
+  // What stands before and after the loop in the command.
+  CommandWords prefix;
+  CommandWords suffix;
   std::vector<double> launch_rates;
   std::vector<double> frame_times;
 
-  /// Does nothing if the prefix names a program that is not installed.
-  void run(const std::string& loop) {
-    const std::string line = prefix + loop + suffix + " 2>/dev/null";
-    // NOLINTNEXTLINE(cert-env33-c): every word that is not fixed here has been quoted.
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> pipe(popen(line.c_str(), "r"), pclose);
-    if (!pipe) return;
-    const Json result = Json::parse(pipe.get(), nullptr, false);
+  void run(const CommandWords& loop) {
+    HelperProgram program(joined(joined(prefix, loop), suffix), HelperProgram::Kept::output);
+    if (!program.wait()) return;
+    const Json result = Json::parse(program.output(1000), nullptr, false);
     if (!result.is_object()) return;
     launch_rates.push_back(result.at("launches_per_s"));
     frame_times.push_back(result.at("frame_ms"));
@@ -129,31 +133,35 @@ void execute(const LaunchLoopCommand& command) {
 
 void bench_layer(Bench& bench, const Report& report) {
   namespace fs = std::filesystem;
-  const std::string self = shell_word(fs::read_symlink("/proc/self/exe").string());
+  const std::string self = own_program_path().string();
   // A real file, since writing the capture is part of the cost.
   const fs::path folder = fs::temp_directory_path() / fmt::format("substep-bench-{}", std::random_device()());
   fs::create_directory(folder);
-  const std::string record = fmt::format("{} record --capture {} ", self, shell_word((folder / "run.csv").string()));
+  const auto record = [&](const CommandWords& options) {
+    return joined(joined({self, "record", "--capture", (folder / "run.csv").string()}, options), {"--"});
+  };
   const auto loop = [&](Milliseconds kernel, Seconds length) {
     const std::uint64_t rounds =
         with_cl_errors([&] { return SpinKernel(bench.device(), CL_QUEUE_PROFILING_ENABLE).rounds_for(kernel); });
     const std::optional<std::string>& device = bench.command().device;
-    return fmt::format("{} launch-loop --rounds {} --seconds {}{}", self, rounds, length.count(),
-                       device ? " --device " + shell_word(*device) : "");
+    return joined(
+        {self, "launch-loop", "--rounds", std::to_string(rounds), "--seconds", fmt::to_string(length.count())},
+        device ? CommandWords{"--device", *device} : CommandWords{});
   };
 
-  std::vector<LoopWay> stream{{"plain", ""},
-                              {"profiling queue", "", " --profiling"},
-                              {"record", record + "-- "},
-                              {"record --pace 8", record + "--pace 8 -- "},
-                              {"--every-command", record + "--every-command -- "},
-                              {"cliloader -d", "cliloader -q -d "}};
-  const std::string stream_loop = loop(small_kernel, bench.command().seconds / layer_repeats);
+  std::vector<LoopWay> stream{{"plain"},
+                              {"profiling queue", {}, {"--profiling"}},
+                              {"record", record({})},
+                              {"record --pace 8", record({"--pace", "8"})},
+                              {"--every-command", record({"--every-command"})},
+                              {"cliloader -d", {"cliloader", "-q", "-d"}}};
+  const CommandWords stream_loop = loop(small_kernel, bench.command().seconds / layer_repeats);
+  const auto installed = std::span(stream).first(stream.size() - (find_program("cliloader") ? 0 : 1));
   for (int repeat = 0; repeat < layer_repeats; ++repeat) {
-    for (LoopWay& way : stream) way.run(stream_loop);
+    for (LoopWay& way : installed) way.run(stream_loop);
   }
-  std::vector<LoopWay> backlog{{"plain", ""}, {"record --pace 8", record + "--pace 8 -- "}};
-  const std::string backlog_loop = loop(backlog_kernel, bench.command().seconds) + " --by-clock";
+  std::vector<LoopWay> backlog{{"plain"}, {"record --pace 8", record({"--pace", "8"})}};
+  const CommandWords backlog_loop = joined(loop(backlog_kernel, bench.command().seconds), {"--by-clock"});
   for (LoopWay& way : backlog) way.run(backlog_loop);
   fs::remove_all(folder);
 

@@ -1,10 +1,9 @@
 #pragma once
 
+#include "base/clock.hpp"
 #include "display_model.hpp"
 #include "gl/gpu_clock.hpp"
 #include "surface.hpp"
-
-#include <thread>
 
 namespace substep::app {
 
@@ -30,8 +29,7 @@ class ModelledScreen final : public render::Surface {
     gl().Flush();
     const Instant returned =
         display_.swap(called, interval_, [&clock, called] { return clock.passed().value_or(called); });
-    std::this_thread::sleep_until(
-        std::chrono::time_point_cast<std::chrono::nanoseconds>(display_.first_write(returned)));
+    sleep_until(display_.first_write(returned));
   }
 
   [[nodiscard]] validation::DisplayModel& display() { return display_; }

@@ -1,19 +1,13 @@
 #pragma once
 
+#include "base/clock.hpp"
+
 #include <fmt/chrono.h>
 
 #include <ctime>
 #include <string>
 
 namespace substep::app {
-
-/// The date and the time of day, in the user's time zone.
-[[nodiscard]] inline std::tm local_time_now() {
-  const std::time_t now = std::time(nullptr);
-  std::tm parts{};
-  localtime_r(&now, &parts);
-  return parts;
-}
 
 /// As a capture's property `started` has it.
 [[nodiscard]] inline std::string iso_time(const std::tm& time) {

@@ -1,8 +1,8 @@
 #include "base/text.hpp"
-#include "common/interrupt.hpp"
 #include "common/summary.hpp"
 #include "core/spelling.hpp"
 #include "doctor/experiment.hpp"
+#include "platform/console.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -21,7 +21,7 @@ struct Problem {
 
 constexpr std::array<Problem, 6> problems{{
     {"backlog", "why does one read take seconds after a loop of 1/60 s?", examine_backlog},
-    {"start-lag", "why does a short kernel on an OpenGL texture cost a whole frame?", examine_start_lag, true},
+    {"start-lag", "why does a short kernel on a texture cost a whole frame?", examine_start_lag, true},
     {"tiny-copy", "why does a tiny copy sometimes take milliseconds?", examine_tiny_copy},
     {"flush", "flush after each command, once, or never?", examine_flush},
     {"readback", "why does reading one int take so long?", examine_readback},

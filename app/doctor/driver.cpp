@@ -1,5 +1,6 @@
 // What the driver's calls cost, and whether what it says can be believed.
 
+#include "base/clock.hpp"
 #include "base/statistics.hpp"
 #include "base/text.hpp"
 #include "common/handoff_cost.hpp"
@@ -11,8 +12,6 @@
 
 #include <atomic>
 #include <cmath>
-#include <ctime>
-#include <thread>
 
 namespace substep::app {
 namespace {
@@ -46,7 +45,7 @@ double launch_cost(const ExperimentContext& context, bool with_event, After afte
 double clock_rate(const ExperimentContext& context, const SyntheticLoad& load) {
   std::array<std::pair<Instant, CommandTimes>, 2> stamps;
   for (auto& [host, device] : stamps) {
-    std::this_thread::sleep_for(Milliseconds{200.0});
+    sleep_for(Milliseconds{200.0});
     cl::Event event;
     host = host_now();
     load.run(&event());
@@ -72,10 +71,9 @@ Milliseconds callback_delay(const ExperimentContext& context, const SyntheticLoa
     load.run(&event());
     event.setCallback(CL_COMPLETE, on_complete, new Moment(called));
     context.queue().flush();
-    while (!has_finished(event)) std::this_thread::sleep_for(poll_interval);
+    while (!has_finished(event)) sleep_for(poll_interval);
     const Instant polled = host_now();
-    while (called->load() == Instant() && host_now() - polled < Seconds{0.5})
-      std::this_thread::sleep_for(poll_interval);
+    while (called->load() == Instant() && host_now() - polled < Seconds{0.5}) sleep_for(poll_interval);
     delay = std::max((called->load() == Instant() ? host_now() : called->load()) - polled, Milliseconds{}).count();
   }
   return Milliseconds{percentile(delays, 0.5)};
@@ -83,15 +81,10 @@ Milliseconds callback_delay(const ExperimentContext& context, const SyntheticLoa
 
 // The share of a core that the calling thread uses inside clFinish.
 double spin_share(const ExperimentContext& context, const SyntheticLoad& load) {
-  const auto thread_time = [] {
-    std::timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
-  };
   for (int step = 0; step < 80; ++step) load.run();
-  const auto before = thread_time();
+  const auto before = thread_cpu_time();
   const Milliseconds waited = time_of([&] { context.queue().finish(); });
-  return (thread_time() - before) / waited;
+  return (thread_cpu_time() - before) / waited;
 }
 
 void add_handoffs(const ExperimentContext& context, Finding& finding) {

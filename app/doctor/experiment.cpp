@@ -7,12 +7,16 @@
 
 namespace substep::app {
 
+cl::Program build_doctors_kernels(const cl::CommandQueue& queue) {
+  return build_program(queue, std::string(app_files::read("kernels/doctor/load.cl")));
+}
+
 ExperimentContext::ExperimentContext(DoctorCommand command, bool wants_gl)
     : command_(std::move(command)),
       graphics_(wants_gl ? open_graphics() : nullptr),
       compute_(graphics_ ? graphics_->interop.compute() : Compute(choose_device(list_devices(), command_.device))),
       queue_(retained<cl::CommandQueue>(compute_.queue())),
-      program_(build_program(queue_, std::string(app_files::read("kernels/doctor/load.cl")))) {
+      program_(build_doctors_kernels(queue_)) {
   // An experiment holds several buffers of that size at once.
   if (command_.bytes > device().max_buffer_bytes / 4) {
     throw InputError(

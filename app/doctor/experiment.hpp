@@ -20,6 +20,8 @@ struct Finding {
   [[nodiscard]] static Status reproduced_if(bool seen) { return seen ? Status::reproduced : Status::not_reproduced; }
 };
 
+[[nodiscard]] cl::Program build_doctors_kernels(const cl::CommandQueue& queue);
+
 /// What the experiments share: a device, with OpenGL beside it if there is any.
 class ExperimentContext {
  public:
@@ -33,6 +35,7 @@ class ExperimentContext {
   [[nodiscard]] const Graphics* graphics() const { return graphics_.get(); }
   [[nodiscard]] const std::string& no_graphics() const { return no_graphics_; }
 
+  [[nodiscard]] const std::optional<std::string>& wanted_device() const { return command_.device; }
   /// About how long each experiment should take.
   [[nodiscard]] Milliseconds duration() const { return command_.seconds; }
   [[nodiscard]] std::optional<std::size_t> bytes() const { return command_.bytes; }

@@ -1,13 +1,12 @@
 // A batch of small kernels, then as much work on the host, then a wait. The more that the device has done meanwhile,
 // the shorter the wait.
 
+#include "base/clock.hpp"
 #include "base/statistics.hpp"
 #include "doctor/experiment.hpp"
 #include "telemetry/verdict.hpp"
 
 #include <fmt/format.h>
-
-#include <thread>
 
 namespace substep::app {
 namespace {
@@ -33,7 +32,7 @@ FlushTrial try_flushing(const ExperimentContext& context, const SyntheticLoad& l
       trial.longest_flush = std::max(trial.longest_flush, time_of([&] { context.queue().flush(); }));
     }
   });
-  std::this_thread::sleep_for(batch_launches * load.length());
+  sleep_for(batch_launches * load.length());
   trial.wait = time_of([&] { context.queue().finish(); });
   return trial;
 }

@@ -1,11 +1,10 @@
-// A kernel that paints an OpenGL texture in every frame, with each command's three intervals, beside a hand-off of as
+// A kernel that paints a texture in every frame, with each command's three intervals, beside a hand-off of as
 // many bytes under the Pacer.
 
 #include "base/statistics.hpp"
 #include "base/text.hpp"
 #include "compute/events.hpp"
-#include "doctor/experiment.hpp"
-#include "render_target.hpp"
+#include "doctor/texture_api.hpp"
 #include "telemetry/verdict.hpp"
 
 #include <substep/pacer.hpp>
@@ -47,57 +46,42 @@ struct TimedCommand {
 /// The usual way: the host waits for each side in turn. Where the texture cannot be shared, it is copied.
 class NaiveFrame {
  public:
-  NaiveFrame(const ExperimentContext& context, render::Size size)
-      : queue_(context.queue()),
-        gl_(context.graphics()->surface->gl()),
-        texture_(gl_, size, GL_RGBA8, GL_NEAREST),
+  NaiveFrame(const TextureApi& api, render::Size size)
+      : queue_(api.naive_painter.queue),
+        texture_(api.make_naive(size)),
         pixels_(size.pixels()),
-        shared_(try_to_share(context)),
-        mapped_(context.buffer(shared_ ? sizeof(cl_uint) : pixels_ * sizeof(cl_uint))),
-        paint_(context.program(), shared_ ? "paint_image" : "paint_bytes") {
-    paint_.setArg(0, sizeof(cl_mem), shared_ ? &(*shared_)() : &mapped_());
+        mapped_(queue_.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, (shared() ? 1 : pixels_) * sizeof(cl_uint)),
+        paint_(api.naive_painter.program, shared() ? "paint_image" : "paint_bytes") {
+    cl_mem target = shared() ? texture_->shared() : mapped_();
+    paint_.setArg(0, sizeof(cl_mem), &target);
     paint_.setArg(1, static_cast<cl_uint>(pixels_));
   }
 
-  [[nodiscard]] bool shared() const { return shared_.has_value(); }
+  [[nodiscard]] bool shared() const { return texture_->shared() != nullptr; }
 
   [[nodiscard]] const std::vector<TimedCommand>& commands() const { return commands_; }
 
   void run() {
     next_ = 0;
     paint_.setArg(2, ++shade_);
-    if (shared_) {
-      gl_.Finish();
-      enqueue("acquire", [&](cl_event* event) {
-        return clEnqueueAcquireGLObjects(queue_(), 1, &(*shared_)(), 0, nullptr, event);
-      });
+    if (shared()) {
+      texture_->finish_drawing();
+      enqueue("acquire", [&](cl_event* event) { texture_->acquire(queue_(), event); });
     }
-    enqueue("kernel", [&](cl_event* event) {
-      launch_over(queue_, paint_, pixels_, event);
-      return CL_SUCCESS;
-    });
-    if (shared_) {
-      enqueue("release", [&](cl_event* event) {
-        return clEnqueueReleaseGLObjects(queue_(), 1, &(*shared_)(), 0, nullptr, event);
-      });
-    }
+    enqueue("kernel", [&](cl_event* event) { launch_over(queue_, paint_, pixels_, event); });
+    if (shared()) enqueue("release", [&](cl_event* event) { texture_->release(queue_(), event); });
     void* bytes = nullptr;
     enqueue("map", [&](cl_event* event) {
       cl_int status = CL_SUCCESS;
       bytes = clEnqueueMapBuffer(queue_(), mapped_(), CL_TRUE, CL_MAP_READ, 0, mapped_.getInfo<CL_MEM_SIZE>(), 0,
                                  nullptr, event, &status);
-      return status;
+      check(status, "the map");
     });
-    const render::Size size = texture_.size();
-    gl_.BindTexture(GL_TEXTURE_2D, texture_.texture());
-    if (!shared_) gl_.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE, bytes);
+    if (!shared()) texture_->upload(bytes);
     queue_.enqueueUnmapMemObject(mapped_, bytes);
     queue_.finish();
 
-    std::array<std::uint8_t, 4> corner{};
-    gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, texture_.framebuffer());
-    gl_.ReadPixels(size.width - 1, size.height - 1, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, corner.data());
-    if (corner[0] != shade_ % 256) throw Error("the texture does not show what the kernel wrote");
+    if (texture_->read_red() != shade_ % 256) throw Error("the texture does not show what the kernel wrote");
     for (TimedCommand& command : commands_) command.add_intervals(last_frame_ended_);
     last_frame_ended_ = command_times(commands_.back().event).ended;
   }
@@ -108,25 +92,12 @@ class NaiveFrame {
     if (next_ == commands_.size()) commands_.push_back({.name = name});
     TimedCommand& command = commands_[next_++];
     command.event = cl::Event();
-    command.calls.push_back(time_of([&] { check(call(&command.event()), fmt::format("the {}", name)); }).count());
-  }
-
-  [[nodiscard]] std::optional<cl::ImageGL> try_to_share(const ExperimentContext& context) const {
-    const auto verdicts = context.graphics()->interop.verdicts();
-    if (verdicts[static_cast<std::size_t>(HandoffPath::gl_sharing)].obstacle) return std::nullopt;
-    try {
-      gl_.Finish();
-      return cl::ImageGL(queue_.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_WRITE_ONLY, GL_TEXTURE_2D, 0, texture_.texture());
-    } catch (const cl::Error&) {
-      return std::nullopt;  // The driver shares buffers, and not textures.
-    }
+    command.calls.push_back(time_of([&] { call(&command.event()); }).count());
   }
 
   cl::CommandQueue queue_;
-  const Gl& gl_;
-  render::RenderTarget texture_;
+  std::unique_ptr<NaiveTexture> texture_;
   std::size_t pixels_;
-  std::optional<cl::ImageGL> shared_;
   cl::Buffer mapped_;
   cl::Kernel paint_;
   cl_uint shade_ = 0;
@@ -146,19 +117,18 @@ double median_of(const std::deque<FrameRecord>& frames, Value value) {
 }
 
 // The time that the frame thread spends on a snapshot of the same size, and the hand-off's cost on the device.
-Row paced_cells(const ExperimentContext& context, std::size_t bytes, Milliseconds time) {
-  const Interop& interop = context.graphics()->interop;
-  SyntheticLoad load = context.load(Milliseconds{0.1}, bytes);
-  const std::unique_ptr<Handoff> handoff = interop.make_handoff(interop.choose(std::nullopt), bytes);
-  Pacer pacer(context.queue()(), load, handoff.get(), {.settings = {.steps_per_frame = 1}});
+Row paced_cells(const TextureApi& api, render::Size size, Milliseconds time) {
+  const auto& [queue, program] = api.paced_painter;
+  SyntheticLoad load(queue, program, Milliseconds{0.1}, 4 * size.pixels());
+  const PacedTexture texture = api.make_paced(size);
+  Pacer pacer(queue(), load, texture.sink.get(), {.settings = {.steps_per_frame = 1}});
   for (int frame = 0; frame < std::max(time / Hertz{}.period(), 8.0); ++frame) {
     pacer.begin_frame();
-    static_cast<void>(handoff->acquire());
-    context.graphics()->surface->gl().Finish();
+    texture.draw();
     pacer.end_frame();
   }
   pacer.rest();
-  return {{"substep_path", std::string(name(handoff->path()))},
+  return {{"substep_path", std::string(texture.path)},
           {"substep_frame_thread_ms", median_of(pacer.history(), [](const FrameRecord& r) { return r.draw; })},
           {"substep_handoff_ms", median_of(pacer.history(), [](const FrameRecord& r) { return r.handoff; })}};
 }
@@ -175,19 +145,14 @@ std::string frame_verdict(const std::string& size, std::optional<double> kernel_
                      shared ? "shared" : "copied, since it cannot be shared");
 }
 
-}  // namespace
-
-Finding examine_start_lag(const ExperimentContext& context) {
-  if (context.graphics() == nullptr) {
-    return {.status = Finding::Status::skipped, .verdict = fmt::format("it needs OpenGL ({}).", context.no_graphics())};
-  }
+Finding examine_textures(const ExperimentContext& context, const TextureApi& api) {
   std::vector<Row> commands;
   std::vector<Row> frames;
   std::set<std::string> untimed;
   Finding finding;
   for (const render::Size size : sizes_for(context.bytes())) {
     const std::string label = fmt::format("{}x{}", size.width, size.height);
-    NaiveFrame naive(context, size);
+    NaiveFrame naive(api, size);
     std::vector<double> turns;
     for (const Instant begun = host_now();
          turns.size() < 5 || (turns.size() < most_turns && host_now() - begun < context.duration() / 4);) {
@@ -208,7 +173,7 @@ Finding examine_start_lag(const ExperimentContext& context) {
     }
     Row& row = frames.emplace_back(
         Row{{"size", label}, {"naive_way", naive.shared() ? "shared" : "copied"}, {"naive_frame_ms", frame_ms}});
-    for (Cell& cell : paced_cells(context, 4 * size.pixels(), context.duration() / 4)) row.push_back(std::move(cell));
+    for (Cell& cell : paced_cells(api, size, context.duration() / 4)) row.push_back(std::move(cell));
 
     // The last size is the largest, and decides.
     // Over 2 ms beyond the kernel is an eighth of a frame at 60 Hz.
@@ -222,6 +187,36 @@ Finding examine_start_lag(const ExperimentContext& context) {
   if (!untimed.empty())
     finding.verdict += fmt::format(" The driver gives no usable timestamps for: {}.", join(untimed));
   finding.tables = {{"commands", commands}, {"frames", frames}};
+  return finding;
+}
+
+// Its tables follow OpenGL's, under keys of their own.
+void add_direct3d(const ExperimentContext& context, Finding& finding) {
+  try {
+    const std::optional<TextureApi> api = direct3d_textures(context.wanted_device());
+    if (!api) return;
+    Finding own = with_cl_errors([&] { return examine_textures(context, *api); });
+    for (auto& [key, rows] : own.tables) {
+      for (Row& row : rows) row.insert(row.begin(), Cell{"api", "d3d11"});
+      finding.tables.emplace_back("d3d11_" + key, std::move(rows));
+    }
+    finding.verdict += " In Direct3D 11, " + own.verdict;
+    if (finding.status == Finding::Status::reproduced) return;
+    finding.status = own.status;
+    finding.advice = own.advice;
+  } catch (const Error& error) {
+    finding.verdict += fmt::format(" Direct3D 11 was skipped: {}.", error.what());
+  }
+}
+
+}  // namespace
+
+Finding examine_start_lag(const ExperimentContext& context) {
+  Finding finding = context.graphics() != nullptr
+                        ? examine_textures(context, opengl_textures(context))
+                        : Finding{.status = Finding::Status::skipped,
+                                  .verdict = fmt::format("it needs OpenGL ({}).", context.no_graphics())};
+  add_direct3d(context, finding);
   return finding;
 }
 

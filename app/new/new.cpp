@@ -2,8 +2,8 @@
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "commands.hpp"
-#include "common/shell_word.hpp"
 #include "new/starter.hpp"
+#include "platform/desktop.hpp"
 
 #include <substep/error.hpp>
 

@@ -1,5 +1,6 @@
 #include "overlay/layout.hpp"
 
+#include "base/folders.hpp"
 #include "base/mapped_file.hpp"
 #include "base/output_file.hpp"
 #include "base/text.hpp"
@@ -25,11 +26,8 @@ glm::vec2 offset_in(const nlohmann::json& json, const char* key) {
 }  // namespace
 
 std::optional<std::filesystem::path> layout_path() {
-  for (const auto& [variable, below] : {std::pair("XDG_CONFIG_HOME", "substep"), {"HOME", ".config/substep"}}) {
-    const char* folder = std::getenv(variable);
-    if (folder != nullptr && *folder == '/') return std::filesystem::path(folder) / below / "layout.json";
-  }
-  return std::nullopt;
+  const std::optional<std::filesystem::path> folder = user_settings_folder();
+  return folder ? std::optional(*folder / "layout.json") : std::nullopt;
 }
 
 Layout read_layout(const std::filesystem::path& path) {
@@ -43,7 +41,7 @@ Layout read_layout(const std::filesystem::path& path) {
       throw Error(
           fmt::format("{} is of version {}, and this release reads {}", path.string(), version, layout_version));
     }
-    const auto* const tab = std::find(tab_names.begin(), tab_names.end(), json.value("tab", ""));
+    const auto tab = std::find(tab_names.begin(), tab_names.end(), json.value("tab", ""));
     return {.compact = json.value("compact", false),
             .tab = tab == tab_names.end() ? Tab::pacing : static_cast<Tab>(tab - tab_names.begin()),
             .timeline = json.value("timeline", false),

@@ -2,9 +2,10 @@
 
 #include <substep/units.hpp>
 
-#include <csignal>
+#include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace substep::app {
@@ -20,17 +21,22 @@ class ChildProcess {
  public:
   /// From here on, signals wait to be passed on. Make it before any thread, since threads inherit that.
   ChildProcess();
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+  ~ChildProcess();
 
-  /// Throws InputError if the program cannot be started.
-  void start(std::vector<std::string> words, std::vector<std::string> environment);
+  /// `variables` are changes to its environment, as NAME=VALUE. Throws InputError if it cannot be started.
+  void start(const std::vector<std::string>& words, const std::vector<std::string>& variables);
   /// Passes signals on for up to `time`. Empty if the program is still running.
   [[nodiscard]] std::optional<ProgramEnd> wait(Milliseconds time);
 
  private:
-  sigset_t passed_on_{};
-  sigset_t mask_before_{};
-  int process_ = 0;
+  struct State;
+  std::unique_ptr<State> state_;
 };
+
+/// Lines of a list: the ways in which a program on this system can get past the layer.
+[[nodiscard]] std::string_view ways_past_the_layer();
 
 /// Ends this process in the same way, so that whoever started it sees what the program did.
 [[noreturn]] void end_as(ProgramEnd end);

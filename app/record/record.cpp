@@ -1,10 +1,10 @@
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "commands.hpp"
-#include "common/interrupt.hpp"
 #include "common/local_time.hpp"
 #include "common/scene_setup.hpp"
-#include "common/shell_word.hpp"
+#include "platform/console.hpp"
+#include "platform/desktop.hpp"
 #include "record/child_process.hpp"
 #include "record/watch_window.hpp"
 #include "report/figures.hpp"
@@ -107,9 +107,8 @@ void explain_no_commands(const RecordCommand& command, const layer::ProgramRecor
       "no OpenCL call that makes a queue or a command was seen in {}, so there is nothing to save. It may be that:\n"
       "  - it does not use OpenCL, has that switched off, or found no device that it accepts (see `substep devices`)\n"
       "  - it handed its work to a copy of itself that was already running, or left a child to go on without it\n"
-      "  - it runs in a sandbox such as Flatpak or Snap, as another user, or as a 32-bit or static program\n"
-      "  - a script that starts it clears LD_PRELOAD, OPENCL_LAYERS or SUBSTEP_RECORD_CHANNEL",
-      program_name(command)));
+      "{}",
+      program_name(command), ways_past_the_layer()));
 }
 
 void report_recording(const RecordCommand& command, const std::string& capture) {
@@ -155,11 +154,11 @@ void execute(const RecordCommand& command) {
   check_record_outputs(command);
   ChildProcess child;
   layer::ProgramRecording recording(command.recording);
-  std::vector<std::string> environment = recording.environment(layer::find_layer_library());
+  const std::vector<std::string> variables = recording.variables(layer::find_layer_library());
   std::optional<WatchWindow> window;
   if (command.window) window.emplace(program_name(command), recording, command.recording.pace);
   RecordedFiles files(command, recording);
-  child.start(command.program, std::move(environment));
+  child.start(command.program, variables);
   survive_failed_writes();  // Only now, since the program would inherit it.
 
   const ProgramEnd end = follow_program(child, recording, files, window);

@@ -1,5 +1,6 @@
 #include "record/watch_window.hpp"
 
+#include "base/clock.hpp"
 #include "base/text.hpp"
 #include "panels/frame_plots.hpp"
 #include "panels/slider.hpp"
@@ -7,7 +8,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <thread>
 #include <utility>
 
 namespace substep::app {
@@ -147,7 +147,7 @@ void WatchWindow::draw_panels() {
 }
 
 bool WatchWindow::draw_next() {
-  std::this_thread::sleep_for(due_ - host_now());
+  sleep_until(due_);
   due_ = host_now() + watch_rate.period();
   const std::vector<render::Key> keys = surface_->poll(Seconds{});
   take_arrivals();

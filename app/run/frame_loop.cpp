@@ -1,20 +1,16 @@
 #include "run/frame_loop.hpp"
 
+#include "base/clock.hpp"
 #include "run/between_frames.hpp"
 #include "run/scene_change.hpp"
 #include "run/status_notices.hpp"
 
 #include <fmt/format.h>
 
-#include <ctime>
 #include <utility>
 
 namespace substep::app {
 namespace {
-
-Seconds process_cpu_time() {
-  return Seconds{static_cast<double>(std::clock()) / CLOCKS_PER_SEC};
-}
 
 std::optional<WindowCalls> calls_of(render::Surface& surface) {
   if (surface.window() == nullptr && !surface.refresh_rate()) return std::nullopt;

@@ -1,11 +1,10 @@
 #include "run/report_opener.hpp"
 
 #include "base/output_file.hpp"
-#include "common/spawn.hpp"
+#include "platform/desktop.hpp"
 #include "report/figures.hpp"
 
 #include <fmt/format.h>
-#include <sys/wait.h>
 
 #include <ostream>
 #include <system_error>
@@ -41,14 +40,9 @@ ReportOpener::Page ReportOpener::write_and_show(Page page) {
     write_file(page.path, [&](std::ostream& out) { out << html_report(captures, std::nullopt); });
   }
   try {
-    // The browser gets none of our streams, since standard output may be JSON.
-    page.opener = spawn({.words = {"xdg-open", page.path.string()},
-                         .input = Spawn::nowhere,
-                         .output = Spawn::nowhere,
-                         .spared_ctrl_c = true,
-                         .default_signals = true});
+    page.opener = open_with_usual_program(page.path);
   } catch (const std::system_error& error) {
-    page.error = error.code().value();
+    page.error = error.code();
   }
   return page;
 }
@@ -69,23 +63,25 @@ void ReportOpener::take_written_page() {
   } catch (const std::exception& error) {
     return notices_.announce(fmt::format("cannot make the report: {}", error.what()));
   }
-  if (last_.error == 0) {
-    showing_.push_back(last_);
+  if (!last_.error) {
+    if (last_.opener) showing_.push_back(last_);
     return notices_.confirm(fmt::format("opening {} in your browser", last_.path.string()));
   }
-  const std::string reason = last_.error == ENOENT ? "is not on the PATH (it comes with xdg-utils)"
-                                                   : "cannot start: " + std::generic_category().message(last_.error);
-  notices_.announce(fmt::format("xdg-open {}; open {} in a browser yourself", reason, last_.path.string()));
+  const std::string reason = last_.error == std::errc::no_such_file_or_directory
+                                 ? std::string(desktop_words().opener_missing)
+                                 : "cannot start: " + last_.error.message();
+  notices_.announce(
+      fmt::format("{} {}; open {} in a browser yourself", desktop_words().opener, reason, last_.path.string()));
 }
 
 void ReportOpener::poll() {
   if (writing_.valid() && writing_.wait_for(Seconds{}) == std::future_status::ready) take_written_page();
   std::erase_if(showing_, [&](const Page& page) {
-    int status = 0;
-    if (waitpid(page.opener, &status, WNOHANG) == 0) return false;
-    if (status != 0)
-      notices_.announce(fmt::format("xdg-open failed; open {} in a browser yourself", page.path.string()));
-    return true;
+    const std::optional<bool> opened = page.opener->poll();
+    if (opened.has_value() && !*opened)
+      notices_.announce(
+          fmt::format("{} failed; open {} in a browser yourself", desktop_words().opener, page.path.string()));
+    return opened.has_value();
   });
 }
 

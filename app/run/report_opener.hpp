@@ -1,12 +1,12 @@
 #pragma once
 
+#include "platform/helper_program.hpp"
 #include "run/notices.hpp"
 
 #include <filesystem>
 #include <future>
 #include <optional>
-
-#include <sys/types.h>
+#include <system_error>
 
 namespace substep::app {
 
@@ -21,7 +21,7 @@ class ReportOpener {
   void offer(const Capture& capture);
   /// Does nothing while another is being written.
   void open(const Capture& capture);
-  /// Says what has become of the pages and of xdg-open. Never waits.
+  /// Says what has become of the pages and of the browser. Never waits.
   void poll();
   /// Waits for a page that is being written, and not for the browser.
   void finish();
@@ -30,8 +30,8 @@ class ReportOpener {
   struct Page {
     std::filesystem::path capture;
     std::filesystem::path path;
-    pid_t opener = 0;  ///< xdg-open's process, which may last as long as the browser.
-    int error = 0;     ///< Why that did not start, as a value of errno.
+    std::shared_ptr<HelperProgram> opener;  ///< It may last as long as the browser.
+    std::error_code error;                  ///< Why that did not start.
   };
 
   [[nodiscard]] static Page write_and_show(Page page);

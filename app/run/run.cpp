@@ -1,7 +1,7 @@
-#include "common/interrupt.hpp"
 #include "common/last_step.hpp"
 #include "common/scene_setup.hpp"
 #include "compute/device_choice.hpp"
+#include "platform/console.hpp"
 #include "run/frame_loop.hpp"
 
 #include <substep/error.hpp>

@@ -1,7 +1,7 @@
 #include "run/run_limits.hpp"
 
-#include "common/interrupt.hpp"
 #include "common/last_step.hpp"
+#include "platform/console.hpp"
 
 namespace substep::app {
 

@@ -1,5 +1,7 @@
 #include "run/scene_watch.hpp"
 
+#include "base/file_system.hpp"
+
 #include <utility>
 
 namespace substep::app {
@@ -25,7 +27,7 @@ SceneWatch SceneWatch::start(const std::string& scene) {
 
 SceneWatch::Stamp SceneWatch::stamp_of(const std::filesystem::path& file) {
   std::error_code ignored;
-  return {std::filesystem::last_write_time(file, ignored), std::filesystem::file_size(file, ignored)};
+  return {write_stamp(file), std::filesystem::file_size(file, ignored)};
 }
 
 void SceneWatch::add(const std::vector<std::filesystem::path>& files) {

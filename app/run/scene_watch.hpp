@@ -24,7 +24,7 @@ class SceneWatch {
   [[nodiscard]] const sim::Scene& scene() const { return scene_; }
 
  private:
-  using Stamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
+  using Stamp = std::pair<std::optional<std::int64_t>, std::uintmax_t>;
   [[nodiscard]] static Stamp stamp_of(const std::filesystem::path& file);
 
   sim::Scene scene_;

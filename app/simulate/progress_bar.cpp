@@ -1,11 +1,12 @@
 #include "simulate/progress_bar.hpp"
 
 #include "base/text.hpp"
+#include "platform/console.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
+#include <cstdio>
 
 namespace substep::app {
 namespace {
@@ -20,7 +21,7 @@ std::string in_words(Seconds time) {
 
 }  // namespace
 
-ProgressBar::ProgressBar(std::uint64_t steps) : steps_(steps), terminal_(isatty(STDERR_FILENO) != 0) {}
+ProgressBar::ProgressBar(std::uint64_t steps) : steps_(steps), terminal_(errors_go_to_terminal()) {}
 
 ProgressBar::~ProgressBar() {
   if (terminal_ && shown_at_ > Seconds{}) std::fputs(clear_line, stderr);

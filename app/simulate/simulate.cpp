@@ -1,10 +1,10 @@
 #include "base/text.hpp"
-#include "common/interrupt.hpp"
 #include "common/last_step.hpp"
 #include "common/metric_log.hpp"
 #include "common/saving.hpp"
 #include "common/scene_setup.hpp"
 #include "common/summary.hpp"
+#include "platform/console.hpp"
 #include "simulate/progress_bar.hpp"
 
 #include <substep/error.hpp>

@@ -1,9 +1,9 @@
 #include "base/output_file.hpp"
 #include "base/text.hpp"
 #include "commands.hpp"
-#include "common/interrupt.hpp"
 #include "common/summary.hpp"
 #include "core/spelling.hpp"
+#include "platform/console.hpp"
 #include "validate/plot.hpp"
 
 #include <substep/error.hpp>

@@ -36,10 +36,10 @@ std::optional<MouseControl::Grip> MouseControl::pick(const Shown& shown, glm::dv
   if (!shown.appearance.box || shown.settings.look.style == sim::Style::stars) return std::nullopt;
   const glm::dvec3 one = (shown.appearance.box->low - eye) / ray;
   const glm::dvec3 other = (shown.appearance.box->high - eye) / ray;
-  const glm::dvec3 near = glm::min(one, other);
-  const glm::dvec3 far = glm::max(one, other);
-  const double enter = std::max({near.x, near.y, near.z, 0.0});
-  const double leave = std::min({far.x, far.y, far.z});
+  const glm::dvec3 nearer = glm::min(one, other);
+  const glm::dvec3 farther = glm::max(one, other);
+  const double enter = std::max({nearer.x, nearer.y, nearer.z, 0.0});
+  const double leave = std::min({farther.x, farther.y, farther.z});
   std::vector<sim::Obstacle> now;
   now.reserve(shown.obstacles.size());
   for (const sim::Obstacle& obstacle : shown.obstacles) now.push_back(obstacle.stopped_at(shown.time));

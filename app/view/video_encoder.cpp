@@ -1,14 +1,11 @@
 #include "view/video_encoder.hpp"
 
 #include "base/text.hpp"
-#include "common/spawn.hpp"
+#include "platform/desktop.hpp"
 
 #include <substep/error.hpp>
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <sstream>
@@ -51,21 +48,13 @@ std::vector<std::string> split_at(const std::string& text, char separator) {
 }  // namespace
 
 std::filesystem::path find_ffmpeg() {
-  const char* folders = std::getenv("PATH");
-  for (const std::string& folder : split_at(folders != nullptr ? folders : "", ':')) {
-    std::filesystem::path program = std::filesystem::path(folder) / "ffmpeg";
-    if (access(program.c_str(), X_OK) == 0) return program;
-  }
-  throw Error("a video needs ffmpeg, which is not on the PATH; on Debian or Ubuntu, `sudo apt install ffmpeg`");
+  if (const std::optional<std::filesystem::path> program = find_program("ffmpeg")) return *program;
+  throw Error(fmt::format("a video needs ffmpeg, which is not on the PATH; {}", desktop_words().getting_ffmpeg));
 }
 
 VideoEncoder::VideoEncoder(std::string path, render::Size size, Hertz rate) : path_(std::move(path)), draft_(path_) {
   const std::filesystem::path program = find_ffmpeg();
   check_writable(path_);
-  std::array<int, 2> ends{};
-  if (!ffmpeg_output_ || pipe2(ends.data(), O_CLOEXEC) != 0) throw Error("cannot start ffmpeg: " + system_reason());
-  const File reading(fdopen(ends[0], "r"), std::fclose);
-  frames_.reset(fdopen(ends[1], "w"));
   const std::string output = ffmpeg_output_for(lower(std::filesystem::path(path_).extension().string()), rate);
   std::vector<std::string> words =
       split_at(fmt::format(ffmpeg_input, size.width, size.height, rate.value, output), ' ');
@@ -73,38 +62,25 @@ VideoEncoder::VideoEncoder(std::string path, render::Size size, Hertz rate) : pa
       fmt::format("file:{}", draft_.path().string()));  // So that no name is taken for an option or an address.
   words.front() = program.string();
   try {
-    // Ctrl-C must leave it to finish the file.
-    process_ = spawn(
-        {.words = std::move(words), .input = ends[0], .output = fileno(ffmpeg_output_.get()), .spared_ctrl_c = true});
+    ffmpeg_.emplace(words, HelperProgram::Kept::errors);
   } catch (const std::system_error& error) {
     throw Error(fmt::format("cannot start {}: {}", program.string(), error.code().message()));
   }
 }
 
 void VideoEncoder::add(const render::Image& image) {
-  if (std::fwrite(image.rgb.data(), 1, image.rgb.size(), frames_.get()) != image.rgb.size()) fail();
+  if (!ffmpeg_->write(std::as_bytes(std::span(image.rgb)))) fail();
 }
 
 void VideoEncoder::finish(RunResult result) {
-  if (!end()) fail();
+  if (!ffmpeg_->wait()) fail();
   if (result == RunResult::failed) draft_.rename(path_ = path_sparing_earlier_file(path_));
   draft_.keep();
 }
 
-bool VideoEncoder::end() {
-  frames_.reset();
-  int status = -1;
-  while (process_ != 0 && waitpid(process_, &status, 0) < 0 && errno == EINTR) {
-  }
-  process_ = 0;
-  return status == 0;
-}
-
 void VideoEncoder::fail() {
-  static_cast<void>(end());
-  std::string said(1000, ' ');
-  said.resize(
-      static_cast<std::size_t>(std::max<ssize_t>(pread(fileno(ffmpeg_output_.get()), said.data(), said.size(), 0), 0)));
+  static_cast<void>(ffmpeg_->wait());
+  const std::string said = ffmpeg_->output(1000);
   throw Error(fmt::format("ffmpeg could not write {}: {}", path_, said.empty() ? "it ended with no word" : trim(said)));
 }
 

@@ -2,9 +2,8 @@
 
 #include "base/output_file.hpp"
 #include "common/outputs.hpp"
+#include "platform/helper_program.hpp"
 #include "screenshot.hpp"
-
-#include <cstdio>
 
 namespace substep::app {
 
@@ -21,7 +20,7 @@ class VideoEncoder {
   VideoEncoder(std::string path, render::Size size, Hertz rate);
   VideoEncoder(const VideoEncoder&) = delete;
   VideoEncoder& operator=(const VideoEncoder&) = delete;
-  ~VideoEncoder() { static_cast<void>(end()); }
+  ~VideoEncoder() { static_cast<void>(ffmpeg_->wait()); }
 
   void add(const render::Image& image);
   /// Only now does the file take the place of an earlier one, and not even now if the run has failed.
@@ -30,17 +29,11 @@ class VideoEncoder {
   [[nodiscard]] const std::string& path() const { return path_; }
 
  private:
-  using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-
-  /// Waits for ffmpeg. Returns whether it did well.
-  [[nodiscard]] bool end();
   [[noreturn]] void fail();
 
   std::string path_;
   Draft draft_;
-  File ffmpeg_output_{std::tmpfile(), std::fclose};
-  File frames_{nullptr, std::fclose};
-  int process_ = 0;
+  std::optional<HelperProgram> ffmpeg_;
 };
 
 }  // namespace substep::app

@@ -1,5 +1,6 @@
 #include "base/growing_file.hpp"
 
+#include "base/output_file.hpp"
 #include "base/text.hpp"
 
 #include <substep/error.hpp>
@@ -13,19 +14,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// run.csv becomes run.1.csv, or the first number that is free. A link stays, and its target moves.
+// A link stays, and its target moves.
 std::optional<fs::path> set_aside(const fs::path& path) {
   std::error_code error;
   const fs::path file = fs::is_symlink(path, error) ? fs::weakly_canonical(path, error) : path;
   if (!fs::is_regular_file(file, error) || fs::file_size(file, error) == 0) return std::nullopt;
-  for (int number = 1;; ++number) {
-    fs::path other = fs::path(file).replace_extension(fmt::format("{}{}", number, file.extension().string()));
-    if (fs::exists(fs::symlink_status(other, error))) continue;
-    fs::rename(file, other, error);
-    if (!error) return other;
-    throw InputError(
-        fmt::format("cannot keep the earlier {} as {}: {}", file.string(), other.string(), error.message()));
-  }
+  fs::path other = unused_numbered_path(file);
+  fs::rename(file, other, error);
+  if (!error) return other;
+  throw InputError(fmt::format("cannot keep the earlier {} as {}: {}", file.string(), other.string(), error.message()));
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "base/output_file.hpp"
 
+#include "base/file_system.hpp"
 #include "base/text.hpp"
-#include "disk_sync.hpp"
 
 #include <substep/error.hpp>
 
@@ -29,6 +29,7 @@ bool is_special(const fs::path& path) {
 // The file that a link points to is replaced, and not the link itself.
 fs::path resolved(const fs::path& path) {
   std::error_code error;
+  if (!fs::is_symlink(path, error)) return path;
   const fs::path target = fs::weakly_canonical(path, error);
   return error ? path : target;
 }
@@ -39,6 +40,14 @@ fs::path draft_beside(const fs::path& path) {
 }
 
 }  // namespace
+
+fs::path unused_numbered_path(const fs::path& path) {
+  std::error_code ignored;
+  for (int number = 1;; ++number) {
+    fs::path other = fs::path(path).replace_extension(fmt::format("{}{}", number, path.extension().string()));
+    if (!fs::exists(fs::symlink_status(other, ignored))) return other;
+  }
+}
 
 void check_writable(const fs::path& path) {
   std::error_code error;
@@ -74,8 +83,12 @@ void Draft::keep(Durability durability) const {
   std::error_code error = durability == Durability::power_cut ? sync_to_disk(draft_) : std::error_code();
   if (error) throw Error(cannot_write(named_, error.message()));
   if (fs::exists(target, error)) fs::permissions(draft_, fs::status(target, error).permissions(), error);
-  fs::rename(draft_, target, error);
-  if (error) throw Error(cannot_write(named_, error.message()));
+  error = replace_file(draft_, target);
+  if (!error) return;
+  // On Windows it is enough that a spreadsheet has the earlier file open. The work must not be lost for that.
+  const fs::path spare = unused_numbered_path(target);
+  const std::string rescue = replace_file(draft_, spare) ? "" : fmt::format("; it is in {} instead", spare.string());
+  throw Error(cannot_write(named_, error.message() + rescue));
 }
 
 void write_file(const fs::path& path, const std::function<void(std::ostream&)>& write, Durability durability) {

@@ -1,10 +1,10 @@
 #include "base/text.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
 #include <cmath>
 #include <system_error>
 
@@ -42,8 +42,9 @@ std::optional<double> parse_number(std::string_view text) {
   // from_chars takes no plus sign.
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double value = 0.0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  const auto [end, error] = fast_float::from_chars(text.data(), text.data() + text.size(), value);
+  // Past a double's range it gives an infinity or a zero, which only its later versions call an error.
+  if (error == std::errc::invalid_argument || end != text.data() + text.size()) return std::nullopt;
   return value;
 }
 

@@ -1,5 +1,7 @@
 #include "compute/cache.hpp"
 
+#include "base/folders.hpp"
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -11,14 +13,9 @@
 namespace substep {
 
 std::optional<std::filesystem::path> cache_folder() {
-  const auto variable = [](const char* name) {
-    const char* value = std::getenv(name);
-    return std::filesystem::path(value != nullptr ? value : "");
-  };
-  if (const auto own = variable("SUBSTEP_CACHE"); !own.empty()) return own == "off" ? std::nullopt : std::optional(own);
-  if (const auto shared = variable("XDG_CACHE_HOME"); shared.is_absolute()) return shared / "substep";
-  if (const auto home = variable("HOME"); home.is_absolute()) return home / ".cache" / "substep";
-  return std::nullopt;
+  const char* own = std::getenv("SUBSTEP_CACHE");
+  if (own == nullptr || *own == '\0') return user_cache_folder();
+  return std::string_view(own) == "off" ? std::nullopt : std::optional<std::filesystem::path>(own);
 }
 
 // The compute units are in the key because a CPU driver can be given fewer cores, and a GPU can be partitioned.

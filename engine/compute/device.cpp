@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "compute/cl.hpp"
 #include "compute/device_choice.hpp"
+#include "system_driver.hpp"
 
 #include <fmt/format.h>
 
@@ -37,7 +38,7 @@ std::optional<std::string> obstacle_of(const cl::Device& device) {
 
 std::vector<cl_platform_id> installed_platforms() {
   cl_uint count = 0;
-  if (clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
+  if (!opencl_library_present() || clGetPlatformIDs(0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
   std::vector<cl_platform_id> platforms(count);
   if (clGetPlatformIDs(count, platforms.data(), nullptr) != CL_SUCCESS) return {};
   return platforms;
@@ -100,10 +101,9 @@ std::vector<DeviceInfo> list_devices() {
     for (cl_device_id id : devices_of(platform)) devices.push_back(describe_device(id));
   }
   if (devices.empty()) {
-    throw Error(
-        fmt::format("{}. {}", platforms.empty() ? "no OpenCL driver was found" : "no OpenCL driver has a device",
-                    hidden_gpu_advice(devices).value_or(
-                        "Install your GPU's OpenCL driver, or PoCL to run on the CPU (Debian: pocl-opencl-icd)")));
+    throw Error(fmt::format("{}. {}",
+                            platforms.empty() ? "no OpenCL driver was found" : "no OpenCL driver has a device",
+                            hidden_gpu_advice(devices).value_or(std::string(driver_advice()))));
   }
   return devices;
 }

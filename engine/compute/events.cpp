@@ -1,5 +1,7 @@
 #include "compute/events.hpp"
 
+#include "system_driver.hpp"
+
 #include <algorithm>
 
 namespace substep {
@@ -15,7 +17,8 @@ bool has_finished(const cl::Event& event) {
 CommandTimes command_times(const cl::Event& event) {
   const auto timestamp = [&](cl_profiling_info which) -> std::uint64_t {
     cl_ulong value = 0;
-    return clGetEventProfilingInfo(event(), which, sizeof value, &value, nullptr) == CL_SUCCESS ? value : 0;
+    const bool given = clGetEventProfilingInfo(event(), which, sizeof value, &value, nullptr) == CL_SUCCESS;
+    return given ? timestamp_nanoseconds(value) : 0;
   };
   return {.queued = timestamp(CL_PROFILING_COMMAND_QUEUED),
           .submitted = timestamp(CL_PROFILING_COMMAND_SUBMIT),

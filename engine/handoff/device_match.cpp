@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace substep {
 namespace {
@@ -22,7 +23,7 @@ std::string_view maker_in(const std::string& text) {
   return mentions(text, {"apple"}) ? "apple" : "";
 }
 
-Match match_alone(const DeviceMatch& computing, const GlDevice& drawing) {
+Match match_alone(const DeviceMatch& computing, const DrawingGpu& drawing) {
   if (computing.device.kind != DeviceKind::gpu || drawing.software) return Match::no;
   if (computing.uuid && computing.uuid == drawing.uuid) return Match::yes;
   // Two drivers of one GPU may make up different UUIDs, so a difference does not rule it out.
@@ -34,35 +35,18 @@ Match match_alone(const DeviceMatch& computing, const GlDevice& drawing) {
 
 }  // namespace
 
-std::optional<DeviceUuid> device_uuid(const Gl& gl) {
-  if (gl.EXT_memory_object == 0 || is_software(gl)) return std::nullopt;
-  DeviceUuid uuid{};
-  gl.GetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, uuid.data());
-  return gl.GetError() == GL_NO_ERROR ? std::optional(uuid) : std::nullopt;
-}
-
 std::optional<DeviceUuid> device_uuid(const DeviceInfo& device) {
   DeviceUuid uuid{};
   if (clGetDeviceInfo(device.id, device_uuid_khr, uuid.size(), uuid.data(), nullptr) != CL_SUCCESS) return std::nullopt;
   return uuid;
 }
 
-std::string gl_string(const Gl& gl, GLenum which) {
-  const auto* text = reinterpret_cast<const char*>(gl.GetString(which));
-  return text != nullptr ? text : "";
+bool names_software(const std::string& renderer) {
+  // Microsoft's Basic Render Driver is what Windows draws with where no GPU has a driver.
+  return mentions(renderer, {"llvmpipe", "softpipe", "swrast", "swiftshader", "software", "basic render"});
 }
 
-bool is_software(const Gl& gl) {
-  return mentions(gl_string(gl, GL_RENDERER), {"llvmpipe", "softpipe", "swrast", "swiftshader", "software"});
-}
-
-GlDevice gl_device(const Gl& gl) {
-  return {.names = gl_string(gl, GL_VENDOR) + " " + gl_string(gl, GL_RENDERER),
-          .uuid = device_uuid(gl),
-          .software = is_software(gl)};
-}
-
-std::vector<DeviceMatch> match_devices(std::vector<DeviceMatch> devices, const GlDevice& drawing) {
+std::vector<DeviceMatch> match_devices(std::vector<DeviceMatch> devices, const DrawingGpu& drawing) {
   for (DeviceMatch& entry : devices) entry.match = match_alone(entry, drawing);
   // A driver lists each GPU once, so where one of its devices draws, the others do not.
   for (DeviceMatch& entry : devices) {
@@ -76,6 +60,25 @@ std::vector<DeviceMatch> match_devices(std::vector<DeviceMatch> devices, const G
   std::stable_sort(devices.begin(), devices.end(),
                    [](const DeviceMatch& one, const DeviceMatch& other) { return one.match > other.match; });
   return devices;
+}
+
+// The default is the fastest GPU even if another draws, as on a laptop with two. choose_device takes the first of those
+// that are about as fast, so the one that draws is put first.
+DeviceMatch pick_device(const DrawingGpu& drawing, const std::optional<std::string>& wanted) {
+  std::vector<DeviceInfo> devices = list_devices();
+  std::vector<DeviceMatch> matches;
+  matches.reserve(devices.size());
+  for (const DeviceInfo& device : devices) matches.push_back({.device = device, .uuid = device_uuid(device)});
+  matches = match_devices(std::move(matches), drawing);
+  if (!wanted) std::transform(matches.begin(), matches.end(), devices.begin(), std::mem_fn(&DeviceMatch::device));
+  cl_device_id chosen = choose_device(devices, wanted).id;
+  return *std::find_if(matches.begin(), matches.end(),
+                       [&](const DeviceMatch& entry) { return entry.device.id == chosen; });
+}
+
+DrawingDevice relation_of(const DeviceMatch& computing, const DrawingGpu& drawing) {
+  if (computing.device.kind == DeviceKind::cpu && drawing.software) return DrawingDevice::same_cpu;
+  return computing.match != Match::no ? DrawingDevice::same_gpu : DrawingDevice::separate;
 }
 
 }  // namespace substep

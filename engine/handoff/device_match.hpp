@@ -1,8 +1,7 @@
 #pragma once
 
-#include "gl/gl.hpp"
-
 #include <substep/device.hpp>
+#include <substep/settings.hpp>
 
 #include <array>
 
@@ -10,19 +9,17 @@ namespace substep {
 
 using DeviceUuid = std::array<std::uint8_t, 16>;
 
-[[nodiscard]] std::optional<DeviceUuid> device_uuid(const Gl& gl);
 [[nodiscard]] std::optional<DeviceUuid> device_uuid(const DeviceInfo& device);
-[[nodiscard]] std::string gl_string(const Gl& gl, GLenum which);
 
-[[nodiscard]] bool is_software(const Gl& gl);
+/// Whether `renderer` is the name of one that draws on the CPU.
+[[nodiscard]] bool names_software(const std::string& renderer);
 
-/// What an OpenGL context says of the device behind it.
-struct GlDevice {
+/// What OpenGL or Direct3D says of the device that draws.
+struct DrawingGpu {
   std::string names;  ///< Its vendor and its renderer.
   std::optional<DeviceUuid> uuid;
   bool software = false;
 };
-[[nodiscard]] GlDevice gl_device(const Gl& gl);
 
 enum class Match { no, perhaps, yes };
 
@@ -33,6 +30,9 @@ struct DeviceMatch {
 };
 
 /// Fills in each one's `match`: by UUID where both have one, else by name, else by vendor. Returns the likeliest first.
-[[nodiscard]] std::vector<DeviceMatch> match_devices(std::vector<DeviceMatch> devices, const GlDevice& drawing);
+[[nodiscard]] std::vector<DeviceMatch> match_devices(std::vector<DeviceMatch> devices, const DrawingGpu& drawing);
+/// The device to compute on beside `drawing`. `wanted` is as for choose_device.
+[[nodiscard]] DeviceMatch pick_device(const DrawingGpu& drawing, const std::optional<std::string>& wanted);
+[[nodiscard]] DrawingDevice relation_of(const DeviceMatch& computing, const DrawingGpu& drawing);
 
 }  // namespace substep

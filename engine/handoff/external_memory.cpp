@@ -2,16 +2,18 @@
 // The slots' events and fences order the two, so no shared semaphores are needed.
 
 #include "compute/cl.hpp"
+#include "handoff/gl_device.hpp"
 #include "handoff/native.hpp"
 #include "handoff/paths.hpp"
 #include "handoff/slot_handoff.hpp"
 #include "handoff/vulkan_allocator.hpp"
 
+#include <fmt/format.h>
+
 namespace substep {
 namespace {
 
 // From OpenCL 3.0 and cl_khr_external_memory, which 1.2's headers lack.
-constexpr cl_ulong opaque_fd_khr = 0x2060;
 using CreateBuffer = cl_mem (*)(cl_context, const cl_ulong*, cl_mem_flags, std::size_t, void*, cl_int*);
 using Transfer = cl_int (*)(cl_command_queue, cl_uint, const cl_mem*, cl_uint, const cl_event*, cl_event*);
 
@@ -56,11 +58,7 @@ class ExternalMemory final : public SlotHandoff {
 
  private:
   void import_to_gl(SharedSlot& slot) const {
-    FileDescriptor descriptor = slot.memory->export_descriptor();
-    gl().ImportMemoryFdEXT(slot.imported.name(), slot.memory->bytes(), GL_HANDLE_TYPE_OPAQUE_FD_EXT,
-                           descriptor.number());
-    check_gl(gl(), "importing Vulkan's memory");
-    descriptor.release();
+    slot.memory->handle().import_to(gl(), slot.imported.name(), slot.memory->bytes());
     gl().BindBuffer(GL_COPY_WRITE_BUFFER, slot.drawn.name());
     gl().BufferStorageMemEXT(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(slot.memory->bytes()), slot.imported.name(),
                              0);
@@ -68,13 +66,13 @@ class ExternalMemory final : public SlotHandoff {
   }
 
   void import_to_cl(SharedSlot& slot, cl_context context) const {
-    FileDescriptor descriptor = slot.memory->export_descriptor();
-    const std::array<cl_ulong, 3> properties{opaque_fd_khr, static_cast<cl_ulong>(descriptor.number()), 0};
-    cl_int result = CL_SUCCESS;
-    slot.written = cl::Buffer(functions_.create_buffer(context, properties.data(), CL_MEM_READ_WRITE,
-                                                       slot.memory->bytes(), nullptr, &result));
-    check(result, "clCreateBufferWithProperties");
-    descriptor.release();
+    slot.memory->handle().lend([&](cl_ulong handle) {
+      const std::array<cl_ulong, 3> properties{memory_handle_kind().opencl_property, handle, 0};
+      cl_int result = CL_SUCCESS;
+      slot.written = cl::Buffer(functions_.create_buffer(context, properties.data(), CL_MEM_READ_WRITE,
+                                                         slot.memory->bytes(), nullptr, &result));
+      check(result, "clCreateBufferWithProperties");
+    });
   }
 
   void transfer(Transfer function, cl_command_queue queue, Slot slot, std::string_view call) {
@@ -91,10 +89,10 @@ class ExternalMemory final : public SlotHandoff {
 
 HandoffFactory external_memory_factory(const Gl& gl, const Compute& compute) {
   const DeviceInfo& device = compute.device();
-  if (!device.has_extension("cl_khr_external_memory_opaque_fd")) {
-    throw Error("the OpenCL driver lacks cl_khr_external_memory_opaque_fd");
-  }
-  if (gl.EXT_memory_object_fd == 0) throw Error("the OpenGL driver lacks GL_EXT_memory_object_fd");
+  const MemoryHandleKind kind = memory_handle_kind();
+  if (!device.has_extension(kind.opencl_extension))
+    throw Error(fmt::format("the OpenCL driver lacks {}", kind.opencl_extension));
+  if (gl.*kind.gl_has_extension == 0) throw Error(fmt::format("the OpenGL driver lacks {}", kind.gl_extension));
   const std::optional<DeviceUuid> uuid = device_uuid(device);
   if (!uuid || uuid != device_uuid(gl)) throw Error("OpenCL and OpenGL are on different devices");
 
@@ -102,7 +100,7 @@ HandoffFactory external_memory_factory(const Gl& gl, const Compute& compute) {
     return reinterpret_cast<Transfer>(clGetExtensionFunctionAddressForPlatform(device.platform_id, name));
   };
   const Functions functions{
-      .create_buffer = reinterpret_cast<CreateBuffer>(find_loaded_function("clCreateBufferWithProperties")),
+      .create_buffer = reinterpret_cast<CreateBuffer>(find_opencl_function("clCreateBufferWithProperties")),
       .acquire = extension("clEnqueueAcquireExternalMemObjectsKHR"),
       .release = extension("clEnqueueReleaseExternalMemObjectsKHR")};
   if (functions.create_buffer == nullptr) throw Error("the OpenCL loader is older than 3.0");

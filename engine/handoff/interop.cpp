@@ -1,15 +1,13 @@
 #include <substep/handoff.hpp>
 
 #include "compute/cl.hpp"
-#include "handoff/device_match.hpp"
+#include "handoff/gl_device.hpp"
 #include "handoff/native.hpp"
 #include "handoff/paths.hpp"
 #include "handoff/slot_handoff.hpp"
 #include "pacing/snapshot_size.hpp"
 
 #include <fmt/format.h>
-
-#include <algorithm>
 
 namespace substep {
 namespace {
@@ -21,26 +19,11 @@ std::size_t index_of(HandoffPath path) {
   return static_cast<std::size_t>(path);
 }
 
-// The default is the fastest GPU even if another draws, as on a laptop with two. choose_device takes the first of those
-// that are about as fast, so the one that draws is put first.
-DeviceMatch pick_device(const GlDevice& drawing, const std::optional<std::string>& wanted) {
-  std::vector<DeviceInfo> devices = list_devices();
-  std::vector<DeviceMatch> matches;
-  matches.reserve(devices.size());
-  for (const DeviceInfo& device : devices) matches.push_back({.device = device, .uuid = device_uuid(device)});
-  matches = match_devices(std::move(matches), drawing);
-  if (!wanted) std::transform(matches.begin(), matches.end(), devices.begin(), std::mem_fn(&DeviceMatch::device));
-  cl_device_id chosen = choose_device(devices, wanted).id;
-  return *std::find_if(matches.begin(), matches.end(),
-                       [&](const DeviceMatch& entry) { return entry.device.id == chosen; });
-}
-
 // Throws Error where an attempt at cl_khr_gl_sharing could do worse than fail.
 void check_safe_to_share(const DeviceInfo& device, DrawingDevice drawing) {
   // NVIDIA's data-centre drivers share without listing it. Others that do not list it may abort if asked.
-  if (!device.has_extension("cl_khr_gl_sharing") && !device.platform.starts_with("NVIDIA")) {
-    throw Error("the OpenCL driver lacks cl_khr_gl_sharing");
-  }
+  const bool listed = device.has_extension("cl_khr_gl_sharing") || device.has_extension("cl_APPLE_gl_sharing");
+  if (!listed && !device.platform.starts_with("NVIDIA")) throw Error("the OpenCL driver lacks cl_khr_gl_sharing");
   if (drawing == DrawingDevice::separate) throw Error("OpenCL and OpenGL are on different devices");
   // Intel's runtime and rusticl flush Mesa's OpenGL context inside an acquire. Mesa takes no lock against the thread
   // that draws, and snapshots are acquired on the submit thread. The proof runs on one thread, so it would pass.
@@ -49,19 +32,9 @@ void check_safe_to_share(const DeviceInfo& device, DrawingDevice drawing) {
   }
 }
 
-// More rounds than slots, each with other bytes, so that a copy made only once is caught too.
-void send_patterns(const Gl& gl, cl_command_queue queue_handle, Handoff& handoff, std::size_t bytes) {
-  const auto queue = retained<cl::CommandQueue>(queue_handle);
-  std::vector<std::uint8_t> sent(bytes);
-  std::vector<std::uint8_t> received(bytes);
-  for (std::size_t round = 0; round <= SlotHandoff::slot_count; ++round) {
-    for (std::size_t at = 0; at < bytes; ++at) sent[at] = static_cast<std::uint8_t>((at + round) * 2654435761U >> 11U);
-    const SnapshotSink::Slot slot = handoff.reserve().value();
-    queue.enqueueWriteBuffer(retained<cl::Buffer>(handoff.begin_write(queue(), slot)), CL_TRUE, 0, bytes, sent.data());
-    handoff.end_write(queue(), slot, bytes);
-    queue.finish();
-    handoff.publish(slot, {.bytes = bytes});
-
+void send_patterns(const Gl& gl, cl_command_queue queue, Handoff& handoff, std::size_t bytes) {
+  const auto receive = [&] {
+    std::vector<std::uint8_t> received(bytes);
     // By way of a copy on the device, as drawing reads it. A driver may answer a direct read from a cache on the host.
     const GLuint shared = handoff.acquire().value().buffer;
     const GlBuffer copy(gl);
@@ -73,8 +46,9 @@ void send_patterns(const Gl& gl, cl_command_queue queue_handle, Handoff& handoff
     gl.GetBufferSubData(GL_COPY_WRITE_BUFFER, 0, size, received.data());
     gl.Finish();
     check_gl(gl, "reading a snapshot back");
-    if (received != sent) throw Error("bytes written by OpenCL did not reach OpenGL");
-  }
+    return received;
+  };
+  if (!carries_patterns(handoff, queue, bytes, receive)) throw Error("bytes written by OpenCL did not reach OpenGL");
 }
 
 }  // namespace
@@ -127,12 +101,11 @@ struct Interop::State {
 Interop::Interop(GlLoader loader, const std::optional<std::string>& wanted_device)
     : state_(std::make_unique<State>(loader)) {
   State& s = *state_;
-  const DeviceMatch picked = pick_device(gl_device(s.gl), wanted_device);
-  const DeviceInfo& device = picked.device;
-  if (picked.match != Match::no) s.drawing = DrawingDevice::same_gpu;
-  if (device.kind == DeviceKind::cpu && is_software(s.gl)) s.drawing = DrawingDevice::same_cpu;
+  const DrawingGpu drawing = gl_device(s.gl);
+  const DeviceMatch picked = pick_device(drawing, wanted_device);
+  s.drawing = relation_of(picked, drawing);
 
-  s.create_context(device);
+  s.create_context(picked.device);
   s.prove(HandoffPath::external_memory, [&] { return external_memory_factory(s.gl, *s.compute); });
   s.prove(HandoffPath::mapped_ring, [&] { return mapped_ring_factory(s.gl, *s.compute); });
 }

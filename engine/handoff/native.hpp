@@ -20,6 +20,6 @@ namespace substep {
 [[nodiscard]] bool first_write_may_wait();
 
 /// A function of the OpenCL loader that is newer than the version that Substep links against, or null.
-[[nodiscard]] void* find_loaded_function(const char* name);
+[[nodiscard]] void* find_opencl_function(const char* name);
 
 }  // namespace substep

@@ -48,7 +48,7 @@ bool first_write_may_wait() {
   return glXGetCurrentContext() != nullptr || std::getenv("WAYLAND_DISPLAY") == nullptr;
 }
 
-void* find_loaded_function(const char* name) {
+void* find_opencl_function(const char* name) {
   return dlsym(RTLD_DEFAULT, name);
 }
 

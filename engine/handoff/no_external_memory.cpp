@@ -7,7 +7,8 @@
 namespace substep {
 
 HandoffFactory external_memory_factory(const Gl& /*gl*/, const Compute& /*compute*/) {
-  throw Error("Substep was built without it; it needs Vulkan's headers and SUBSTEP_EXTERNAL_MEMORY=ON");
+  throw Error(
+      "Substep was built without it; it needs Linux or Windows, Vulkan's headers and SUBSTEP_EXTERNAL_MEMORY=ON");
 }
 
 }  // namespace substep

@@ -2,7 +2,7 @@
 
 #include "gl/gpu_clock.hpp"
 #include "gl/gpu_flag.hpp"
-#include "handoff/device_match.hpp"
+#include "handoff/gl_device.hpp"
 #include "handoff/native.hpp"
 
 #include <array>

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "gl/gl.hpp"
+#include "handoff/slot_ring.hpp"
 
 #include <substep/handoff.hpp>
 
 #include <array>
-#include <mutex>
 
 namespace substep {
 
@@ -13,13 +13,12 @@ namespace substep {
 /// An OpenCL event guards the way into ready, and an OpenGL fence the way back to free.
 class SlotHandoff : public Handoff {
  public:
-  // One being written, one ready, one being drawn, and one that the GPU may still be reading.
-  static constexpr std::size_t slot_count = 4;
+  static constexpr std::size_t slot_count = SlotRing::slot_count;
 
   SlotHandoff(const Gl& gl, std::size_t slot_bytes) : gl_(gl), slot_bytes_(slot_bytes) {}
 
   [[nodiscard]] std::optional<std::size_t> max_snapshot_bytes() const final { return slot_bytes_; }
-  [[nodiscard]] std::optional<Slot> reserve() final;
+  [[nodiscard]] std::optional<Slot> reserve() final { return ring_.reserve(); }
   void publish(Slot slot, const SnapshotStamp& stamp) final;
   [[nodiscard]] std::optional<View> acquire() final;
 
@@ -34,22 +33,13 @@ class SlotHandoff : public Handoff {
   [[nodiscard]] GlBuffer make_buffer(std::size_t bytes, GLenum usage) const;
 
  private:
-  struct Written {
-    Slot slot = 0;
-    SnapshotStamp stamp;
-  };
-
   const Gl& gl_;
   std::size_t slot_bytes_;
-
-  std::mutex mutex_;
-  std::array<bool, slot_count> in_use_{};
-  Slot last_reserved_ = 0;
-  std::optional<Written> ready_;
+  SlotRing ring_;
 
   // The OpenGL thread's own.
   std::array<std::optional<GlFence>, slot_count> retiring_;
-  std::optional<Written> drawing_;
+  std::optional<SlotRing::Written> drawing_;
   GLuint drawing_buffer_ = 0;
 };
 

@@ -2,11 +2,7 @@
 
 #include <substep/error.hpp>
 
-#define VK_NO_PROTOTYPES
-#include <dlfcn.h>
 #include <fmt/format.h>
-#include <unistd.h>
-#include <vulkan/vulkan.h>
 
 #include <algorithm>
 
@@ -16,18 +12,16 @@
 namespace substep {
 namespace {
 
-constexpr auto handle_type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
-
 void check(VkResult result, const char* call) {
   if (result == VK_ERROR_INCOMPATIBLE_DRIVER) throw Error("no Vulkan driver is installed");
   if (result < VK_SUCCESS) throw Error(fmt::format("{} failed with Vulkan error {}", call, static_cast<int>(result)));
 }
 
-}  // namespace
-
-FileDescriptor::~FileDescriptor() {
-  if (number_ >= 0) close(number_);
+VkExternalMemoryHandleTypeFlags handle_types() {
+  return static_cast<VkExternalMemoryHandleTypeFlags>(memory_handle_kind().vulkan_type);
 }
+
+}  // namespace
 
 struct VulkanAllocator::Device {
   Device() = default;
@@ -41,10 +35,8 @@ struct VulkanAllocator::Device {
   [[nodiscard]] PFN_vkVoidFunction find(const char* name) const { return loader(instance, name); }
 
   void create_instance() {
-    // Never unloaded: the driver behind it shares libraries with OpenGL's.
-    void* library = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
-    if (library == nullptr) throw Error("the Vulkan loader, libvulkan.so.1, is not installed");
-    loader = reinterpret_cast<PFN_vkGetInstanceProcAddr>(dlsym(library, "vkGetInstanceProcAddr"));
+    if (loader == nullptr)
+      throw Error(fmt::format("the Vulkan loader, {}, is not installed", memory_handle_kind().vulkan_library));
     const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_1};
     const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
     check(SUBSTEP_VK(*this, vkCreateInstance)(&info, nullptr, &instance), "vkCreateInstance");
@@ -52,7 +44,7 @@ struct VulkanAllocator::Device {
 
   [[nodiscard]] VkPhysicalDevice find_physical(const DeviceUuid& uuid) const {
     std::array<VkPhysicalDevice, 32> devices{};
-    std::uint32_t count = devices.size();
+    auto count = static_cast<std::uint32_t>(devices.size());
     check(SUBSTEP_VK(*this, vkEnumeratePhysicalDevices)(instance, &count, devices.data()),
           "vkEnumeratePhysicalDevices");
     for (VkPhysicalDevice physical : std::span(devices).first(count)) {
@@ -69,7 +61,7 @@ struct VulkanAllocator::Device {
     const float priority = 0.0F;
     const VkDeviceQueueCreateInfo queue{
         .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &priority};
-    const char* extension = VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME;
+    const char* extension = memory_handle_kind().vulkan_extension;
     const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                   .queueCreateInfoCount = 1,
                                   .pQueueCreateInfos = &queue,
@@ -82,7 +74,7 @@ struct VulkanAllocator::Device {
   /// What a shareable storage and vertex buffer of `bytes` would need.
   [[nodiscard]] VkMemoryRequirements requirements(std::size_t bytes) const {
     const VkExternalMemoryBufferCreateInfo external{.sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
-                                                    .handleTypes = handle_type};
+                                                    .handleTypes = handle_types()};
     const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                   .pNext = &external,
                                   .size = bytes,
@@ -103,7 +95,7 @@ struct VulkanAllocator::Device {
     throw Error("Vulkan has no device memory that can be shared");
   }
 
-  PFN_vkGetInstanceProcAddr loader = nullptr;
+  PFN_vkGetInstanceProcAddr loader = load_vulkan();
   VkInstance instance = nullptr;
   VkDevice handle = nullptr;
   VkPhysicalDeviceMemoryProperties memory{};
@@ -120,13 +112,14 @@ struct VulkanAllocator::Memory::State {
   std::shared_ptr<const Device> device;
   VkDeviceMemory handle{};
   std::size_t bytes = 0;
+  std::optional<MemoryHandle> exported;
 };
 
 VulkanAllocator::Memory::Memory(std::shared_ptr<const Device> device, std::size_t bytes)
     : state_(std::make_unique<State>()) {
   const VkMemoryRequirements needed = device->requirements(bytes);
   const VkExportMemoryAllocateInfo exported{.sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
-                                            .handleTypes = handle_type};
+                                            .handleTypes = handle_types()};
   const VkMemoryAllocateInfo info{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                                   .pNext = &exported,
                                   .allocationSize = needed.size,
@@ -144,12 +137,10 @@ std::size_t VulkanAllocator::Memory::bytes() const {
   return state_->bytes;
 }
 
-FileDescriptor VulkanAllocator::Memory::export_descriptor() const {
-  const VkMemoryGetFdInfoKHR info{
-      .sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, .memory = state_->handle, .handleType = handle_type};
-  int number = -1;
-  check(SUBSTEP_VK(*state_->device, vkGetMemoryFdKHR)(state_->device->handle, &info, &number), "vkGetMemoryFdKHR");
-  return FileDescriptor(number);
+const MemoryHandle& VulkanAllocator::Memory::handle() const {
+  const Device& device = *state_->device;
+  if (!state_->exported) state_->exported.emplace(device.loader, device.instance, device.handle, state_->handle);
+  return *state_->exported;
 }
 
 }  // namespace substep

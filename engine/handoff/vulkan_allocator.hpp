@@ -1,26 +1,11 @@
 #pragma once
 
 #include "handoff/device_match.hpp"
+#include "handoff/memory_handle.hpp"
 
 #include <memory>
-#include <utility>
 
 namespace substep {
-
-/// Owns a file descriptor until an importer takes it.
-class FileDescriptor {
- public:
-  explicit FileDescriptor(int number) : number_(number) {}
-  FileDescriptor(const FileDescriptor&) = delete;
-  FileDescriptor& operator=(const FileDescriptor&) = delete;
-  ~FileDescriptor();
-
-  [[nodiscard]] int number() const { return number_; }
-  void release() { number_ = -1; }
-
- private:
-  int number_;
-};
 
 /// Allocates device memory that other APIs can import. Vulkan is loaded at run time, and used for nothing else.
 class VulkanAllocator {
@@ -36,7 +21,7 @@ class VulkanAllocator {
 
     /// The size of the allocation, which importers must be told. At least what was asked for.
     [[nodiscard]] std::size_t bytes() const;
-    [[nodiscard]] FileDescriptor export_descriptor() const;
+    [[nodiscard]] const MemoryHandle& handle() const;
 
    private:
     struct State;

@@ -3,6 +3,7 @@
 #include <substep/pacer.hpp>
 #include <substep/readback.hpp>
 
+#include "base/clock.hpp"
 #include "compute/events.hpp"
 #include "compute/program.hpp"
 #include "engine_files.hpp"
@@ -10,7 +11,6 @@
 #include "pacing/snapshot_size.hpp"
 
 #include <deque>
-#include <thread>
 
 namespace substep {
 namespace {
@@ -24,9 +24,7 @@ constexpr std::size_t most_samples = 32;
 class SteadyClock final : public HostClock {
  public:
   Instant now() override { return host_now(); }
-  void sleep_until(Instant moment) override {
-    std::this_thread::sleep_until(std::chrono::time_point_cast<std::chrono::nanoseconds>(moment));
-  }
+  void sleep_until(Instant moment) override { substep::sleep_until(moment); }
 };
 
 // A sink may also hand out an image, or nothing. Their size says nothing about the snapshot's.

@@ -1,7 +1,5 @@
 #include "pacing/stall_watch.hpp"
 
-#include "pacing/wait_until.hpp"
-
 #include <algorithm>
 #include <utility>
 
@@ -24,16 +22,16 @@ StallWatch::~StallWatch() {
     const std::lock_guard lock(mutex_);
     stopping_ = true;
   }
-  needed_.notify_one();
+  needed_.notify();
   thread_.join();
 }
 
 void StallWatch::run_thread() {
   std::unique_lock lock(mutex_);
   for (;;) {
-    needed_.wait(lock, [this] { return stopping_ || alarm_ != never; });
+    needed_.wait_until(lock, never, [this] { return stopping_ || alarm_ != never; });
     if (stopping_) return;
-    wait_until(needed_, lock, alarm_, [this] { return stopping_; });
+    needed_.wait_until(lock, alarm_, [this] { return stopping_; });
     count(alarm_);
     const Instant now = host_now();
     alarm_ = now < watch_end_ ? now + watch_tick : never;
@@ -46,7 +44,7 @@ void StallWatch::watch(Milliseconds length) {
   watch_end_ = now + length + watch_margin;
   if (alarm_ != never) return;
   alarm_ = now + watch_tick;
-  needed_.notify_one();
+  needed_.notify();
 }
 
 void StallWatch::woke(Instant alarm) {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/clock.hpp"
 #include "pacing/grant.hpp"
 
-#include <condition_variable>
 #include <mutex>
 #include <thread>
 
@@ -30,7 +30,7 @@ class StallWatch {
   void count(Instant alarm);
 
   std::mutex mutex_;
-  std::condition_variable needed_;
+  Wakeup needed_;
   Instant alarm_ = never;
   Instant watch_end_;
   Instant counted_until_;

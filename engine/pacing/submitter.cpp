@@ -1,7 +1,5 @@
 #include "pacing/submitter.hpp"
 
-#include "pacing/wait_until.hpp"
-
 #include <algorithm>
 #include <utility>
 
@@ -40,7 +38,7 @@ Submitter::~Submitter() {
     const std::lock_guard lock(mailbox_mutex_);
     stopping_ = true;
   }
-  order_sent_.notify_one();
+  order_sent_.notify();
   if (thread_.joinable()) thread_.join();
 }
 
@@ -75,7 +73,7 @@ Instant Submitter::pump() {
   view_ = view;
   view_.status.dropped_spans = dropped_spans_;
   failure_ = failure;
-  if (news) view_changed_.notify_one();
+  if (news) view_changed_.notify();
   return next;
 }
 
@@ -84,7 +82,7 @@ void Submitter::run_thread(StallWatch& stalls) {
     const Instant alarm = std::max(next, host_now());
     {
       std::unique_lock lock(mailbox_mutex_);
-      wait_until(order_sent_, lock, alarm, [this] { return stopping_ || (!parked_ && !orders_.empty()); });
+      order_sent_.wait_until(lock, alarm, [this] { return stopping_ || (!parked_ && !orders_.empty()); });
       if (stopping_) return;
     }
     stalls.woke(alarm);
@@ -102,7 +100,7 @@ void Submitter::send(Order order) {
   if (!thread_.joinable()) {
     pump();
   } else if (!parked()) {
-    order_sent_.notify_one();
+    order_sent_.notify();
   } else if (!held_by_this_thread()) {
     const SchedulerLock lock(*this);
     pump();
@@ -136,7 +134,7 @@ bool Submitter::await(std::uint64_t frame, Instant give_up) {
   const auto done = [&] { return failure_ || view_.settled_frames > frame; };
   if (thread_.joinable()) {
     std::unique_lock lock(mailbox_mutex_);
-    wait_until(view_changed_, lock, give_up, done);
+    view_changed_.wait_until(lock, give_up, done);
     return done();
   }
   for (Instant next = pump(); !done() && next != never && backend_.clock->now() < give_up; next = pump()) {

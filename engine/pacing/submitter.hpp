@@ -1,10 +1,10 @@
 #pragma once
 
+#include "base/clock.hpp"
 #include "pacing/scheduler.hpp"
 #include "pacing/stall_watch.hpp"
 
 #include <atomic>
-#include <condition_variable>
 #include <deque>
 #include <exception>
 #include <functional>
@@ -65,8 +65,8 @@ class Submitter {
   Scheduler scheduler_;
 
   mutable std::mutex mailbox_mutex_;
-  std::condition_variable order_sent_;
-  std::condition_variable view_changed_;
+  Wakeup order_sent_;
+  Wakeup view_changed_;
   std::vector<Order> orders_;
   std::vector<BatchSpan> spans_;
   SchedulerView view_;

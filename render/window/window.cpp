@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace substep::render {
 namespace {
 
@@ -26,7 +28,19 @@ GLFWwindow* create_glfw_window(const std::string& title, Size size, bool scale_t
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, minor);
     if (GLFWwindow* window = glfwCreateWindow(size.width, size.height, title.c_str(), nullptr, nullptr)) return window;
   }
-  throw Error(fmt::format("cannot open a window with OpenGL 3.3 ({})", glfw_problem()));
+  throw Error(
+      fmt::format("cannot open a window with OpenGL 3.3 ({}); install or update your GPU's driver", glfw_problem()));
+}
+
+// On a Retina screen a window's size is in points, and it has more pixels than that.
+void resize_to_pixels(GLFWwindow* window, Size pixels) {
+  Size has;
+  glfwGetFramebufferSize(window, &has.width, &has.height);
+  int points = 0;
+  glfwGetWindowSize(window, &points, nullptr);
+  if (has.width <= points) return;
+  glfwSetWindowSize(window, std::max(pixels.width * points / has.width, 1),
+                    std::max(pixels.height * points / has.width, 1));
 }
 
 }  // namespace
@@ -119,6 +133,7 @@ std::unique_ptr<Surface> open_window(const std::string& title, std::optional<Siz
   if (glfw_runs_on_wayland()) return open_wayland_window(std::move(glfw), title, size);
 #endif
   auto window = std::make_unique<Window>(std::move(glfw), title, size.value_or(default_size), !size);
+  if (size) resize_to_pixels(window->window(), *size);
   window->poll(Seconds{});
   return window;
 }

@@ -18,6 +18,8 @@
 #include <limits>
 #include <ostream>
 #include <type_traits>
+#include <utility>
+#include <variant>
 #include <vector>
 
 namespace substep::sim {
@@ -26,8 +28,7 @@ namespace {
 constexpr std::string_view npy_magic = "\x93NUMPY";
 
 /// Holds every value of every dtype exactly, 64-bit integers among them.
-using NpyValue = long double;
-static_assert(std::numeric_limits<NpyValue>::digits >= 64);
+using NpyValue = std::variant<double, std::int64_t, std::uint64_t>;
 
 struct NpyType {
   std::string_view code;  ///< As descr has it, after the byte order.
@@ -45,7 +46,8 @@ struct NpyArray {
 
 template <typename Number>
 NpyValue read_npy_value(const char* at, std::endian order) {
-  return static_cast<NpyValue>(read_number<Number>(at, order));
+  using Whole = std::conditional_t<std::is_signed_v<Number>, std::int64_t, std::uint64_t>;
+  return static_cast<std::conditional_t<std::is_integral_v<Number>, Whole, double>>(read_number<Number>(at, order));
 }
 
 // IEEE 754's binary16: a sign, 5 bits of exponent and 10 of fraction.
@@ -53,10 +55,9 @@ NpyValue read_npy_half(const char* at, std::endian order) {
   const unsigned bits = read_number<std::uint16_t>(at, order);
   const unsigned exponent = (bits >> 10U) & 0x1FU;
   const unsigned fraction = bits & 0x3FFU;
-  NpyValue size =
-      fraction == 0 ? std::numeric_limits<NpyValue>::infinity() : std::numeric_limits<NpyValue>::quiet_NaN();
+  double size = fraction == 0 ? std::numeric_limits<double>::infinity() : std::numeric_limits<double>::quiet_NaN();
   if (exponent != 0x1FU) {
-    size = std::ldexp(static_cast<NpyValue>(exponent == 0 ? fraction : fraction + 0x400U),
+    size = std::ldexp(static_cast<double>(exponent == 0 ? fraction : fraction + 0x400U),
                       static_cast<int>(std::max(exponent, 1U)) - 25);
   }
   return (bits & 0x8000U) != 0 ? -size : size;
@@ -100,7 +101,7 @@ void read_npy_descr(std::string_view entry, NpyArray& array) {
   if (descr.starts_with('<')) array.order = std::endian::little;
   if (descr.starts_with('>')) array.order = std::endian::big;
   const std::string_view code = descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
-  const auto* const type = std::find_if(npy_types.begin(), npy_types.end(), [&](auto t) { return t.code == code; });
+  const auto type = std::find_if(npy_types.begin(), npy_types.end(), [&](auto t) { return t.code == code; });
   if (type == npy_types.end()) {
     throw InputError(fmt::format(
         "its dtype is '{}', and only booleans, integers and floats of up to 64 bits are read; convert it with astype",
@@ -163,11 +164,25 @@ FieldSize size_from_npy_shape(const std::vector<std::size_t>& shape, ValueType t
 }
 
 // A fraction in a field of integers is refused, since any rounding would be a guess.
+template <typename Number, typename Value>
+bool holds_npy_value(Value value) {
+  using Limits = std::numeric_limits<Number>;
+  if constexpr (std::is_integral_v<Value> && std::is_integral_v<Number>) {
+    return std::in_range<Number>(value);
+  } else if constexpr (std::is_integral_v<Value>) {
+    return true;
+  } else if constexpr (std::is_integral_v<Number>) {
+    // A double cannot hold the largest 64-bit integer, but it can hold the one after.
+    return value >= static_cast<double>(Limits::lowest()) && value < std::ldexp(1.0, Limits::digits) &&
+           value == std::trunc(value);
+  } else {
+    return std::abs(value) <= static_cast<double>(Limits::max()) || !std::isfinite(value);
+  }
+}
+
 template <typename Number>
-bool holds_npy_value(NpyValue value) {
-  const bool in_range = value >= static_cast<NpyValue>(std::numeric_limits<Number>::lowest()) &&
-                        value <= static_cast<NpyValue>(std::numeric_limits<Number>::max());
-  return std::is_floating_point_v<Number> ? in_range || !std::isfinite(value) : in_range && value == std::trunc(value);
+Number npy_value_as(const NpyValue& value) {
+  return std::visit([](auto held) { return static_cast<Number>(held); }, value);
 }
 
 template <typename Number>
@@ -184,13 +199,13 @@ void convert_npy_values(const NpyArray& array, FieldData& field) {
         index = ((component * width + cell % width) * height + cell / width % height) * depth + cell / (width * height);
       }
       const NpyValue value = array.type.read(&array.data[index * array.type.bytes], array.order);
-      if (!holds_npy_value<Number>(value)) {
+      if (!std::visit([](auto held) { return holds_npy_value<Number>(held); }, value)) {
         throw InputError(fmt::format("the cell at x = {}, y = {}{} is {}, which a field of {} cannot hold",
                                      cell % width, cell / width % height,
                                      field.size.z ? fmt::format(", z = {}", cell / (width * height)) : "",
-                                     static_cast<double>(value), field.type.name()));
+                                     npy_value_as<double>(value), field.type.name()));
       }
-      const auto number = static_cast<Number>(value);
+      const auto number = npy_value_as<Number>(value);
       std::memcpy(&field.bytes[cell * stride + component * sizeof(Number)], &number, sizeof(Number));
     }
   }

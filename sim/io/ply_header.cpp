@@ -62,8 +62,8 @@ std::optional<std::endian> ply_order(const Words& words) {
 PlyElement ply_element(const Words& words) {
   if (words.size() != 3) throw InputError("expected 'element NAME COUNT'");
   PlyElement element{.name = excerpt(words[1])};
-  const auto [end, error] = std::from_chars(words[2].begin(), words[2].end(), element.count);
-  if (error != std::errc() || end != words[2].end()) {
+  const auto [end, error] = std::from_chars(words[2].data(), words[2].data() + words[2].size(), element.count);
+  if (error != std::errc() || end != words[2].data() + words[2].size()) {
     throw InputError(fmt::format("'{}' is not a count", excerpt(words[2])));
   }
   return element;

@@ -72,7 +72,7 @@ TEST_F(DeviceChoice, NeedsNoMeasurementWithOneCandidate) {
 }
 
 TEST_F(DeviceChoice, KnowsWhichGpuDraws) {
-  const auto matches = [](const std::vector<DeviceMatch>& devices, const GlDevice& drawing) {
+  const auto matches = [](const std::vector<DeviceMatch>& devices, const DrawingGpu& drawing) {
     std::vector<std::pair<std::string, Match>> result;
     for (const DeviceMatch& entry : match_devices(devices, drawing))
       result.emplace_back(entry.device.name, entry.match);

@@ -1,9 +1,9 @@
 #include "layer/inside/channel_writer.hpp"
 
+#include "base/clock.hpp"
 #include "layer/inside/platform.hpp"
 
 #include <cstdlib>
-#include <thread>
 
 namespace substep::layer {
 namespace {
@@ -31,7 +31,7 @@ void ChannelWriter::send(Message message) {
   if (ring_ == nullptr) return;
   message.sent = host_now();
   while (!has_room() && !reader_stopped_ && host_now() - message.sent < patience_with_reader)
-    std::this_thread::sleep_for(room_poll_interval);
+    sleep_for(room_poll_interval);
   reader_stopped_ = !has_room();
   if (reader_stopped_) return count(&Channel::lost_messages);
   const std::uint64_t written = ring_->written;

@@ -9,7 +9,7 @@
 
 namespace substep::layer {
 
-/// Maps a file of exactly `bytes` for good, and leaves no descriptor open in the program. Null if that fails.
+/// Maps the channel at `path`, of `bytes`, for good, and leaves no descriptor open in the program. Null if that fails.
 [[nodiscard]] void* map_shared(const char* path, std::size_t bytes);
 [[nodiscard]] std::int32_t process_id();
 /// Unique among all processes.

@@ -1,23 +1,15 @@
 #pragma once
 
-// What the files of the way in through LD_PRELOAD share.
-
-#include <string_view>
+// The way in that needs nothing of the ICD loader: this library is put into the program from the start, and stands
+// between the two.
 
 namespace substep::layer {
 
-// What the libraries' files have in their names.
-inline constexpr std::string_view loader_library = "libOpenCL";
-inline constexpr std::string_view gl_libraries = "GL";  // libGL, libGLX and libEGL.
+/// The ICD loader's own function, or null.
+[[nodiscard]] void* find_in_loader(const char* name);
+[[nodiscard]] bool lies_in_loader(void* function);
 
-/// The function that the program would have reached without this library: the next in the global scope, or else that
-/// of a loaded library with `library` in its file's name, as a plug-in's or a Python module's are. Null if none has it.
-[[nodiscard]] void* find_original(const char* name, std::string_view library);
-/// Whether `function` lies in a file with `library` in its name.
-[[nodiscard]] bool lies_in(void* function, std::string_view library);
-
-// What to give a program that has looked `name` up and been given `found`: a hook, or `found` itself.
+/// What to give a program that has looked `name` up and been given `found`: a hook, or `found` itself.
 [[nodiscard]] void* opencl_hook_for(const char* name, void* found);
-[[nodiscard]] void* swap_hook_for(const char* name, void* found);
 
 }  // namespace substep::layer

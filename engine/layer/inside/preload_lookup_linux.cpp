@@ -1,7 +1,7 @@
 // Many programs open OpenCL or OpenGL by name and ask for each function, which passes a preloaded library by. So dlsym
 // is hooked too.
 
-#include "layer/inside/preload.hpp"
+#include "layer/inside/preload_linux.hpp"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -78,9 +78,13 @@ void* find_original(const char* name, std::string_view library) {
   return found;
 }
 
-bool lies_in(void* function, std::string_view library) {
+void* find_in_loader(const char* name) {
+  return find_original(name, loader_library);
+}
+
+bool lies_in_loader(void* function) {
   Dl_info place{};
-  return dladdr(function, &place) != 0 && has_in_name(place.dli_fname, library);
+  return dladdr(function, &place) != 0 && has_in_name(place.dli_fname, loader_library);
 }
 
 }  // namespace substep::layer

@@ -1,8 +1,8 @@
 // Sees a program's swaps, through GLX or EGL, however it comes by their functions. Their handles are all the size of a
 // pointer, so this needs neither library's headers.
 
-#include "layer/inside/preload.hpp"
-#include "layer/inside/tracker.hpp"
+#include "layer/inside/preload_linux.hpp"
+#include "layer/inside/swap_timer.hpp"
 
 namespace substep::layer {
 namespace {
@@ -12,24 +12,6 @@ using GlxSwap = void(Handle, Handle);
 using EglSwap = unsigned(Handle, Handle);
 using EglPartialSwap = unsigned(Handle, Handle, const int*, int);
 using GetProcAddress = void*(const char*);
-
-thread_local int swap_depth = 0;  // One library's swap may call another's.
-
-/// Reports the swap that is made while it lives.
-class SwapTimer {
- public:
-  SwapTimer() { ++swap_depth; }
-  SwapTimer(const SwapTimer&) = delete;
-  SwapTimer& operator=(const SwapTimer&) = delete;
-  ~SwapTimer() {
-    Tracker* tracker = Tracker::existing();
-    if (--swap_depth > 0 || tracker == nullptr) return;
-    tracker->add_call({.kind = HostCall::Kind::swap, .function = "swap", .could_end = FrameEnd::swap, .begun = begun_});
-  }
-
- private:
-  Instant begun_ = host_now();
-};
 
 /// Stands in for a function that the program has looked up. `id` keeps functions of one type apart.
 template <typename Function, int id>

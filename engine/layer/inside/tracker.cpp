@@ -1,8 +1,8 @@
 #include "layer/inside/tracker.hpp"
 
+#include "base/clock.hpp"
 #include "layer/inside/platform.hpp"
 
-#include <thread>
 #include <utility>
 
 namespace substep::layer {
@@ -341,7 +341,7 @@ void Tracker::hold(Lock& lock, Queue& queue, const Series& series) {
     const Milliseconds spare = marks > 1 ? channel_.pace().value_or(Milliseconds{}) / looks_per_limit : Milliseconds{};
     {
       const Unlocked unlocked(lock);
-      std::this_thread::sleep_for(std::clamp(spare, shortest_look_interval, Milliseconds{1.0}));
+      sleep_for(std::clamp(spare, shortest_look_interval, Milliseconds{1.0}));
     }
     collect(lock, queue);
     if (queue.pending.marks() != marks) moved = host_now();

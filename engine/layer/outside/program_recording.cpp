@@ -1,8 +1,11 @@
 #include "layer/program_recording.hpp"
 
+#include "base/folders.hpp"
 #include "base/text.hpp"
 #include "layer/outside/message_reader.hpp"
 #include "layer/outside/shared_channel.hpp"
+
+#include <substep/error.hpp>
 
 #include <fmt/format.h>
 
@@ -62,8 +65,8 @@ ProgramRecording::ProgramRecording(const RecordingOptions& options) : state_(std
 
 ProgramRecording::~ProgramRecording() = default;
 
-std::vector<std::string> ProgramRecording::environment(const std::filesystem::path& library) {
-  return state_->shared.environment(library);
+std::vector<std::string> ProgramRecording::variables(const std::filesystem::path& library) {
+  return state_->shared.variables(library);
 }
 
 void ProgramRecording::set_pace(std::optional<Milliseconds> pace) {
@@ -103,6 +106,15 @@ std::vector<std::string> ProgramRecording::notes() const {
       "enqueues that --pace let through, since a hold in a callback or with a user event unset could deadlock");
   add(channel.stalled_holds, "times that --pace stopped holding, since the queue did not move for seconds");
   return notes;
+}
+
+std::filesystem::path find_layer_library() {
+  const std::filesystem::path folder = own_program_path().parent_path();
+  const std::filesystem::path installed = (folder / SUBSTEP_LAYER_FROM_PROGRAM).lexically_normal();
+  for (const std::filesystem::path& library : {folder / installed.filename(), installed}) {
+    if (std::error_code ignored; std::filesystem::exists(library, ignored)) return library;
+  }
+  throw Error(fmt::format("the OpenCL layer is missing: it should be {}; install Substep again", installed.string()));
 }
 
 }  // namespace substep::layer

@@ -3,6 +3,7 @@
 #include "layer/channel.hpp"
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -17,13 +18,13 @@ class SharedChannel {
   ~SharedChannel();
 
   [[nodiscard]] Channel& channel() const { return *channel_; }
-  /// As ProgramRecording::environment.
-  [[nodiscard]] std::vector<std::string> environment(const std::filesystem::path& library);
+  /// As ProgramRecording::variables.
+  [[nodiscard]] std::vector<std::string> variables(const std::filesystem::path& library);
 
  private:
   Channel* channel_ = nullptr;
-  int file_ = -1;
-  int library_file_ = -1;
+  struct Files;
+  std::unique_ptr<Files> files_;
 };
 
 [[nodiscard]] bool process_exists(std::int32_t process);

@@ -44,7 +44,7 @@ class Includer {
     if (std::count(files_.begin(), files_.end(), path) == 0) files_.push_back(path);
 
     const std::string text = read_text_file(path, largest_kernel_source);
-    source += line_directive(1, path.string());
+    source += line_directive(1, path.generic_string());
     bool once = false;
     std::size_t number = 1;
     for (std::string_view rest = text; !rest.empty(); ++number) {
@@ -52,7 +52,7 @@ class Includer {
       const std::string_view name = directive(line, "include").value_or("");
       if (name.starts_with('"') || name.starts_with('<')) {
         include(path.parent_path() / name.substr(1, name.find_first_of("\">", 1) - 1));
-        source += line_directive(number + 1, path.string());
+        source += line_directive(number + 1, path.generic_string());
       } else {
         const bool marks_once = directive(line, "pragma") == "once";
         once = once || marks_once;
@@ -71,7 +71,7 @@ class Includer {
   void include(const fs::path& path) {
     if (std::error_code ignored; fs::is_regular_file(path, ignored)) return add(path);
     files_.push_back(path);
-    source += fmt::format("#error cannot read {}\n", printable(path.string()));
+    source += fmt::format("#error cannot read {}\n", printable(path.generic_string()));
   }
 
   std::vector<fs::path>& files_;

@@ -6,6 +6,9 @@
 
 namespace substep {
 
+/// run.1.csv for run.csv, or the first number that is free.
+[[nodiscard]] std::filesystem::path unused_numbered_path(const std::filesystem::path& path);
+
 /// Throws InputError unless write_file could write `path`. Leaves no trace, so it can run before the work starts.
 void check_writable(const std::filesystem::path& path);
 
@@ -25,7 +28,8 @@ class Draft {
   [[nodiscard]] const std::filesystem::path& path() const { return draft_; }
   /// Gives it another final name, in the same folder.
   void rename(std::filesystem::path path);
-  /// Renames the draft to the final name. Throws Error, with the system's reason.
+  /// Renames the draft to the final name. Throws Error, with the system's reason. If only the renaming has failed, the
+  /// draft is kept under a numbered name, which the message gives.
   void keep(Durability durability = Durability::kill) const;
 
  private:

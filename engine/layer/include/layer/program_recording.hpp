@@ -28,8 +28,8 @@ class ProgramRecording {
   ProgramRecording& operator=(const ProgramRecording&) = delete;
   ~ProgramRecording();
 
-  /// This process's environment, as NAME=VALUE, changed so that a program started with it gets the layer at `library`.
-  [[nodiscard]] std::vector<std::string> environment(const std::filesystem::path& library);
+  /// The environment variables, as NAME=VALUE, with which a program gets the layer at `library`.
+  [[nodiscard]] std::vector<std::string> variables(const std::filesystem::path& library);
   /// Takes effect at the program's next enqueue. Any thread may call it.
   void set_pace(std::optional<Milliseconds> pace);
 

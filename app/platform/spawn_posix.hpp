@@ -1,0 +1,27 @@
+#pragma once
+
+#include <csignal>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace substep::app {
+
+/// How to start another program. What is left empty is as in this one.
+struct Spawn {
+  static constexpr int nowhere = -1;  ///< For a stream: it is empty, or what is written to it is thrown away.
+
+  std::vector<std::string> words;      ///< The first is looked for on the PATH, unless it has a slash.
+  std::vector<std::string> variables;  ///< Changes to the environment, as NAME=VALUE.
+  std::optional<int> input;
+  std::optional<int> output;
+  std::optional<int> errors;
+  bool spared_ctrl_c = false;  ///< It gets a process group of its own.
+  bool default_signals = false;
+  std::optional<sigset_t> blocked_signals;
+};
+
+/// Returns the process. Throws std::system_error if it cannot be started.
+[[nodiscard]] int spawn(Spawn how);
+
+}  // namespace substep::app
