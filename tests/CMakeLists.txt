@@ -25,7 +25,7 @@ target_link_libraries(substep_test_subject PRIVATE OpenCL::OpenCL Threads::Threa
 # ThreadSanitizer gets the engine's tests alone, which saves building the simulations and the program a third time.
 if(SUBSTEP_SANITIZE_THREADS)
   file(GLOB sources CONFIGURE_DEPENDS engine/*.cpp)
-  add_executable(substep_engine_tests ${sources} support/files.cpp support/main.cpp support/process.cpp
+  add_executable(substep_engine_tests ${sources} support/files.cpp support/files_posix.cpp support/main.cpp support/process.cpp
                                       support/virtual_machine.cpp sanitize/thread_options.cpp)
   substep_warnings(substep_engine_tests)
   target_include_directories(substep_engine_tests PRIVATE . ../validation)
@@ -36,7 +36,7 @@ if(SUBSTEP_SANITIZE_THREADS)
   return()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.cpp engine/*.cpp layer/*_test.cpp sim/*.cpp render/*.cpp app/*.cpp)
+substep_sources(sources support/*.cpp engine/*.cpp layer/*_test.cpp sim/*.cpp render/*.cpp app/*.cpp)
 # The program's reader of captures is fuzzed, which would be too slow with a process for each trial.
 set(capture_reader capframex capture_columns foreign_frames frame_table reader)
 list(TRANSFORM capture_reader REPLACE ".+" "../app/report/\\0.cpp")

@@ -18,7 +18,7 @@ std::string extensions_of(cl_device_id device) {
   below.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, 0, nullptr, &size);
   std::string list(size, '\0');
   below.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, size, list.data(), nullptr);
-  list.pop_back();
+  list.resize(list.find('\0'));  // Wine counts more bytes than it writes.
   return list;
 }
 
@@ -27,7 +27,8 @@ cl_int get_device_info(cl_device_id device, cl_device_info what, size_t room, vo
   if (what == CL_DEVICE_EXTENSIONS) {
     constexpr std::string_view doubles = "cl_khr_fp64";
     std::string list = extensions_of(device);
-    if (now.sharing != Sharing::absent) list += " cl_khr_gl_sharing";
+    if (now.sharing != Sharing::absent)
+      list += now.nvidia_sharing ? " cl_khr_gl_sharing cl_nv_d3d11_sharing" : " cl_khr_gl_sharing cl_khr_d3d11_sharing";
     if (now.no_doubles && list.find(doubles) != std::string::npos) list.erase(list.find(doubles), doubles.size());
     return answer(list.c_str(), list.size() + 1, room, value, size);
   }

@@ -30,6 +30,7 @@ struct Faults {
   int slow_copy_every = 0;  ///< One copy between buffers in this many takes 8 ms longer.
   int blocking_every = 0;   ///< One enqueue in this many waits for the queue, and then for 20 ms more.
   Sharing sharing = Sharing::absent;
+  bool nvidia_sharing = false;  ///< On Windows, Direct3D's sharing has NVIDIA's names and not Khronos's.
   bool single_item_groups = false;
   bool pose_as_gpu = false;
   bool no_doubles = false;            ///< The device lists no double precision.
@@ -51,7 +52,7 @@ struct Counts {
   std::int64_t flushes = 0;
   std::int64_t blocking_calls = 0;  ///< clFinish, blocking transfers, and waits for unfinished events.
   std::int64_t acquires = 0;
-  std::vector<std::string> violations;  ///< Of the rules of cl_khr_gl_sharing.
+  std::vector<std::string> violations;  ///< Of the rules of sharing with OpenGL and Direct3D.
 };
 
 /// Also restarts every count but those of live objects and open maps.

@@ -24,6 +24,7 @@ void add_fault(Faults& faults, const std::string& key, const std::string& value)
   const std::map<std::string, bool*> flags{{"lazy", &faults.lazy},
                                            {"single_item_groups", &faults.single_item_groups},
                                            {"pose_as_gpu", &faults.pose_as_gpu},
+                                           {"nvidia_sharing", &faults.nvidia_sharing},
                                            {"no_doubles", &faults.no_doubles},
                                            {"no_devices", &faults.no_devices},
                                            {"idle_kernels", &faults.idle_kernels}};

@@ -60,15 +60,16 @@ cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void* 
 void wrap_for_objects(Table& table) {
   below = table;
   wrap_creators<&Table::clCreateContext, &Table::clCreateCommandQueue, &Table::clCreateProgramWithSource,
-                &Table::clCreateProgramWithBinary, &Table::clCreateKernel, &Table::clCreateFromGLBuffer,
-                &Table::clCreateFromGLTexture, &Table::clCreateBufferWithProperties, &Table::clCreateUserEvent>(table);
+                &Table::clCreateProgramWithBinary, &Table::clCreateKernel, &Table::clCreateImage,
+                &Table::clCreateFromGLBuffer, &Table::clCreateFromGLTexture, &Table::clCreateBufferWithProperties,
+                &Table::clCreateUserEvent>(table);
   wrap_references<1, &Table::clRetainContext, &Table::clRetainCommandQueue, &Table::clRetainMemObject,
                   &Table::clRetainProgram, &Table::clRetainKernel, &Table::clRetainEvent>(table);
   wrap_references<-1, &Table::clReleaseContext, &Table::clReleaseCommandQueue, &Table::clReleaseMemObject,
                   &Table::clReleaseProgram, &Table::clReleaseKernel, &Table::clReleaseEvent>(table);
   wrap_enqueues<&Table::clEnqueueNDRangeKernel, &Table::clEnqueueReadBuffer, &Table::clEnqueueWriteBuffer,
-                &Table::clEnqueueCopyBuffer, &Table::clEnqueueFillBuffer, &Table::clEnqueueAcquireGLObjects,
-                &Table::clEnqueueReleaseGLObjects>(table);
+                &Table::clEnqueueCopyBuffer, &Table::clEnqueueFillBuffer, &Table::clEnqueueMarkerWithWaitList,
+                &Table::clEnqueueAcquireGLObjects, &Table::clEnqueueReleaseGLObjects>(table);
 
   table.clCreateBuffer = create_buffer;
   table.clCreateKernelsInProgram = [](cl_program program, cl_uint room, cl_kernel* kernels, cl_uint* made) {

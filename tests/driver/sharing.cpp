@@ -2,7 +2,7 @@
 // OpenGL's. An acquire fills the mapping with rubbish, and only the end of the release puts the real bytes there, so
 // OpenGL shows the rubbish if it reads the buffer at any time between the two.
 
-#include "layer.hpp"
+#include "sharing.hpp"
 
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
@@ -16,25 +16,16 @@
 namespace substep::test_driver {
 namespace {
 
-constexpr int rubbish = 0xA5;
-
 cl_icd_dispatch below;
 
 struct Shared {
-  GLuint buffer = 0;
-  void* mapping = nullptr;
-  std::size_t bytes = 0;
+  SharedResource resource;
   int references = 1;
   bool acquired = false;
 };
 std::mutex mutex;
 std::map<cl_mem, Shared> shared;
 std::map<std::pair<cl_kernel, cl_uint>, cl_mem> shared_arguments;
-
-void require(bool holds, const char* rule) {
-  const std::lock_guard lock(layer().mutex);
-  if (!holds) layer().counts.violations.emplace_back(rule);
-}
 
 void require_acquired(cl_mem buffer) {
   if (const auto found = shared.find(buffer); found != shared.end()) {
@@ -64,8 +55,13 @@ cl_mem create_from_gl_buffer(cl_context context, cl_mem_flags flags, cl_GLuint b
 
   const auto bytes = static_cast<std::size_t>(size);
   cl_mem memory = below.clCreateBuffer(context, flags, bytes, nullptr, status);
-  const std::lock_guard lock(mutex);
-  shared[memory] = {.buffer = buffer, .mapping = glMapNamedBufferRange(buffer, 0, size, access), .bytes = bytes};
+  void* mapping = glMapNamedBufferRange(buffer, 0, size, access);
+  add_shared(memory, {.spoil = [=] { std::memset(mapping, rubbish, bytes); },
+                      .deliver =
+                          [=](cl_command_queue queue, cl_mem from) {
+                            below.clEnqueueReadBuffer(queue, from, CL_FALSE, 0, bytes, mapping, 0, nullptr, nullptr);
+                          },
+                      .exists = [=] { return glIsBuffer(buffer) == GL_TRUE; }});
   return memory;
 }
 
@@ -74,13 +70,7 @@ cl_int acquire(cl_command_queue queue, cl_uint buffer_count, const cl_mem* buffe
   if (faults().sharing == Sharing::absent) {
     return below.clEnqueueAcquireGLObjects(queue, buffer_count, buffers, wait_count, waits, event);
   }
-  count(&Counts::acquires);
-  const std::lock_guard lock(mutex);
-  for (cl_mem buffer : std::span(buffers, buffer_count)) {
-    Shared& entry = shared.at(buffer);
-    require(!std::exchange(entry.acquired, true), "a shared buffer was acquired twice");
-    std::memset(entry.mapping, rubbish, entry.bytes);
-  }
+  note_acquire(buffer_count, buffers);
   return below.clEnqueueMarkerWithWaitList(queue, wait_count, waits, event);
 }
 
@@ -89,13 +79,7 @@ cl_int release(cl_command_queue queue, cl_uint buffer_count, const cl_mem* buffe
   if (faults().sharing == Sharing::absent) {
     return below.clEnqueueReleaseGLObjects(queue, buffer_count, buffers, wait_count, waits, event);
   }
-  const std::lock_guard lock(mutex);
-  for (cl_mem buffer : std::span(buffers, buffer_count)) {
-    Shared& entry = shared.at(buffer);
-    require(std::exchange(entry.acquired, false), "a shared buffer was released without an acquire");
-    if (faults().sharing == Sharing::hollow) continue;
-    below.clEnqueueReadBuffer(queue, buffer, CL_FALSE, 0, entry.bytes, entry.mapping, wait_count, waits, nullptr);
-  }
+  note_release(queue, buffer_count, buffers);
   return below.clEnqueueMarkerWithWaitList(queue, wait_count, waits, event);
 }
 
@@ -106,7 +90,7 @@ void add_reference(cl_mem buffer, int change) {
   found->second.references += change;
   if (found->second.references > 0) return;
   require(!found->second.acquired, "a shared buffer was destroyed while acquired");
-  require(glIsBuffer(found->second.buffer) == GL_TRUE, "an OpenGL buffer went before the OpenCL buffer over it");
+  require(found->second.resource.exists(), "a resource went before the OpenCL object over it");
   shared.erase(found);
 }
 
@@ -127,6 +111,35 @@ void check_arguments(cl_kernel kernel) {
 }
 
 }  // namespace
+
+void require(bool holds, const char* rule) {
+  const std::lock_guard lock(layer().mutex);
+  if (!holds) layer().counts.violations.emplace_back(rule);
+}
+
+void add_shared(cl_mem memory, SharedResource resource) {
+  const std::lock_guard lock(mutex);
+  shared[memory] = {.resource = std::move(resource)};
+}
+
+void note_acquire(cl_uint memory_count, const cl_mem* memory) {
+  count(&Counts::acquires);
+  const std::lock_guard lock(mutex);
+  for (cl_mem each : std::span(memory, memory_count)) {
+    Shared& entry = shared.at(each);
+    require(!std::exchange(entry.acquired, true), "a shared buffer was acquired twice");
+    entry.resource.spoil();
+  }
+}
+
+void note_release(cl_command_queue queue, cl_uint memory_count, const cl_mem* memory) {
+  const std::lock_guard lock(mutex);
+  for (cl_mem each : std::span(memory, memory_count)) {
+    Shared& entry = shared.at(each);
+    require(std::exchange(entry.acquired, false), "a shared buffer was released without an acquire");
+    if (faults().sharing != Sharing::hollow) entry.resource.deliver(queue, each);
+  }
+}
 
 void wrap_for_sharing(cl_icd_dispatch& table) {
   below = table;
@@ -165,6 +178,13 @@ void wrap_for_sharing(cl_icd_dispatch& table) {
       require_acquired(buffer);
     }
     return below.clEnqueueWriteBuffer(queue, buffer, rest...);
+  };
+  table.clEnqueueCopyBufferToImage = [](cl_command_queue queue, cl_mem from, cl_mem image, auto... rest) {
+    {
+      const std::lock_guard lock(mutex);
+      require_acquired(image);
+    }
+    return below.clEnqueueCopyBufferToImage(queue, from, image, rest...);
   };
 }
 

@@ -1,12 +1,11 @@
 #include "support/files.hpp"
 
+#include "base/folders.hpp"
+
 #include <gtest/gtest.h>
 
-#include <sys/syscall.h>
-#include <unistd.h>
-
-#include <cerrno>
 #include <fstream>
+#include <random>
 #include <sstream>
 
 namespace substep::test {
@@ -14,10 +13,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-thread_local int fsync_error = 0;
-
 fs::path beside_tests(const char* name) {
-  return fs::read_symlink("/proc/self/exe").parent_path() / name;
+  return own_program_path().parent_path() / name;
 }
 
 std::vector<std::string> cells_of(const std::string& line) {
@@ -48,9 +45,9 @@ std::string read_file(const fs::path& path) {
 }
 
 Folder::Folder() {
-  std::string name = fs::temp_directory_path() / "substep-test-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
-  path_ = name;
+  do {
+    path_ = fs::temp_directory_path() / ("substep-test-" + std::to_string(std::random_device()()));
+  } while (!fs::create_directory(path_));
 }
 
 Folder::~Folder() {
@@ -60,22 +57,7 @@ Folder::~Folder() {
 
 std::string Folder::write(const std::string& name, const std::string& bytes) const {
   std::ofstream(path_ / name, std::ios::binary) << bytes;
-  return path_ / name;
-}
-
-FailingFsync::FailingFsync(int error) {
-  fsync_error = error;
-}
-
-FailingFsync::~FailingFsync() {
-  fsync_error = 0;
-}
-
-// Takes the place of the C library's in the test program.
-extern "C" int fsync(int descriptor) {  // NOLINT(readability-inconsistent-declaration-parameter-name)
-  if (fsync_error == 0) return static_cast<int>(syscall(SYS_fsync, descriptor));
-  errno = fsync_error;
-  return -1;
+  return *this / name;
 }
 
 CaptureFile::CaptureFile(const fs::path& path) {

@@ -23,7 +23,7 @@ class Folder {
   ~Folder();
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  [[nodiscard]] std::string operator/(const std::string& name) const { return path_ / name; }
+  [[nodiscard]] std::string operator/(const std::string& name) const { return (path_ / name).string(); }
   /// Returns the file's path.
   std::string write(const std::string& name, const std::string& bytes) const;  // NOLINT(modernize-use-nodiscard)
 
@@ -31,7 +31,10 @@ class Folder {
   std::filesystem::path path_;
 };
 
-/// While it lives, this thread's calls of fsync fail with `error`, a value of errno.
+/// An empty value removes it.
+void set_variable(const std::string& name, const std::string& value);
+
+/// While it lives, this thread's calls of fsync fail with `error`, a value of errno. Windows has none.
 class FailingFsync {
  public:
   explicit FailingFsync(int error);

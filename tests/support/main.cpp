@@ -19,8 +19,8 @@ class DriverWatch final : public testing::EmptyTestEventListener {
 }  // namespace
 
 int main(int argc, char** argv) {
-  setenv("OPENCL_LAYERS", substep::test::driver_library().c_str(), 1);
-  setenv("SUBSTEP_CACHE", "off", 1);  // Tests leave the user's cache alone.
+  substep::test::set_variable("OPENCL_LAYERS", substep::test::driver_library().string());
+  substep::test::set_variable("SUBSTEP_CACHE", "off");  // Tests leave the user's cache alone.
   testing::InitGoogleMock(&argc, argv);
   testing::UnitTest::GetInstance()->listeners().Append(new DriverWatch);
   return RUN_ALL_TESTS();
