@@ -2,6 +2,7 @@ substep_sources(sources *.cpp */*.cpp)
 if(NOT WIN32 AND NOT APPLE)
   list(FILTER sources EXCLUDE REGEX "/offscreen_hidden_window")
 endif()
+set_source_files_properties(offscreen_hidden_window.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # For scripts/lint.
 if(NOT TARGET substep_wayland)
   list(FILTER sources EXCLUDE REGEX "/window/wayland_[^/]*$")
 endif()

@@ -50,6 +50,8 @@ target_link_libraries(substep_tests PRIVATE substep_validation substep_render Su
                                             substep_recording substep_test_driver GTest::gmock nlohmann_json::nlohmann_json
                                             PkgConfig::stb substep_imgui_backends X11::X11)
 set_source_files_properties(support/drop.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # For Xlib's macros.
+# Looking for a label visits every pixel of a window, many times in a test.
+set_source_files_properties(support/labels.cpp support/pixels.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(substep_tests substep substep_test_display substep_test_subject problem_backlog problem_start_lag
                  problem_tiny_copy problem_flush problem_readback problem_healthy)
 if(SUBSTEP_SANITIZE)
@@ -60,7 +62,8 @@ if(SUBSTEP_SANITIZE)
                               PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 # These keep pace with a modelled display or a frame rate in real time, which another test on the same two cores can prevent.
-set(in_real_time "Vsync*:EvenMotion.*:FiveProblems.*")
+# Those of Wine share its one server.
+set(in_real_time "Vsync*:EvenMotion.*:FiveProblems.*:Wine.*")
 gtest_discover_tests(substep_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER "-${in_real_time}"
                      PROPERTIES TIMEOUT 300)
 gtest_discover_tests(substep_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER "${in_real_time}"

@@ -10,7 +10,7 @@ endforeach()
 foreach(name ArmaturePopulate ProcessHelper TriangulateProcess ValidateDataStructure)
   list(APPEND sources ${assimp}/code/PostProcessing/${name}.cpp)
 endforeach()
-add_static_library(assimp ${sources})
+add_library(assimp STATIC ${sources})
 
 # Every other reader and step is switched off, by the macro that its registry asks about. That for armatures would
 # change the structs in the headers.

@@ -3,7 +3,7 @@
 # headers are copied from this system.
 cmake_minimum_required(VERSION 3.22)
 project(SubstepDependencies LANGUAGES C CXX)
-option(HEADERS_ONLY "Install only what compiling Substep needs, and not what linking it does" OFF)
+option(WITH_TESTS "Build GoogleTest too" OFF)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_POLICY_DEFAULT_CMP0077 NEW) # So that the variables below set the libraries' options.
 add_compile_options(-w)
@@ -18,15 +18,6 @@ endfunction()
 function(install_package package target)
   install(TARGETS ${target} EXPORT ${package}Config INCLUDES DESTINATION include)
   install(EXPORT ${package}Config NAMESPACE ${package}:: DESTINATION lib/cmake/${package})
-endfunction()
-
-function(add_static_library name)
-  if(HEADERS_ONLY)
-    file(CONFIGURE OUTPUT empty.c CONTENT "")
-    add_library(${name} STATIC empty.c)
-  else()
-    add_library(${name} STATIC ${ARGN})
-  endif()
 endfunction()
 
 # The compiler must not be given /usr/include, where this system's C library is.

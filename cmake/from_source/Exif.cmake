@@ -2,7 +2,7 @@
 
 find_source(exif libexif)
 file(GLOB sources ${exif}/libexif/*.c ${exif}/libexif/*/*.c)
-add_static_library(exif ${sources})
+add_library(exif STATIC ${sources})
 set(generated ${PROJECT_BINARY_DIR}/exif)
 file(CONFIGURE OUTPUT ${generated}/config.h CONTENT "#define GETTEXT_PACKAGE \"libexif\"\n")
 file(CONFIGURE OUTPUT ${generated}/libexif/_stdint.h CONTENT "#include <stdint.h>\n")

@@ -11,7 +11,7 @@ foreach(name appendable bytesinkutil bytestream bytestrie charstr cmemory cstrin
              ustrtrns utf_impl util utrace uvector wintz)
   list(APPEND sources ${common}/${name}.cpp)
 endforeach()
-add_static_library(icuuc ${sources} ${icu}/source/stubdata/stubdata.cpp)
+add_library(icuuc STATIC ${sources} ${icu}/source/stubdata/stubdata.cpp)
 target_include_directories(icuuc PRIVATE ${common})
 target_compile_definitions(icuuc PRIVATE U_COMMON_IMPLEMENTATION U_STATIC_IMPLEMENTATION UCONFIG_NO_LEGACY_CONVERSION
                                          UCONFIG_NO_FILE_IO UCONFIG_NO_NORMALIZATION UCONFIG_NO_SERVICE U_ENABLE_DYLOAD=0)

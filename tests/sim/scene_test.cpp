@@ -22,7 +22,7 @@ TEST(Scene, EveryBuiltInSceneLoadsAndIsDescribed) {
 }
 
 TEST(Scene, Version1StillOpens) {
-  const sim::Scene scene = sim::load_scene(fixture("scene-v1.toml"));
+  const sim::Scene scene = sim::load_scene(fixture("scene-v1.toml").string());
   EXPECT_EQ(scene.source, "galaxy");
   EXPECT_EQ(scene.parameters.at("precision").text(), "double");
   EXPECT_EQ(scene.parameters.at("particles.count").value, 300U);

@@ -155,8 +155,8 @@ TEST(DefaultCounts, GiveAStepToEveryFrameWhateverTheUnits) {
 
 class KeptCounts : public testing::Test {
  protected:
-  void SetUp() override { setenv("SUBSTEP_CACHE", cache.path().c_str(), 1); }
-  void TearDown() override { setenv("SUBSTEP_CACHE", "off", 1); }
+  void SetUp() override { set_variable("SUBSTEP_CACHE", cache.path().string()); }
+  void TearDown() override { set_variable("SUBSTEP_CACHE", "off"); }
 
   Folder cache;
 };
@@ -212,9 +212,9 @@ TEST_F(KeptCounts, SayWhenTheyCannotBeKeptOrTrusted) {
   EXPECT_THAT(run.size().caveat, Optional(HasSubstr("delete " + cache / "measured")));
   EXPECT_EQ(run.size().caveat, std::nullopt);
 
-  setenv("SUBSTEP_CACHE", cache.write("a file", "").c_str(), 1);
+  set_variable("SUBSTEP_CACHE", cache.write("a file", ""));
   EXPECT_THAT(run.size().caveat, Optional(HasSubstr("cannot be written")));
-  setenv("SUBSTEP_CACHE", "off", 1);
+  set_variable("SUBSTEP_CACHE", "off");
   EXPECT_THAT(run.size().caveat, Optional(HasSubstr("--particles 98304")));
 }
 

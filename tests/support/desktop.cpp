@@ -33,7 +33,7 @@ Desktop::Desktop(const Command& command, const std::string& config, const Enviro
     : environment_(
           joined(server_.environment(), {{"XDG_CONFIG_HOME", config.empty() ? own_config_.path().string() : config}})),
       window_manager_({"openbox", "--sm-disable", "--startup", "echo ready"}, environment_),
-      program_(once_ready(window_manager_, substep_with(command.arguments)), joined(environment_, environment)) {
+      program_(once_ready(window_manager_, command.program + command.arguments), joined(environment_, environment)) {
   await_frames(3);
   window_ = first_line_of(Process({"xdotool", "search", "--sync", "--name", "^Substep(:|$)"}, environment_));
   tell_window("windowactivate");

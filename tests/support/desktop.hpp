@@ -15,6 +15,7 @@ class Desktop {
   /// A command other than `run`, which must write a capture in its folder.
   struct Command {
     Words arguments;
+    Words program{substep_program()};
   };
   explicit Desktop(const Command& command, const std::string& config = {}, const Environment& environment = {});
 

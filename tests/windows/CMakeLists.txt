@@ -54,7 +54,7 @@ target_link_libraries(substep_windows_tests PRIVATE substep_d3d11_internals)
 # Linux's tests of the solvers, the files and the drawing. Those left out start a Linux program or server, read the
 # checkout, or take minutes on the device and nothing of the system.
 file(GLOB sources CONFIGURE_DEPENDS ../sim/*.cpp ../render/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/(changes|endurance|fuzz|keyboard|layers|orbits|validation|wayland)_test")
+list(FILTER sources EXCLUDE REGEX "/(changes|disk_sync_posix|endurance|fuzz|keyboard|layers|orbits|validation|wayland)_test")
 substep_windows_tests(substep_tests ${sources} ../engine/opencl_test.cpp ../support/pixels.cpp ../support/render_fixture.cpp)
 set_target_properties(substep_tests PROPERTIES EXCLUDE_FROM_ALL ON)
 target_link_libraries(substep_tests PRIVATE substep_validation PkgConfig::stb nlohmann_json::nlohmann_json)
