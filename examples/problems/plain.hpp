@@ -4,7 +4,11 @@
 // `substep record`. Each takes a count of frames, and prints a sum that depends only on the work that it asked for.
 
 #define CL_TARGET_OPENCL_VERSION 120
+#ifdef __APPLE__
+#include <OpenCL/cl.h>
+#else
 #include <CL/cl.h>
+#endif
 
 #include <algorithm>
 #include <array>

@@ -13,7 +13,7 @@ namespace substep::sim {
 namespace {
 
 std::string name_when_saved(const std::string& name, const CarriedColumns& carried) {
-  const auto* const last = carried.colours.empty() ? field_names.begin() + red_field : field_names.end();
+  const auto last = carried.colours.empty() ? field_names.begin() + red_field : field_names.end();
   const bool taken = std::find(field_names.begin(), last, bare_name(name)) != last || name == "velocity" ||
                      (name == "colour" && !carried.colours.empty());  // These two are arrays in a VTK file.
   if (!taken) return name;
