@@ -48,6 +48,7 @@ void prepare_console() {
   // A script's hidden console is also the program's alone, but there the streams go elsewhere.
   console_is_own = GetConsoleProcessList(attached.data(), static_cast<DWORD>(attached.size())) == 1 &&
                    is_console(STD_OUTPUT_HANDLE) && is_console(STD_ERROR_HANDLE);
+  std::setvbuf(stderr, nullptr, _IONBF, 0);  // Windows would hold messages back from a file or a pipe.
   code_page_before = GetConsoleOutputCP();
   if (SetConsoleOutputCP(CP_UTF8) != FALSE) std::atexit([] { SetConsoleOutputCP(code_page_before); });
 }

@@ -1,5 +1,6 @@
 #include "window/glfw.hpp"
 
+#include "window/glfw_libraries.hpp"
 #include "window/wayland_seat.hpp"
 
 #include <substep/error.hpp>
@@ -33,6 +34,7 @@ Glfw::Glfw() {
     throw Error(fmt::format("there is no display to open a window on ({}); add --offscreen to run without one",
                             glfw_problem()));
   }
+  pin_glfw_libraries();
 }
 
 Glfw::~Glfw() {
