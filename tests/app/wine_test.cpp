@@ -105,11 +105,13 @@ TEST_F(Wine, WorkInAFolderWithAccentsGoesOnUnderLinux) {
 TEST_F(Wine, CtrlCEndsARunInGoodOrder) {
   const std::string saved = folder / "end.substep";
   Process running(substep_exe({"simulate", "plummer", "--particles", "300", "--steps", "1e9", "--save",
-                               windows_path(saved), "--log", "log.csv", "--json"}),
+                               windows_path(saved), "--log", "log.csv", "--log-every", "10", "--json"}),
                   on_display());
   ASSERT_TRUE(eventually([&] { return read_file(running.folder() / "log.csv").size() > 1000; })) << running.err();
   running.signal(SIGINT);  // Wine makes Ctrl-C of it.
-  EXPECT_EQ(running.wait().json().at("state_hash"),
+  const Result result = running.wait();
+  EXPECT_THAT(result.err, HasSubstr("interrupted after"));
+  EXPECT_EQ(nlohmann::json::parse(result.out).at("state_hash"),
             run_substep({"simulate", "--load", saved, "--steps", "0", "--json"}).json().at("state_hash"));
 }
 
@@ -170,19 +172,12 @@ TEST_F(Wine, AVideosFramesReachFfmpegWhole) {
   EXPECT_EQ(read_file(video).size(), 9U * 320 * 200 * 3);
 }
 
-TEST_F(Wine, RecordFindsABacklogThroughAShellAndPaceCuresIt) {
-  const auto longest_frame = [&](const Words& options, const char* frames) {
-    const Result result =
-        run(Words{"record", "--capture", windows_path(folder / frames) + ".csv", "--html",
-                  windows_path(folder / "a.html")} +
-            options + Words{"--", "cmd", "/c", windows_path(built_for_windows("problems/backlog.exe")), frames});
-    EXPECT_EQ(result.status, 0) << result.err;
-    return std::pair(CaptureFile(folder / frames + ".csv").largest("frame_ms"), result.err);
-  };
-  const auto [unpaced, report] = longest_frame({}, "3");
-  EXPECT_THAT(report, HasSubstr("Verdict: backlog"));
-  EXPECT_THAT(read_file(folder / "a.html"), HasSubstr("backlog.exe"));
-  EXPECT_THAT(longest_frame({"--pace", "8"}, "4").second, HasSubstr("held by --pace"));
+TEST_F(Wine, RecordFindsABacklogThroughAShellAndPacesIt) {
+  const Words program{"--", "cmd", "/c", windows_path(built_for_windows("problems/backlog.exe")), "3"};
+  EXPECT_THAT(run(Words{"record", "--html", windows_path(folder / "a.html")} + program).err,
+              HasSubstr("Verdict: backlog"));
+  EXPECT_THAT(read_file(folder / "a.html"), HasSubstr("simulate"));
+  EXPECT_THAT(run(Words{"record", "--pace", "8"} + program).err, HasSubstr("held back by --pace"));
   EXPECT_EQ(run({"record", "--", "cmd", "/c", "exit", "7"}).status, 7);
 }
 

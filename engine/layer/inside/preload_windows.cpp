@@ -16,8 +16,14 @@ namespace {
 
 HMODULE own_module = nullptr;
 
+// The first of that name, since one that a program brings may load the system's. It is pinned, since the hooks keep the
+// addresses of its functions.
 HMODULE loader_module() {
-  return GetModuleHandleW(L"OpenCL.dll");
+  static std::atomic<HMODULE> known{nullptr};
+  HMODULE found = known;
+  if (found == nullptr && GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_PIN, L"OpenCL.dll", &found) != FALSE)
+    known = found;
+  return found;
 }
 
 std::wstring file_of(HMODULE module) {
