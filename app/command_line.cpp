@@ -443,7 +443,7 @@ std::optional<Command> parse_command_line(std::vector<std::string> arguments) {
     for (const CLI::App* parser : parsers) refuse_leftovers(*parser);  // A misspelt option explains a missing one.
     throw InputError(error.what());
   }
-  const auto used = std::find_if(parsers.begin(), parsers.end(), [](CLI::App* p) { return p->parsed(); });
+  const auto used = std::ranges::find_if(parsers, [](CLI::App* p) { return p->parsed(); });
   if (marked && (*used)->count(end_of_options) == 0) throw InputError("the option before -- has no value");
   if (runs_program) check_program(**used, program);
   refuse_leftovers(**used);

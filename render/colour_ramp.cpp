@@ -59,8 +59,7 @@ glm::vec3 star_colour(float tone) {
 }  // namespace
 
 ColourRamp colour_ramp(std::string_view name) {
-  const auto known =
-      std::find_if(ramp_stops.begin(), ramp_stops.end(), [&](const RampStops& r) { return r.name == name; });
+  const auto known = std::ranges::find_if(ramp_stops, [&](const RampStops& r) { return r.name == name; });
   if (known == ramp_stops.end() && name != "stars") throw Error("there are no colours named " + std::string(name));
   const auto stop = [&](std::size_t index) {
     const auto& [lightness, chroma, hue] = known->stops.at(index);

@@ -41,7 +41,7 @@ Layout read_layout(const std::filesystem::path& path) {
       throw Error(
           fmt::format("{} is of version {}, and this release reads {}", path.string(), version, layout_version));
     }
-    const auto tab = std::find(tab_names.begin(), tab_names.end(), json.value("tab", ""));
+    const auto tab = std::ranges::find(tab_names, std::string_view(json.value("tab", "")));
     return {.compact = json.value("compact", false),
             .tab = tab == tab_names.end() ? Tab::pacing : static_cast<Tab>(tab - tab_names.begin()),
             .timeline = json.value("timeline", false),

@@ -101,7 +101,7 @@ void read_npy_descr(std::string_view entry, NpyArray& array) {
   if (descr.starts_with('<')) array.order = std::endian::little;
   if (descr.starts_with('>')) array.order = std::endian::big;
   const std::string_view code = descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
-  const auto type = std::find_if(npy_types.begin(), npy_types.end(), [&](auto t) { return t.code == code; });
+  const auto type = std::ranges::find_if(npy_types, [&](auto t) { return t.code == code; });
   if (type == npy_types.end()) {
     throw InputError(fmt::format(
         "its dtype is '{}', and only booleans, integers and floats of up to 64 bits are read; convert it with astype",

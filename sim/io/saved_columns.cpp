@@ -8,13 +8,15 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <span>
 
 namespace substep::sim {
 namespace {
 
 std::string name_when_saved(const std::string& name, const CarriedColumns& carried) {
-  const auto last = carried.colours.empty() ? field_names.begin() + red_field : field_names.end();
-  const bool taken = std::find(field_names.begin(), last, bare_name(name)) != last || name == "velocity" ||
+  const auto fields =
+      std::span(field_names).first(carried.colours.empty() ? std::size_t{red_field} : field_names.size());
+  const bool taken = std::find(fields.begin(), fields.end(), bare_name(name)) != fields.end() || name == "velocity" ||
                      (name == "colour" && !carried.colours.empty());  // These two are arrays in a VTK file.
   if (!taken) return name;
   std::string other = "file_" + name;

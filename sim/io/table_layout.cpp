@@ -86,7 +86,7 @@ std::optional<char> separator_under_prose(const ColumnMap& map, char own, const 
   };
   if (fits(own)) return own;
   // numpy.savetxt writes the header as it was given, whatever is between the numbers.
-  const auto other = std::find_if(separators.begin(), separators.end(), fits);
+  const auto other = std::ranges::find_if(separators, fits);
   return other != separators.end() ? std::optional(*other) : std::nullopt;
 }
 

@@ -97,6 +97,7 @@ class Display {
 
   void write_log() {
     std::FILE* log = std::fopen("display.csv", "w");
+    if (log == nullptr) return std::perror("display.csv");
     std::fputs("# display 1\nswapped_ms,shown_ms,spot_x\n", log);
     for (std::size_t index = 0; index < model_->images().size(); ++index) {
       const DisplayModel::Image& image = model_->images()[index];

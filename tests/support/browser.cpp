@@ -37,6 +37,7 @@ Words chromium_in(const Folder& folder) {
 
 }  // namespace
 
+// NOLINTBEGIN(clang-analyzer-unix.Stream): the analyser does not follow a stream into its unique_ptr.
 Browser::Browser()
     : commands_(named_pipe(folder_ / "commands"), std::fclose),
       answers_(named_pipe(folder_ / "answers"), std::fclose),
@@ -46,6 +47,7 @@ Browser::Browser()
   for (const std::string domain : {"Page", "Runtime", "Log", "Network"})
     call(domain + ".enable", nlohmann::json::object());
 }
+// NOLINTEND(clang-analyzer-unix.Stream)
 
 // Chromium quits when its commands end, and has then stopped writing to its profile.
 Browser::~Browser() {

@@ -3,6 +3,8 @@
 
 #include <gmock/gmock.h>
 
+#include <cstdio>
+
 namespace {
 
 /// Every test runs over the test driver, and must leave it as it found it.
@@ -18,10 +20,13 @@ class DriverWatch final : public testing::EmptyTestEventListener {
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   substep::test::set_variable("OPENCL_LAYERS", substep::test::driver_library().string());
   substep::test::set_variable("SUBSTEP_CACHE", "off");  // Tests leave the user's cache alone.
   testing::InitGoogleMock(&argc, argv);
   testing::UnitTest::GetInstance()->listeners().Append(new DriverWatch);
   return RUN_ALL_TESTS();
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }

@@ -50,6 +50,8 @@ TEST(WindowsClock, AWaitEndsAtItsMomentOrWhenNotified) {
   });
   wakeup.wait_until(lock, Instant(Milliseconds{HUGE_VAL}), [&] { return done; });
   EXPECT_TRUE(done);
+  lock.unlock();
+  other.wait();
 }
 
 TEST(WindowsClock, CpuTimeCountsWorkAndNotSleep) {

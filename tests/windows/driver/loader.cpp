@@ -7,6 +7,7 @@
 #include <CL/cl_layer.h>
 #include <GL/glcorearb.h>
 
+#include <bit>
 #include <string>
 
 namespace substep::test_driver {
@@ -44,7 +45,7 @@ const cl_icd_dispatch& table() {
 
 template <typename Function>
 Function gl_function(const char* name) {
-  return reinterpret_cast<Function>(reinterpret_cast<void*>(wglGetProcAddress(name)));
+  return std::bit_cast<Function>(wglGetProcAddress(name));
 }
 
 }  // namespace
