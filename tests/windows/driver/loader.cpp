@@ -7,7 +7,6 @@
 #include <CL/cl_layer.h>
 #include <GL/glcorearb.h>
 
-#include <bit>
 #include <string>
 
 namespace substep::test_driver {
@@ -45,7 +44,8 @@ const cl_icd_dispatch& table() {
 
 template <typename Function>
 Function gl_function(const char* name) {
-  return std::bit_cast<Function>(wglGetProcAddress(name));
+  void* found = reinterpret_cast<void*>(wglGetProcAddress(name));
+  return reinterpret_cast<Function>(found);
 }
 
 }  // namespace
