@@ -143,7 +143,7 @@ TEST_F(Wine, AKernelIsEditedInAWindowAndSettingsGoToTheUsersFolders) {
   ASSERT_TRUE(desktop.says("reloaded, with the state kept"));
   desktop.key("t");
   desktop.press("Pause");
-  EXPECT_TRUE(desktop.marks("pause"));
+  EXPECT_TRUE(desktop.marks("paused"));
   EXPECT_EQ(desktop.quit().at("handoff"), "mapped-ring");
   EXPECT_THAT(read_file(desktop.program().folder() / "end.txt"), HasSubstr(",7,"));
   EXPECT_TRUE(users_have("AppData/Roaming/Substep/layout.json"));
