@@ -148,18 +148,18 @@ TEST_F(Recorded, AProgramWithNoFramesAndSeveralThreadsLosesNothing) {
 TEST_F(Recorded, AFrameOfManyCommandsStaysOneFrameAndIsABacklog) {
   // Each launch has enough work that the queue, and not this loop, is most of the frame, even under a sanitizer.
   cl::Kernel slow(build_program(queue, R"(
-    kernel void slow(global uint* a) {
+    kernel void churn(global uint* a) {
       uint value = *a;
       for (int round = 0; round < 50000; ++round) value = value * value + 1;
       *a = value;
     })"),
-                  "slow");
-  set_arguments(slow, buffer);
+                  "churn");
+  set_arguments(churn, buffer);
   Recorder recorder({.rate = {10'000}});
   for (int frame = 0; frame < 3; ++frame) {
     cl::UserEvent gate(queue.getInfo<CL_QUEUE_CONTEXT>());  // So that they are all in the queue at once, on any device.
     clEnqueueBarrierWithWaitList(queue(), 1, &gate(), nullptr);
-    for (int count = 0; count < 10'000; ++count) launch(queue(), slow, {}, recorder.event("slow"));
+    for (int count = 0; count < 10'000; ++count) launch(queue(), churn, {}, recorder.event("churn"));
     gate.setStatus(CL_COMPLETE);
     clEnqueueReadBuffer(queue(), buffer(), CL_TRUE, 0, 4, data.data(), 0, nullptr, recorder.event("read", 4));
     recorder.end_frame();
