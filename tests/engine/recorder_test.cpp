@@ -147,13 +147,13 @@ TEST_F(Recorded, AProgramWithNoFramesAndSeveralThreadsLosesNothing) {
 
 TEST_F(Recorded, AFrameOfManyCommandsStaysOneFrameAndIsABacklog) {
   // Each launch has enough work that the queue, and not this loop, is most of the frame, even under a sanitizer.
-  cl::Kernel slow(build_program(queue, R"(
+  cl::Kernel churn(build_program(queue, R"(
     kernel void churn(global uint* a) {
       uint value = *a;
       for (int round = 0; round < 50000; ++round) value = value * value + 1;
       *a = value;
     })"),
-                  "churn");
+                   "churn");
   set_arguments(churn, buffer);
   Recorder recorder({.rate = {10'000}});
   for (int frame = 0; frame < 3; ++frame) {
