@@ -44,13 +44,14 @@ std::shared_ptr<const Mesh> read_mesh(const std::filesystem::path& file, Scene& 
   for (const auto& [table, use] : scene.meshes) {
     if (use.file == file && use.mesh) return use.mesh;
   }
-  if (!file.string().starts_with(built_in_mark)) {
+  if (!file.generic_string().starts_with(built_in_mark)) {
     scene.files.push_back(file);
     return load_mesh(file);
   }
   const std::string path = file.generic_string().substr(built_in_mark.size());
   const auto paths = sim_files::paths();
-  if (std::ranges::find(paths, path) == paths.end()) throw InputError("there is no " + printable(file.string()));
+  if (std::ranges::find(paths, path) == paths.end())
+    throw InputError("there is no " + printable(file.generic_string()));
   return parse_mesh(sim_files::read(path), file);
 }
 

@@ -108,7 +108,8 @@ TEST_F(Wine, CtrlCEndsARunInGoodOrder) {
                                windows_path(saved), "--log", "log.csv", "--log-every", "10", "--json"}),
                   on_display());
   ASSERT_TRUE(eventually([&] { return read_file(running.folder() / "log.csv").size() > 1000; })) << running.err();
-  running.signal(SIGINT);  // Wine makes Ctrl-C of it.
+  // Wine makes Ctrl-C of it. It goes to the main thread, since Wine's handler cannot run on one of PoCL's.
+  tgkill(running.id(), running.id(), SIGINT);
   const Result result = running.wait();
   EXPECT_THAT(result.err, HasSubstr("interrupted after"));
   EXPECT_EQ(nlohmann::json::parse(result.out).at("state_hash"),

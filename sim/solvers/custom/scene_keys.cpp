@@ -96,7 +96,7 @@ void read_kernel_text(SceneDocument& document, bool may_read_files, UserKernel& 
       kernel.source = source->starts_with("#line") ? *source : line_directive(1, "kernel.source") + *source;
     } else if (document.origin().starts_with(built_in_mark)) {
       kernel.source = line_directive(1, *file).append(
-          sim_files::read(document.locate(*file).string().substr(built_in_mark.size())));
+          sim_files::read(document.locate(*file).generic_string().substr(built_in_mark.size())));
     } else {
       kernel.file = document.locate(*file);
       kernel.source = read_kernel_source(kernel.file, scene.files);
