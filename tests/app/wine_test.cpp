@@ -104,8 +104,9 @@ TEST_F(Wine, WorkInAFolderWithAccentsGoesOnUnderLinux) {
 
 TEST_F(Wine, CtrlCEndsARunInGoodOrder) {
   const std::string saved = folder / "end.substep";
-  Process running(substep_exe({"simulate", "plummer", "--particles", "300", "--steps", "1e9", "--save",
-                               windows_path(saved), "--log", "log.csv", "--log-every", "10", "--json"}),
+  // Long steps keep the main thread asleep. Wine can crash on a signal that comes while that thread calls OpenCL.
+  Process running(substep_exe({"simulate", "plummer", "--particles", "16000", "--steps", "1e9", "--save",
+                               windows_path(saved), "--log", "log.csv", "--log-every", "1", "--json"}),
                   on_display());
   ASSERT_TRUE(eventually([&] { return read_file(running.folder() / "log.csv").size() > 1000; })) << running.err();
   // Wine makes Ctrl-C of it. It goes to the main thread, since Wine's handler cannot run on one of PoCL's.
