@@ -8,6 +8,7 @@
 #include "common/summary.hpp"
 #include "compute/events.hpp"
 #include "compute/program.hpp"
+#include "platform/console.hpp"
 #include "platform/helper_program.hpp"
 
 #include <fmt/format.h>
@@ -81,10 +82,12 @@ struct LoopWay {
   // What stands before and after the loop in the command.
   CommandWords prefix;
   CommandWords suffix;
+  bool installed = true;
   std::vector<double> launch_rates;
   std::vector<double> frame_times;
 
   void run(const CommandWords& loop) {
+    if (!installed || interrupted()) return;
     HelperProgram program(joined(joined(prefix, loop), suffix), HelperProgram::Kept::output);
     if (!program.wait()) return;
     const Json result = Json::parse(program.output(1000), nullptr, false);
@@ -154,11 +157,10 @@ void bench_layer(Bench& bench, const Report& report) {
                               {"record", record({})},
                               {"record --pace 8", record({"--pace", "8"})},
                               {"--every-command", record({"--every-command"})},
-                              {"cliloader -d", {"cliloader", "-q", "-d"}}};
+                              {"cliloader -d", {"cliloader", "-q", "-d"}, {}, find_program("cliloader").has_value()}};
   const CommandWords stream_loop = loop(small_kernel, bench.command().seconds / layer_repeats);
-  const auto installed = std::span(stream).first(stream.size() - (find_program("cliloader") ? 0 : 1));
   for (int repeat = 0; repeat < layer_repeats; ++repeat) {
-    for (LoopWay& way : installed) way.run(stream_loop);
+    for (LoopWay& way : stream) way.run(stream_loop);
   }
   std::vector<LoopWay> backlog{{"plain"}, {"record --pace 8", record({"--pace", "8"})}};
   const CommandWords backlog_loop = joined(loop(backlog_kernel, bench.command().seconds), {"--by-clock"});

@@ -1,12 +1,11 @@
 #include "base/text.hpp"
 #include "base/windows.hpp"
 #include "platform/console.hpp"
+#include "platform/stop_requests.hpp"
 
 #include <array>
-#include <atomic>
 #include <cstdio>
 #include <cstdlib>
-#include <ctime>
 
 // On a laptop with two GPUs, these ask NVIDIA's and AMD's drivers to draw with the discrete one.
 // NOLINTBEGIN(readability-identifier-naming): the drivers name them.
@@ -20,7 +19,6 @@ namespace substep::app {
 namespace {
 
 // A handler can reach nothing but a global.
-std::atomic<std::time_t> first_request{0};
 UINT code_page_before = 0;
 bool console_is_own = false;
 
@@ -32,9 +30,7 @@ bool is_console(DWORD stream) {
 // It runs on a thread of its own.
 BOOL WINAPI on_console_event(DWORD event) {
   constexpr int interrupted_status = 130;  // As a shell reports Ctrl-C on other systems.
-  const std::time_t now = std::time(nullptr);
-  std::time_t first = 0;
-  const bool insisting = !first_request.compare_exchange_strong(first, now) && now > first + 1;
+  const bool insisting = note_stop_request();
   // When the console closes or the user signs out, Windows ends the process as this returns, or after 5 s.
   if (event != CTRL_C_EVENT && event != CTRL_BREAK_EVENT) Sleep(INFINITE);
   if (insisting) std::_Exit(interrupted_status);
@@ -78,9 +74,5 @@ void catch_interrupts() {
 
 // On Windows such a write only fails.
 void survive_failed_writes() {}
-
-bool interrupted() {
-  return first_request != 0;
-}
 
 }  // namespace substep::app

@@ -2,7 +2,6 @@
 
 #include "platform/spawn_posix.hpp"
 
-#include <fcntl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -38,19 +37,18 @@ struct HelperProgram::State {
 HelperProgram::HelperProgram(const std::vector<std::string>& words, Kept kept) : state_(std::make_unique<State>()) {
   State& s = *state_;
   if (kept != Kept::nothing) s.output.reset(std::tmpfile());
-  std::array<int, 2> ends{};
-  if ((kept != Kept::nothing && !s.output) || pipe(ends.data()) != 0)
-    throw std::system_error(errno, std::generic_category());
-  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+  if (kept != Kept::nothing && !s.output) throw std::system_error(errno, std::generic_category());
+  const std::array<int, 2> ends = open_pipe();
   const State::File reading(fdopen(ends[0], "r"), std::fclose);
   s.input.reset(fdopen(ends[1], "w"));
   const auto file_for = [&](Kept stream) { return kept == stream ? fileno(s.output.get()) : Spawn::nowhere; };
+  // One whose words are read inherits survive_failed_writes(), and so lives to say what went wrong.
   s.process = spawn({.words = words,
                      .input = ends[0],
                      .output = file_for(Kept::output),
                      .errors = file_for(Kept::errors),
                      .spared_ctrl_c = true,
-                     .default_signals = true});
+                     .default_signals = kept == Kept::nothing});
 }
 
 HelperProgram::~HelperProgram() = default;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <csignal>
 #include <optional>
 #include <string>
@@ -23,5 +24,9 @@ struct Spawn {
 
 /// Returns the process. Throws std::system_error if it cannot be started.
 [[nodiscard]] int spawn(Spawn how);
+
+/// The reading and the writing end. No other program inherits them, for a stray copy of the second would keep the
+/// first from ever ending. Throws std::system_error.
+[[nodiscard]] std::array<int, 2> open_pipe();
 
 }  // namespace substep::app

@@ -38,7 +38,7 @@ Seconds cpu_time_of(HANDLE subject, GetTimes get_times) {
 
 }  // namespace
 
-// A timer costs microseconds to make, and one kept for each thread would need a destructor that MinGW runs unreliably.
+// Each sleep has its own timer. One kept for each thread would need a destructor, which MinGW runs unreliably.
 void sleep_until(Instant moment) {
   if (host_now() >= moment) return;
   const OwnedHandle timer = make_timer();
