@@ -59,7 +59,7 @@ void measure_ceilings(const Compute& compute, sim::Precision precision, const Re
   arithmetic("G roots/s", "root", 1);
 
   report(memory_row(device, program));
-  report(ceiling_row(device, "launches/s", program.kernel("nothing"), {}, 1.0));
+  report(ceiling_row(device, "launches/s", program.kernel("nothing", {{"unused", cl_uint{0}}}), {}, 1.0));
 }
 
 }  // namespace

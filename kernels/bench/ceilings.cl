@@ -32,4 +32,5 @@ kernel void copy(global const float4* restrict from, global float4* restrict to)
   to[get_global_id(0)] = from[get_global_id(0)];
 }
 
-kernel void nothing(void) {}
+// NVIDIA's assembler rejects the description of a kernel that has no arguments.
+kernel void nothing(uint unused) {}

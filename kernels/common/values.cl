@@ -21,5 +21,5 @@ INLINE wide component_of(global const SCALAR* values, uint item, uint lanes, uin
   if (components > 1) vector.y = values[1] + (wide)shift.y;
   if (components > 2) vector.z = values[2] + (wide)shift.z;
   if (components > 3) vector.w = values[3];
-  return length(vector);
+  return any(isnan(vector)) ? NAN : length(vector);  // NVIDIA's length() of zeros and a NaN is 0.
 }
