@@ -12,6 +12,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <regex>
+
 namespace substep::test {
 namespace {
 
@@ -89,7 +91,7 @@ TEST(CarriedColumns, TextComesBackFromATableAndIsNoFormula) {
   for (const char* name : {"a.csv", "a.tsv"}) {
     const std::string table = saved_as(name, file);
     EXPECT_EQ(lines_of(file_holding(table).carried), lines_of(file.carried)) << table;
-    EXPECT_THAT(table, testing::Not(testing::ContainsRegex("[,\t]\"?[=@]")));
+    EXPECT_FALSE(std::regex_search(table, std::regex("[,\t]\"?[=@]"))) << table;
   }
 }
 

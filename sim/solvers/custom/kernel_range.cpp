@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 
 namespace substep::sim {
 namespace {
@@ -17,8 +16,9 @@ constexpr std::size_t cpu_group_width = 128;
 constexpr std::size_t gpu_group_width = 64;
 
 std::size_t largest_group(const Kernel& kernel, const KernelDevice& device) {
-  return std::bit_floor(retained<cl::Kernel>(kernel.handle())
-                            .getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(retained<cl::Device>(device.info().id)));
+  const auto own = retained<cl::Kernel>(kernel.handle())
+                       .getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(retained<cl::Device>(device.info().id));
+  return group_up_to(own, device.info());
 }
 
 // The part of [first, end) that whole groups cover, and the rest, which is launched as smaller ones.
@@ -58,7 +58,9 @@ KernelRange KernelRange::over_cells(const Kernel& kernel, const Signature& signa
   }
   const std::size_t items = std::min(largest_group(kernel, device), cells_in_a_group);
   const std::size_t width = std::min({size.x, items, device.is_cpu() ? cpu_group_width : gpu_group_width});
-  return {dimensions, sides, {width, std::min(size.y, items / width), 1}};
+  // Apple's driver for CPUs allows wide groups, but only of one row.
+  const std::size_t most_rows = retained<cl::Device>(device.info().id).getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(1);
+  return {dimensions, sides, {width, std::min({size.y, items / width, most_rows}), 1}};
 }
 
 std::size_t KernelRange::bands() const {
