@@ -26,8 +26,6 @@ class StorageBuffer {
 
   /// Where it has to grow, it is all zeros afterwards.
   void bind(GLuint index, std::size_t bytes);
-  /// Sets each word of its first `bytes`. It must be the last that was bound.
-  void fill(std::size_t bytes, GLuint word) const;
 
  private:
   const Gl& gl_;
@@ -39,7 +37,7 @@ class StorageBuffer {
 /// Enough for `items`, or else as many as every driver accepts.
 [[nodiscard]] GLuint groups_for(std::size_t items, std::size_t group);
 /// Runs the current shader, and makes what it writes visible to whatever follows.
-void dispatch(const Gl& gl, GLuint groups_x, GLuint groups_y = 1);
+void dispatch(const Gl& gl, GLuint groups_x, GLuint groups_y = 1, GLuint groups_z = 1);
 /// As the current shader's image 0.
 void bind_for_writing(const Gl& gl, const RenderTarget& target);
 

@@ -17,6 +17,7 @@ class Offscreen final : public Surface {
   [[nodiscard]] const Gl& gl() const override { return gl_; }
   [[nodiscard]] GLuint framebuffer() const override { return target_.framebuffer(); }
   [[nodiscard]] Size size() const override { return target_.size(); }
+  [[nodiscard]] Destination destination() const override { return target_.as_destination(); }
   // As if it were a whole screen of that size. Above 8, the overlay's letters would not fit in one texture.
   [[nodiscard]] float density() const override {
     return std::clamp(static_cast<float>(size().height) / 900.0F, 1.0F, 8.0F);

@@ -50,12 +50,13 @@ void RenderTarget::add_depth() {
   check_gl(gl_, "allocating a depth buffer");
 }
 
-void RenderTarget::copy_to(GLuint framebuffer, Size size) const {
+void RenderTarget::copy_to(const Destination& destination) const {
+  const Size size = destination.size;
   gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_.name());
-  gl_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+  gl_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, destination.framebuffer);
   gl_.BlitFramebuffer(0, 0, size_.width, size_.height, 0, 0, size.width, size.height, GL_COLOR_BUFFER_BIT,
                       size == size_ ? GL_NEAREST : GL_LINEAR);
-  gl_.BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+  gl_.BindFramebuffer(GL_FRAMEBUFFER, destination.framebuffer);
 }
 
 int largest_target(const Gl& gl) {

@@ -13,12 +13,13 @@ class RenderTarget {
   /// Gives it a depth buffer, unless it has one.
   void add_depth();
   /// Stretches it over the whole of another framebuffer, and leaves that bound.
-  void copy_to(GLuint framebuffer, Size size) const;
+  void copy_to(const Destination& destination) const;
 
   [[nodiscard]] Size size() const { return size_; }
   [[nodiscard]] GLenum format() const { return format_; }
   [[nodiscard]] GLuint texture() const { return texture_.name(); }
   [[nodiscard]] GLuint framebuffer() const { return framebuffer_.name(); }
+  [[nodiscard]] Destination as_destination() const { return {framebuffer(), size_, this}; }
 
  private:
   const Gl& gl_;

@@ -17,7 +17,7 @@ Renderer::Renderer(const Gl& gl, Method method)
       over_field_(gl, GL_RGBA8, GL_NEAREST),
       marker_(gl) {}
 
-void Renderer::draw(GLuint framebuffer, Size size, Picture picture) {
+void Renderer::draw(const Destination& destination, Picture picture) {
   Snapshot& snapshot = picture.snapshot;
   // Particles whose extras are beyond what a shader can read are still worth seeing without them.
   snapshot.has_extras = snapshot.has_extras && 2 * snapshot.count <= most_texels_;
@@ -32,23 +32,23 @@ void Renderer::draw(GLuint framebuffer, Size size, Picture picture) {
   if (picture.field) {
     GLuint particles = 0;
     if (snapshot.count > 0) {
-      const RenderTarget& target = over_field_.at(size);
-      draw_particles(target.framebuffer(), size, picture);
+      const RenderTarget& target = over_field_.at(destination.size);
+      draw_particles(target.as_destination(), picture);
       particles = target.texture();
     }
-    (field_ ? *field_ : field_.emplace(gl_, method_)).draw(framebuffer, size, picture, particles);
+    (field_ ? *field_ : field_.emplace(gl_, method_)).draw(destination, picture, particles);
   } else {
-    draw_particles(framebuffer, size, picture);
+    draw_particles(destination, picture);
   }
-  if (picture.marked && *picture.marked < snapshot.count) marker_.draw(size, picture, *picture.marked);
+  if (picture.marked && *picture.marked < snapshot.count) marker_.draw(destination.size, picture, *picture.marked);
 }
 
-void Renderer::draw_particles(GLuint framebuffer, Size size, const Picture& picture) {
+void Renderer::draw_particles(const Destination& destination, const Picture& picture) {
   ramp_.choose(picture.look.ramp);
   if (picture.look.style == Style::stars) {
-    (stars_ ? *stars_ : stars_.emplace(gl_, method_, ramp_.texture())).draw(framebuffer, size, picture);
+    (stars_ ? *stars_ : stars_.emplace(gl_, method_, ramp_.texture())).draw(destination, picture);
   } else {
-    (matter_ ? *matter_ : matter_.emplace(gl_, method_, ramp_.texture())).draw(framebuffer, size, picture);
+    (matter_ ? *matter_ : matter_.emplace(gl_, method_, ramp_.texture())).draw(destination, picture);
   }
 }
 

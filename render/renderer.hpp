@@ -15,11 +15,11 @@ class Renderer {
  public:
   Renderer(const Gl& gl, Method method);
 
-  /// Covers the whole of a framebuffer of that size, and leaves it bound.
-  void draw(GLuint framebuffer, Size size, Picture picture);
+  /// Covers the whole of the destination, and leaves it bound.
+  void draw(const Destination& destination, Picture picture);
 
  private:
-  void draw_particles(GLuint framebuffer, Size size, const Picture& picture);
+  void draw_particles(const Destination& destination, const Picture& picture);
 
   const Gl& gl_;
   Method method_;

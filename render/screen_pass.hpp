@@ -13,8 +13,14 @@ class ScreenPass {
 
   /// Returns the target's texture.
   GLuint run(const RenderTarget& target, const Uniforms& uniforms, const Constants& constants = {});
+  /// For the last pass of a picture of that `size`. Where it can, it writes to the destination itself. Otherwise it
+  /// fills `between`, and stretches that over the destination. It leaves the destination bound.
+  void finish(const Destination& destination, Canvas& between, Size size, const Uniforms& uniforms,
+              const Constants& constants = {});
 
  private:
+  void fill(const Destination& destination, const Uniforms& uniforms, const Constants& constants);
+
   const Gl& gl_;
   Method method_;
   std::string_view body_;

@@ -27,6 +27,16 @@ struct Size {
   friend bool operator==(Size, Size) = default;
 };
 
+class RenderTarget;
+
+/// Where a picture goes.
+struct Destination {
+  GLuint framebuffer = 0;
+  Size size;
+  /// The framebuffer's owner, of format GL_RGBA8. A window has none, and compute shaders cannot write to it.
+  const RenderTarget* target = nullptr;
+};
+
 inline constexpr Size default_size{1280, 720};
 
 /// The versions to ask for, in order. 4.3 adds compute shaders, 4.1 is macOS's last, and 3.3 is all that is needed.
@@ -50,6 +60,7 @@ class Surface {
   [[nodiscard]] virtual GLuint framebuffer() const = 0;
   /// Empty while minimised, or on Wayland hidden in any way. It changes only in `poll`.
   [[nodiscard]] virtual Size size() const = 0;
+  [[nodiscard]] virtual Destination destination() const { return {framebuffer(), size()}; }
   /// Pixels to one of a 96-dots-an-inch display.
   [[nodiscard]] virtual float density() const = 0;
 

@@ -16,6 +16,7 @@ class ModelledScreen final : public render::Surface {
   [[nodiscard]] GLADloadfunc loader() const override { return surface_.loader(); }
   [[nodiscard]] const Gl& gl() const override { return surface_.gl(); }
   [[nodiscard]] GLuint framebuffer() const override { return surface_.framebuffer(); }
+  [[nodiscard]] render::Destination destination() const override { return surface_.destination(); }
   [[nodiscard]] render::Size size() const override { return surface_.size(); }
   [[nodiscard]] float density() const override { return surface_.density(); }
   [[nodiscard]] std::optional<Hertz> refresh_rate() const override { return display_.stated_rate(); }

@@ -45,29 +45,39 @@ Requests FrameDrawer::draw(Shown shown, std::optional<render::Quality> saved_qua
   selection.keep_for(run_.simulation.scene().name, shown.layout.count);
   follow_selection(shown);
   const std::optional<glm::vec2> click = follow_mouse(shown, elapsed);
+
+  // While steps run, OpenGL's calls come last and together: a driver may start on them early, and the device would then
+  // leave the steps to wait for the host. An idle device does better to draw the scene while the overlay is laid out.
+  const bool scene_first = run_.simulation.pacer().status().in_flight == 0;
+  if (scene_first) {
+    draw_scene(shown, click, elapsed, saved_quality);
+    surface.gl().Flush();
+  }
   Requests requests = draw_overlay(shown, !saved_quality && (overlay_.state().visible || surface.window() != nullptr));
   if (requests.find<request::FrameAll>() != nullptr) {
     selection.stop_following();
     run_.viewer.frame_all(shown);
   }
+  if (!scene_first) draw_scene(shown, click, elapsed, saved_quality);
+  gui_.end_frame();
+  return requests;
+}
 
-  // OpenGL's calls come last and together. A driver may start on them early, and the device would then leave the steps
-  // to wait for the host.
+void FrameDrawer::draw_scene(Shown& shown, std::optional<glm::vec2> click, Seconds elapsed,
+                             std::optional<render::Quality> saved_quality) {
+  Selection& selection = overlay_.selection();
   history_.blend(shown);
   if (click) selection.select(run_.viewer.particle_at(shown, *click));
   const bool paused = run_.simulation.pacer().settings().paused;
   if (const Video* video = run_.video.current_with_frames(); video != nullptr && !paused) {
-    video->show(surface);
+    video->show(run_.surface);
   } else {
-    run_.viewer.draw(shown, {.framebuffer = surface.framebuffer(),
-                             .size = surface.size(),
+    run_.viewer.draw(shown, {.destination = run_.surface.destination(),
                              .played = paused ? Seconds{} : elapsed,
                              .saved_quality = saved_quality,
                              .fitted = true,
                              .marked = selection.particle()});
   }
-  gui_.end_frame();
-  return requests;
 }
 
 Seconds FrameDrawer::take_elapsed() {

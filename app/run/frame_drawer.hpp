@@ -30,6 +30,8 @@ class FrameDrawer {
  private:
   /// `saved_quality` is as in Viewer::Frame.
   Requests draw(Shown shown, std::optional<render::Quality> saved_quality);
+  void draw_scene(Shown& shown, std::optional<glm::vec2> click, Seconds elapsed,
+                  std::optional<render::Quality> saved_quality);
   void redraw(std::optional<render::Quality> saved_quality);
   /// Returns the time since it was last called.
   Seconds take_elapsed();

@@ -40,7 +40,7 @@ void Video::add_frame(Viewer& viewer, const Shown& newest, double stride) {
   Shown shown = history_.at(newest, continues ? next_position_ : newest.position);
   shown.continues = continues;
   history_.blend(shown);
-  viewer.draw(shown, {canvas_.framebuffer(), canvas_.size(), period(), render::Quality::best});
+  viewer.draw(shown, {canvas_.as_destination(), period(), render::Quality::best});
   encoder_.add(render::read_pixels(gl_, canvas_.framebuffer(), canvas_.size()));
   next_position_ = shown.position + stride;
   shown_time_ = shown.time;

@@ -31,7 +31,7 @@ class Video {
   /// Draws a frame from a state that it wants, and adds it. The next is `stride` steps later.
   void add_frame(Viewer& viewer, const Shown& newest, double stride);
   /// Puts the last frame taken on a surface.
-  void show(const render::Surface& surface) const { canvas_.copy_to(surface.framebuffer(), surface.size()); }
+  void show(const render::Surface& surface) const { canvas_.copy_to(surface.destination()); }
   /// Returns what to tell the user.
   [[nodiscard]] std::string finish(RunResult result);
 

@@ -8,7 +8,8 @@
 namespace substep::app {
 
 void Viewer::draw(const Shown& shown, const Frame& frame) {
-  const float aspect = static_cast<float>(frame.size.width) / static_cast<float>(frame.size.height);
+  const render::Size size = frame.destination.size;
+  const float aspect = static_cast<float>(size.width) / static_cast<float>(size.height);
   render::Picture picture = picture_of(
       shown, frame.fitted ? mouse_.view(shown) : view_of(shown, mouse_.camera(), fit_of(shown, std::nullopt, aspect)));
   picture.marked = frame.marked;
@@ -16,7 +17,7 @@ void Viewer::draw(const Shown& shown, const Frame& frame) {
                                        : governor_.detail();
   picture.played = frame.played;
   if (!frame.saved_quality) picture.scenery.highlighted = mouse_.obstacle();
-  renderer_.draw(frame.framebuffer, frame.size, std::move(picture));
+  renderer_.draw(frame.destination, std::move(picture));
 }
 
 void Viewer::spin_camera(const Shown& shown, Seconds elapsed) {

@@ -12,8 +12,7 @@ class Viewer {
       : gl_(gl), renderer_(gl, method), governor_(first), mouse_(camera) {}
 
   struct Frame {
-    GLuint framebuffer = 0;
-    render::Size size;
+    render::Destination destination;
     Seconds played{};  ///< Since the last frame, for trails to fade by. 0 while paused.
     /// For a screenshot or a video: every particle is drawn, and at this quality unless the user has chosen one.
     std::optional<render::Quality> saved_quality;

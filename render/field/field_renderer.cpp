@@ -45,7 +45,8 @@ FieldRenderer::FieldRenderer(const Gl& gl, Method method)
       pass_(gl, method, "field/field.glsl"),
       drawn_(gl, GL_RGBA8) {}
 
-void FieldRenderer::draw(GLuint framebuffer, Size size, const Picture& picture, GLuint particles) {
+void FieldRenderer::draw(const Destination& destination, const Picture& picture, GLuint particles) {
+  const Size size = destination.size;
   const Field& field = picture.field.value();
   if (field.first_word + Size{field.cells.x, field.cells.y}.pixels() > most_words_) {
     throw InputError(fmt::format("a field of {}x{} is too large to draw: this OpenGL driver reads at most {} cells",
@@ -61,22 +62,21 @@ void FieldRenderer::draw(GLuint framebuffer, Size size, const Picture& picture, 
   const FieldCover cover = picture.look.style == Style::stars ? FieldCover::light : FieldCover::solids;
 
   const BufferTexture words(gl_, words_, GL_R32UI, field.buffer);
-  const RenderTarget& drawn = drawn_.at(size);
-  pass_.run(drawn,
-            [&](Shader& shader) {
-              shader.bind("words", words.name(), GL_TEXTURE_BUFFER);
-              shader.bind("ramp", ramp_.texture());
-              shader.bind("particles", particles);
-              shader.set("first_word", static_cast<int>(field.first_word));
-              shader.set("cells", glm::vec2(field.buffer != 0 ? field.cells : glm::ivec2(0)));
-              shader.set("middle", (glm::vec2(view.eye) - field.low) * cells_per_radius);
-              shader.set("per_pixel", per_pixel);
-              shader.set("filter_width", filter);
-              shader.set("taps", field_taps(filter, glm::vec2(field.cells) / per_pixel, size, picture.detail.quality));
-            },
-            {{"is_colour", field.is_colour ? 1 : 0},
-             {"cover", static_cast<int>(particles != 0 ? cover : FieldCover::nothing)}});
-  drawn.copy_to(framebuffer, size);
+  pass_.finish(destination, drawn_, size,
+               [&](Shader& shader) {
+                 shader.bind("words", words.name(), GL_TEXTURE_BUFFER);
+                 shader.bind("ramp", ramp_.texture());
+                 shader.bind("particles", particles);
+                 shader.set("first_word", static_cast<int>(field.first_word));
+                 shader.set("cells", glm::vec2(field.buffer != 0 ? field.cells : glm::ivec2(0)));
+                 shader.set("middle", (glm::vec2(view.eye) - field.low) * cells_per_radius);
+                 shader.set("per_pixel", per_pixel);
+                 shader.set("filter_width", filter);
+                 shader.set("taps",
+                            field_taps(filter, glm::vec2(field.cells) / per_pixel, size, picture.detail.quality));
+               },
+               {{"is_colour", field.is_colour ? 1 : 0},
+                {"cover", static_cast<int>(particles != 0 ? cover : FieldCover::nothing)}});
 }
 
 }  // namespace substep::render

@@ -13,7 +13,7 @@ class FieldRenderer {
 
   /// `picture` has a field. `particles` is a texture of the same size with them drawn in it, or 0. Throws InputError if
   /// the field is more than the driver can read.
-  void draw(GLuint framebuffer, Size size, const Picture& picture, GLuint particles);
+  void draw(const Destination& destination, const Picture& picture, GLuint particles);
 
  private:
   const Gl& gl_;

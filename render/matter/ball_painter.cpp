@@ -86,22 +86,22 @@ void BallPainter::splat(Shader& shader, const RenderTarget& target, GLuint snaps
   const std::size_t key_bytes = target.size().pixels() * sizeof(GLuint);
   gl_.BindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, snapshot);
   keys_.bind(1, key_bytes);
-  if (afresh) keys_.fill(key_bytes, ~0U);
   large_.bind(2, (drawn + 1) * sizeof(GLuint));
-  if (afresh) large_.fill(sizeof(GLuint), 0);
 
-  const auto run = [&](int stage) {
+  const auto run = [&](int stage, GLuint groups) {
     shader.use(target.size());
     shader.set("count", static_cast<int>(drawn));
     shader.set("stage", stage);
     bind_for_writing(gl_, target);
-    dispatch(gl_, stage == 0 ? groups_for(drawn, 64) : std::min(groups_for(drawn, 1), groups_for_large));
+    dispatch(gl_, groups);
   };
-  run(0);
-  run(1);
+  const GLuint for_large = std::min(groups_for(drawn, 1), groups_for_large);
+  if (afresh) run(-1, groups_for_large);
+  run(0, groups_for(drawn, 64));
+  run(1, for_large);
   if (!afresh) return;
   resolve_.run(target, [](Shader& /*shader*/) {});
-  run(2);
+  run(2, for_large);
 }
 
 }  // namespace substep::render

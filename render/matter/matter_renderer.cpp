@@ -42,7 +42,8 @@ MatterRenderer::MatterRenderer(const Gl& gl, Method method, GLuint ramp)
       shaded_(gl, GL_RGBA8),
       softened_(gl, GL_RGBA8) {}
 
-void MatterRenderer::draw(GLuint framebuffer, Size size, Picture picture) {
+void MatterRenderer::draw(const Destination& destination, Picture picture) {
+  const Size size = destination.size;
   if (picture.field) {
     picture.look.style = Style::spheres;  // Water would have nothing to refract.
     picture.scenery = {.low = {picture.field->low, 0.0F}, .high = {picture.field->high, 0.0F}};
@@ -85,12 +86,10 @@ void MatterRenderer::draw(GLuint framebuffer, Size size, Picture picture) {
           },
           constants);
   if (low) {
-    shaded.copy_to(framebuffer, size);
+    shaded.copy_to(destination);
     return;
   }
-  const RenderTarget& softened = softened_.at(own);
-  softening_.run(softened, [&](Shader& shader) { shader.bind("source", shaded.texture()); });
-  softened.copy_to(framebuffer, size);
+  softening_.finish(destination, softened_, own, [&](Shader& shader) { shader.bind("source", shaded.texture()); });
 }
 
 }  // namespace substep::render

@@ -13,7 +13,7 @@ class MatterRenderer {
   MatterRenderer(const Gl& gl, Method method, GLuint ramp);
 
   /// Over a field, it leaves the pixels that have no ball at 0, in alpha too.
-  void draw(GLuint framebuffer, Size size, Picture picture);
+  void draw(const Destination& destination, Picture picture);
 
  private:
   const Gl& gl_;

@@ -46,7 +46,8 @@ StarRenderer::StarRenderer(const Gl& gl, Method method, GLuint ramp)
       light_(gl, GL_RGBA16F),
       tone_mapped_(gl, GL_RGBA8) {}
 
-void StarRenderer::draw(GLuint framebuffer, Size size, const Picture& picture) {
+void StarRenderer::draw(const Destination& destination, const Picture& picture) {
+  const Size size = destination.size;
   const bool low = picture.detail.quality == Quality::low;
   const bool trailing = picture.look.trails > Seconds{};
   const Size own = low && trailing ? scaled(size, 0.5) : size;
@@ -59,7 +60,7 @@ void StarRenderer::draw(GLuint framebuffer, Size size, const Picture& picture) {
   const RenderTarget& glow = paint_glow(size, picture);
   if (!trailing) trails_.clear();
   if (low && !trailing && !computed_) {
-    draw_plainly(framebuffer, size, glow, stars);
+    draw_plainly(destination, glow, stars);
     return;
   }
 
@@ -75,7 +76,7 @@ void StarRenderer::draw(GLuint framebuffer, Size size, const Picture& picture) {
     shader.bind("dust", dust);
   });
   const float bloom = low || picture.field ? 0.0F : usual_bloom * picture.look.bloom;
-  tone_map(light, bloom > 0.0F ? bloom_.spread(light) : 0, bloom, framebuffer, size);
+  tone_map(light, bloom > 0.0F ? bloom_.spread(light) : 0, bloom, destination);
 }
 
 LightLayer StarRenderer::layer_of(const Picture& picture, const Sprites& sprites) const {
@@ -137,26 +138,25 @@ GLuint StarRenderer::paint_dust(Size size, const Picture& picture) {
   return dust_painter_.paint(dust_.at(at_most(size, dust_height)), layer);
 }
 
-void StarRenderer::tone_map(const RenderTarget& light, GLuint bloom, float bloom_share, GLuint framebuffer, Size size) {
-  const RenderTarget& tone_mapped = tone_mapped_.at(light.size());
-  tone_map_.run(tone_mapped, [&](Shader& shader) {
+void StarRenderer::tone_map(const RenderTarget& light, GLuint bloom, float bloom_share,
+                            const Destination& destination) {
+  tone_map_.finish(destination, tone_mapped_, light.size(), [&](Shader& shader) {
     shader.bind("light", light.texture());
     shader.bind("bloom", bloom);
     shader.set("bloom_share", bloom_share);
   });
-  tone_mapped.copy_to(framebuffer, size);
 }
 
 // Tones are mapped star by star and not pixel by pixel, which saves every pass at full size.
-void StarRenderer::draw_plainly(GLuint framebuffer, Size size, const RenderTarget& glow, LightLayer stars) {
+void StarRenderer::draw_plainly(const Destination& destination, const RenderTarget& glow, LightLayer stars) {
   if (!plain_painter_)
     plain_painter_.emplace(gl_, "stars/star.glsl", "stars/plain_stars.vert", "stars/plain_stars.frag");
-  tone_map(glow, 0, 0.0F, framebuffer, size);
+  tone_map(glow, 0, 0.0F, destination);
   stars.uniforms = [&glow, own = stars.uniforms](Shader& shader) {
     own(shader);
     shader.bind("glow", glow.texture());
   };
-  plain_painter_->add(size, stars);
+  plain_painter_->add(destination.size, stars);
 }
 
 }  // namespace substep::render

@@ -13,7 +13,7 @@ class StarRenderer {
   /// `ramp` is a texture of the tones' colours.
   StarRenderer(const Gl& gl, Method method, GLuint ramp);
 
-  void draw(GLuint framebuffer, Size size, const Picture& picture);
+  void draw(const Destination& destination, const Picture& picture);
 
  private:
   struct Sprites {
@@ -26,8 +26,8 @@ class StarRenderer {
   [[nodiscard]] LightLayer layer_of(const Picture& picture, const Sprites& sprites) const;
   [[nodiscard]] const RenderTarget& paint_glow(Size size, const Picture& picture);
   [[nodiscard]] GLuint paint_dust(Size size, const Picture& picture);
-  void tone_map(const RenderTarget& light, GLuint bloom, float bloom_share, GLuint framebuffer, Size size);
-  void draw_plainly(GLuint framebuffer, Size size, const RenderTarget& glow, LightLayer stars);
+  void tone_map(const RenderTarget& light, GLuint bloom, float bloom_share, const Destination& destination);
+  void draw_plainly(const Destination& destination, const RenderTarget& glow, LightLayer stars);
 
   const Gl& gl_;
   GLuint ramp_;

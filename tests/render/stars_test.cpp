@@ -37,6 +37,13 @@ TEST_F(Stars, ThePathsAgree) {
   EXPECT_LT(difference(unbloomed, draw(cloud(4000))), 1.5);
 }
 
+TEST_F(Stars, AWindowGetsThePictureThatAnImageDoes) {
+  const render::Image direct = draw(cloud(500), computed);
+  EXPECT_GT(difference(direct, draw({}, computed)), 1.0);
+  as_in_a_window = true;
+  EXPECT_TRUE(draw(cloud(500), computed).rgb == direct.rgb);
+}
+
 TEST_F(Stars, ThinningKeepsTheLight) {
   const double whole = brightness(draw(cloud(40'000)));
   picture.detail.stride = 4;

@@ -69,7 +69,8 @@ render::Image RenderFixture::draw(const std::vector<Dot>& dots, render::Method m
     picture.field->first_word = snapshot::Layout{dots.size(), picture.snapshot.has_extras}.bytes() / sizeof cells[0];
   }
   renderers_.try_emplace({method.compute, method.specialised}, gl, method)
-      .first->second.draw(surface->framebuffer(), size, picture);
+      .first->second.draw(as_in_a_window ? render::Destination{surface->framebuffer(), size} : surface->destination(),
+                          picture);
   EXPECT_EQ(gl.GetError(), GL_NO_ERROR);
   return render::read_pixels(*surface);
 }

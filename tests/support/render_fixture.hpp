@@ -39,6 +39,7 @@ class RenderFixture : public testing::Test {
 
   render::Picture picture{.view = render::OrbitCamera{}.view()};
   std::vector<std::uint32_t> cells;
+  bool as_in_a_window = false;  ///< Where compute shaders cannot write.
   std::unique_ptr<render::Surface> surface = render::open_offscreen(size);
 
  private:

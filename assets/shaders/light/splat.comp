@@ -1,5 +1,6 @@
 #version 430 core
-// Adds each particle's sprite to the sums, with no rasteriser. The copies are along y.
+// Adds each particle's sprite to the sums, with no rasteriser. The copies are along y. Work-groups along z take turns
+// at the rows of pixels.
 //
 // Each work-item makes a sprite, and then a team paints its members' sprites together. Its atomic additions go to
 // words that are side by side, which costs little more than one of them does.
@@ -52,7 +53,7 @@ void paint(uint member) {
       float spread = (disc.z + 0.5) * length(axis) / abs(axis.x);
       rows = ivec2(max(first.y, int(ceil(middle - spread))), min(last.y, int(floor(middle + spread))));
     }
-    for (int y = rows.x; y <= rows.y; ++y) {
+    for (int y = rows.x + int(gl_WorkGroupID.z); y <= rows.y; y += int(gl_NumWorkGroups.z)) {
       uint added = uint(light_at(own, axis, disc.z, vec2(x, y) - disc.xy).r * sum_unit + disc.w);
       if (added > 0u) atomicAdd(sums[first_sum(ivec2(0, y)) + uint(word)], added);
     }

@@ -1,6 +1,6 @@
 #version 430 core
-// Draws balls with no rasteriser, in three stages. In the first a work-item draws a small ball, or lists a large one.
-// In the second a work-group draws each large one. Keys are too coarse for those, so after the keys have been resolved
+// Draws balls with no rasteriser, in three stages after one that clears. In the first a work-item draws a small ball, or
+// lists a large one. In the second a work-group draws each large one. Keys are too coarse for those, so after the keys have been resolved
 // the third writes them again in full. For true colours the first two run once more, and each ball writes where the
 // key is its own.
 
@@ -75,8 +75,17 @@ void draw_large() {
   }
 }
 
+// glClearBufferSubData goes through the rasteriser on some drivers, where it takes longer than drawing a million balls.
+void clear() {
+  uint pixels = uint(canvas.x) * uint(canvas.y);
+  for (uint at = gl_GlobalInvocationID.x; at < pixels; at += gl_NumWorkGroups.x * gl_WorkGroupSize.x) keys[at] = ~0u;
+  if (gl_GlobalInvocationID.x == 0u) listed = 0u;
+}
+
 void main() {
-  if (stage == 0) {
+  if (stage < 0) {
+    clear();
+  } else if (stage == 0) {
     draw_small();
   } else {
     draw_large();
