@@ -3,11 +3,11 @@
 // Reading straight into OpenGL's mapping would save the copy, but that memory is not pinned for OpenCL, and such a read
 // blocks and spins until the whole batch before it has run.
 
+#include "base/bytes.hpp"
 #include "compute/staging_buffer.hpp"
 #include "handoff/paths.hpp"
 #include "handoff/slot_handoff.hpp"
 
-#include <cstring>
 #include <deque>
 
 namespace substep {
@@ -55,7 +55,7 @@ class MappedRing final : public SlotHandoff {
 
   // With a persistent mapping the copy is made here, off the frame thread.
   void on_written(Slot slot, std::size_t bytes) override {
-    if (persistent()) std::memcpy(uploads_[slot].mapping, staging_[slot].data(), bytes);
+    if (persistent()) copy_on_several_cores(uploads_[slot].mapping, staging_[slot].data(), bytes);
   }
 
   [[nodiscard]] GLuint take_over(Slot slot, std::size_t bytes) override {
@@ -66,7 +66,7 @@ class MappedRing final : public SlotHandoff {
       void* mapping = gl().MapBufferRange(GL_COPY_READ_BUFFER, 0, size,
                                           GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_UNSYNCHRONIZED_BIT);
       if (mapping == nullptr) throw Error("OpenGL could not map a snapshot buffer");
-      std::memcpy(mapping, staging_[slot].data(), bytes);
+      copy_on_several_cores(mapping, staging_[slot].data(), bytes);
       gl().UnmapBuffer(GL_COPY_READ_BUFFER);
     }
     // A snapshot may be drawn many times, so it crosses the bus once, into device memory.

@@ -73,7 +73,10 @@ Grant BudgetController::grant(const PacingSettings& settings, const Situation& s
 void BudgetController::learn(const FrameSpan& frame, std::span<const BatchSpan> batches) {
   preparations_.add(frame.submitted - frame.begun);
   if (batches.empty() || frame.grant.deadline == never) return;
-  overruns_.add(std::max(batches.back().times.ended - frame.grant.deadline, Milliseconds{}));
+  // If the drawing was finished first, it interrupted the batch and did not wait for it. Its time is then no overrun.
+  const Instant ended = batches.back().times.ended;
+  const Milliseconds interruption = ended > frame.drawn ? frame.drawn - frame.begun : Milliseconds{};
+  overruns_.add(std::max(ended - interruption - frame.grant.deadline, Milliseconds{}));
 
   const auto snapshot =
       std::find_if(batches.begin(), batches.end(), [](const BatchSpan& b) { return b.snapshot.has_value(); });

@@ -1,5 +1,6 @@
 // The whole Pacer in virtual time, while the step's cost changes or the driver misleads it.
 
+#include "pacing/budget_controller.hpp"
 #include "support/frames.hpp"
 #include "support/virtual_machine.hpp"
 
@@ -60,6 +61,19 @@ TEST(Disturbance, HeadroomFollowsTheNoise) {
   EXPECT_LE(late_share(frames), 0.005);
   EXPECT_GE(kept(frames, 2ms), 0.78);
   EXPECT_GE(fresh_share(frames), 0.99);
+}
+
+TEST(Disturbance, ABatchThatDrawingInterruptedAddsNoHeadroom) {
+  const auto headroom_when_drawn_at = [](Milliseconds drawn) {
+    BudgetController controller;
+    const FrameSpan frame{.grant = {.deadline = Instant{0.4ms}}, .submitted = Instant{0.5ms}, .drawn = Instant{drawn}};
+    BatchSpan batch;
+    batch.times.ended = Instant{1.2ms};
+    for (int count = 0; count < 20; ++count) controller.learn(frame, {&batch, 1});
+    return (controller.headroom(4ms) - BudgetController().headroom(4ms)).count();
+  };
+  EXPECT_NEAR(headroom_when_drawn_at(0.9ms), 0.0, 1e-9);
+  EXPECT_NEAR(headroom_when_drawn_at(1.6ms), 0.8, 1e-9);
 }
 
 TEST(Disturbance, ALaptopWhoseClockHalves) {

@@ -1,3 +1,4 @@
+#include "base/bytes.hpp"
 #include "driver/driver.hpp"
 #include "support/counter_grid.hpp"
 #include "support/devices.hpp"
@@ -7,6 +8,7 @@
 #include <substep/pacer.hpp>
 
 #include <cstring>
+#include <numeric>
 
 namespace substep::test {
 namespace {
@@ -103,6 +105,15 @@ TEST(Handoff, ASnapshotThatDoesNotFitIsRefusedUntilALargerSinkComes) {
   pacer.redirect(large.get());
   pacer.run_flat_out(10);
   EXPECT_TRUE(read_as_drawing_does(surface->gl(), large->acquire().value()) == CounterGrid::expected(10));
+}
+
+TEST(Handoff, ACopyThatCoresShareHasEveryByteAndNoMore) {
+  std::vector<std::uint32_t> from(1'000'001);
+  std::iota(from.begin(), from.end(), 0x0101'0101U);
+  std::vector<std::uint32_t> to(from.size());
+  copy_on_several_cores(to.data(), from.data(), (from.size() - 1) * sizeof from[0], 3);
+  from.back() = 0;
+  EXPECT_TRUE(to == from);
 }
 
 TEST(Handoff, WithNoFreeSlotASnapshotIsSkipped) {
