@@ -5,7 +5,8 @@
 #define CELL \
   (((uint)get_global_id(2) * SUBSTEP_HEIGHT + (uint)get_global_id(1)) * SUBSTEP_WIDTH + (uint)get_global_id(0))
 #define SIZE_OF(field) substep_size_##field()
-#define AT(field, x, y) field[substep_index_##field((int3)((int)(x), (int)(y), 0))]
+#define AT(field, x, y) \
+  field[SUBSTEP_READ_AHEAD(field, substep_ahead_##field) + substep_index_##field((int3)((int)(x), (int)(y), 0))]
 #define AT3(field, x, y, z) field[substep_index_##field((int3)((int)(x), (int)(y), (int)(z)))]
 #define POINT_OF(field, x, y) substep_point_of(substep_size_##field(), (real3)((real)(x), (real)(y), (real)0))
 #define POINT_OF3(field, x, y, z) substep_point_of(substep_size_##field(), (real3)((real)(x), (real)(y), (real)(z)))
@@ -18,6 +19,21 @@
 #define ADD_AT(field, x, y, amount) substep_add_##field(substep_sums_##field, (int3)((int)(x), (int)(y), 0), amount)
 #define ADD_AT3(field, x, y, z, amount) \
   substep_add_##field(substep_sums_##field, (int3)((int)(x), (int)(y), (int)(z)), amount)
+
+// A work-item that reads one small cell has too few bytes on their way to keep a GPU's memory busy. So AT also asks the
+// cache for a cell some rows on, which later work-items then find there. It gives 0, so that the compiler keeps it, and
+// does it once however often a kernel reads the field.
+#ifdef NVIDIA_PTX
+INLINE uint substep_prefetch(global const void* address) {
+  uint zero;
+  asm("prefetch.global.L2 [%1]; mov.u32 %0, 0;" : "=r"(zero) : "l"(address));
+  return zero;
+}
+#define SUBSTEP_READ_AHEAD(field, ahead) \
+  (ahead == 0 ? 0 : substep_prefetch(field + min(CELL + ahead, SUBSTEP_WIDTH * SUBSTEP_HEIGHT - 1)))
+#else
+#define SUBSTEP_READ_AHEAD(field, ahead) 0
+#endif
 
 // `side` and `wraps` are constants, so one branch is left of this.
 INLINE uint substep_inside(int at, int side, bool wraps) {

@@ -1,5 +1,6 @@
 // Users' kernels over fields, against the same sums on the host.
 
+#include "driver/driver.hpp"
 #include "io/field_file.hpp"
 #include "simulation/reload.hpp"
 #include "support/own_scene.hpp"
@@ -74,6 +75,28 @@ TEST_F(Fields, InSmallSystemsAStencilWraps) {
 TEST_F(Fields, AStencilInThreeDimensionsClamps) {
   const std::string keys = replaced(replaced(stencil_keys, "[70, 11]", "[16, 6, 5]"), "wrap", "clamp");
   expect_stencil(compute, scene_of(keys, stencil_kernel), {{16, 6, 5}, false});
+}
+
+// On NVIDIA's GPUs, AT reads ahead in a field of this size.
+TEST_F(Fields, ALargeFieldIsReadToItsLastCell) {
+  sim::Simulation simulation(compute, scene_of(R"(kernel = { file = "k.cl", start = ["fill"], steps = ["lower"] }
+fields.u = { type = "int", size = [4096, 2048], edges = "wrap" })",
+                                               R"(
+kernel void fill(global int* u) { u[CELL] = CELL; }
+kernel void lower(global const int* u, global int* next_u) {
+  const int x = get_global_id(0), y = get_global_id(1);
+  AT(next_u, x, y) = AT(u, x, y - 1);
+})"));
+  simulation.run(1);
+  const std::vector<double> values = simulation.read_field("u");
+  for (std::size_t cell = 4095; cell < values.size(); cell += 4096)
+    ASSERT_EQ(values[cell], static_cast<double>((cell + values.size() - 4096) % values.size()));
+}
+
+TEST_F(Fields, AreLaunchedWithinTheLimitsOfADeviceWithTinyGroups) {
+  if (!on_pocl()) GTEST_SKIP() << "it needs the test driver's faults";
+  test_driver::set_faults({.single_item_groups = true});
+  expect_stencil(Compute(default_device()), scene_of(stencil_keys, stencil_kernel), {{70, 11, 1}, true});
 }
 
 TEST_F(Fields, EachKernelRunsOverTheFieldThatItWrites) {

@@ -16,11 +16,23 @@ std::string real3_literal(glm::dvec3 vector, Precision precision) {
   return fmt::format("((real3)({}, {}, {}))", literal(vector.x), literal(vector.y), literal(vector.z));
 }
 
-std::string functions_of(const FieldSpec& field, Precision precision) {
+// In cells, or 0 where it would not pay: a smaller field stays in the cache, and a larger cell keeps the memory busy.
+std::size_t read_ahead(const FieldSpec& field, const FieldSize& range, Precision precision) {
+  constexpr std::size_t least_bytes = 32U << 20U;
+  constexpr std::size_t largest_cell = 8;
+  constexpr std::size_t distance = 131'072;  // From half of this to twice it is within 3%.
+  const std::size_t bytes = field_bytes(field.size, field.type, precision);
+  const bool pays =
+      !range.z && field.size == range && bytes >= least_bytes && bytes <= largest_cell * range.x * range.y;
+  return pays ? distance : 0;
+}
+
+std::string functions_of(const FieldSpec& field, const FieldSize& range, Precision precision) {
   const ValueType cell = field.type.resolved(precision);
   const ValueType mixed{cell.is_whole() ? ValueType::Scalar::float32 : cell.scalar, cell.components};
   const std::string scalar = ValueType{mixed.scalar}.name();
-  std::string lines;
+  std::string lines = fmt::format("enum {{ substep_ahead_{0} = {1}, substep_ahead_next_{0} = 0 }};\n", field.name,
+                                  read_ahead(field, range, precision));
   for (const char* prefix : {"", "next_"}) {
     lines += fmt::format("SUBSTEP_SHAPE({}{}, {}, {}, {}, {})\n", prefix, field.name, field.size.x, field.size.y,
                          field.size.z.value_or(1), field.wraps);
@@ -43,7 +55,7 @@ std::string field_source(std::span<const FieldSpec> fields, const Box& box, cons
   for (const char* file : {"custom/deposit_scale.cl", "custom/fields.cl"}) {
     source += fmt::format("#line 1 \"{}\"\n{}", file, sim_files::read(fmt::format("kernels/{}", file)));
   }
-  for (const FieldSpec& field : fields) source += functions_of(field, precision);
+  for (const FieldSpec& field : fields) source += functions_of(field, range, precision);
   return source;
 }
 
