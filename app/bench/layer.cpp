@@ -6,7 +6,6 @@
 #include "base/text.hpp"
 #include "bench/bench.hpp"
 #include "common/summary.hpp"
-#include "compute/events.hpp"
 #include "compute/program.hpp"
 #include "platform/console.hpp"
 #include "platform/helper_program.hpp"
@@ -21,8 +20,9 @@ namespace {
 
 constexpr Milliseconds small_kernel{0.005};
 constexpr Milliseconds backlog_kernel{1.0};
+constexpr Milliseconds stream_length{5.0};  // Long beside the read at its end.
 // The ways take turns, so that a change in the machine's speed falls on all of them. Single runs differ by 5%.
-constexpr int layer_repeats = 11;
+constexpr int layer_repeats = 9;
 
 /// The doctor's kernel, whose length is its count of rounds, on a queue of its own.
 class SpinKernel {
@@ -35,32 +35,33 @@ class SpinKernel {
         shape_(device.kind == DeviceKind::gpu ? LaunchShape{device.compute_units, 32} : LaunchShape{}) {}
 
   void set_rounds(std::uint64_t rounds) { set_arguments(kernel_, result_, static_cast<cl_uint>(rounds)); }
-  void run(cl_event* event = nullptr) const { launch(queue_(), kernel_, shape_, event); }
+  void run() const { launch(queue_(), kernel_, shape_); }
   void read() const {
     float value = 0.0F;
     queue_.enqueueReadBuffer(result_, CL_TRUE, 0, sizeof value, &value);
   }
 
-  /// The fewest rounds, within a tenth, for which the driver's timestamps give at least `length`.
+  /// The fewest rounds, within a twentieth, for which each launch of a stream takes at least `length`. The driver's
+  /// timestamps will not do: an event makes a small kernel take longer.
   [[nodiscard]] std::uint64_t rounds_for(Milliseconds length) {
     constexpr std::uint64_t most_rounds = 1'000'000;
+    const int launches = static_cast<int>(stream_length / length);
     std::uint64_t rounds = 0;
-    while (rounds < most_rounds && median_run(rounds) < length) rounds += rounds / 10 + 1;
+    while (rounds < most_rounds && fastest_stream(rounds, launches) < launches * length) rounds += rounds / 20 + 1;
     return rounds;
   }
 
  private:
-  Milliseconds median_run(std::uint64_t rounds) {
+  Milliseconds fastest_stream(std::uint64_t rounds, int launches) {
     set_rounds(rounds);
-    std::vector<cl::Event> events(9);
-    for (cl::Event& event : events) run(&event());
-    read();
-    std::vector<double> times;
-    for (const cl::Event& event : events) {
-      const CommandTimes stamps = command_times(event);
-      times.push_back(between(stamps.started, stamps.ended).count());
+    Milliseconds fastest = Milliseconds::max();
+    for (int turn = 0; turn < 3; ++turn) {
+      const Instant begun = host_now();
+      for (int launch = 0; launch < launches; ++launch) run();
+      read();
+      fastest = std::min(fastest, host_now() - begun);
     }
-    return Milliseconds{percentile(times, 0.5)};
+    return fastest;
   }
 
   cl::Context context_;
@@ -143,31 +144,39 @@ void bench_layer(Bench& bench, const Report& report) {
   const auto record = [&](const CommandWords& options) {
     return joined(joined({self, "record", "--capture", (folder / "run.csv").string()}, options), {"--"});
   };
-  const auto loop = [&](Milliseconds kernel, Seconds length) {
-    const std::uint64_t rounds =
-        with_cl_errors([&] { return SpinKernel(bench.device(), CL_QUEUE_PROFILING_ENABLE).rounds_for(kernel); });
+  const auto rounds_for = [&](Milliseconds kernel) {
+    return with_cl_errors([&] { return SpinKernel(bench.device(), 0).rounds_for(kernel); });
+  };
+  const auto loop = [&](std::uint64_t rounds, Seconds length) {
     const std::optional<std::string>& device = bench.command().device;
     return joined(
         {self, "launch-loop", "--rounds", std::to_string(rounds), "--seconds", fmt::to_string(length.count())},
         device ? CommandWords{"--device", *device} : CommandWords{});
   };
 
-  std::vector<LoopWay> stream{{"plain"},
-                              {"profiling queue", {}, {"--profiling"}},
-                              {"record", record({})},
-                              {"record --pace 8", record({"--pace", "8"})},
-                              {"--every-command", record({"--every-command"})},
-                              {"cliloader -d", {"cliloader", "-q", "-d"}, {}, find_program("cliloader").has_value()}};
-  const CommandWords stream_loop = loop(small_kernel, bench.command().seconds / layer_repeats);
-  for (int repeat = 0; repeat < layer_repeats; ++repeat) {
-    for (LoopWay& way : stream) way.run(stream_loop);
-  }
+  const auto in_turns = [&](std::vector<LoopWay> ways, std::uint64_t rounds) {
+    for (int repeat = 0; repeat < layer_repeats; ++repeat) {
+      for (LoopWay& way : ways) way.run(loop(rounds, bench.command().seconds / layer_repeats));
+    }
+    return ways;
+  };
+  const std::vector<LoopWay> stream =
+      in_turns({{"plain"},
+                {"record", record({})},
+                {"record --pace 8", record({"--pace", "8"})},
+                {"--every-command", record({"--every-command"})},
+                {"cliloader -d", {"cliloader", "-q", "-d"}, {}, find_program("cliloader").has_value()}},
+               rounds_for(small_kernel));
+  // Here the host is the limit, so all that the layer does shows.
+  const std::vector<LoopWay> empty =
+      in_turns({{"plain"}, {"profiling queue", {}, {"--profiling"}}, {"record", record({})}}, 0);
   std::vector<LoopWay> backlog{{"plain"}, {"record --pace 8", record({"--pace", "8"})}};
-  const CommandWords backlog_loop = joined(loop(backlog_kernel, bench.command().seconds), {"--by-clock"});
+  const CommandWords backlog_loop = joined(loop(rounds_for(backlog_kernel), bench.command().seconds), {"--by-clock"});
   for (LoopWay& way : backlog) way.run(backlog_loop);
   fs::remove_all(folder);
 
   report_ways("5 us", stream, report);
+  report_ways("empty", empty, report);
   report_ways("by clock", backlog, report);
 }
 
