@@ -172,11 +172,12 @@ kernel void move_grains(uint2 range, SubstepGrid grid, global const uint* restri
     uint listed[LISTED];
     found = 0;
     SUBSTEP_FOR_EACH_CANDIDATE(sweep, j, grid, starts, here.xyz) {
-      const real3 d = sorted_position[j].xyz - here.xyz;
-      const real apart = sorted_position[j].w + here.w;
-      if (mad(d.x, d.x, mad(d.y, d.y, d.z * d.z)) >= apart * apart || j == i) continue;
-      if (found - done < LISTED) listed[found - done] = j;
-      ++found;
+      const real4 there = sorted_position[j];
+      const real3 d = there.xyz - here.xyz;
+      const real apart = there.w + here.w;
+      const bool touching = (mad(d.x, d.x, mad(d.y, d.y, d.z * d.z)) < apart * apart) & (j != i);
+      if (touching & (found - done < LISTED)) listed[found - done] = j;
+      found += touching;
     }
     if (found > 64) raise_fault(faults, FAULT_CONTACTS, own_id);
     found = min(found, 64u);
@@ -197,9 +198,11 @@ kernel void move_grains(uint2 range, SubstepGrid grid, global const uint* restri
     }
   }
 
+  bool near_wall = false;  // A grain moves less than its radius in a step.
 #pragma unroll
   for (int index = 0; index < SURFACES; ++index) {
     const Surface wall = find_surface(index, here.xyz, &walls, obstacles);
+    near_wall |= !(wall.distance > 2 * here.w);
     if (!(wall.distance < here.w)) continue;
     const Contact contact = {wall.normal,
                              own.s012 - wall.velocity + cross(wall.normal, here.w * own.s456),
@@ -220,7 +223,7 @@ kernel void move_grains(uint2 range, SubstepGrid grid, global const uint* restri
   const real travel2 = dot(v, v) * grains.dt * grains.dt;
   if (!(travel2 < grains.smallest * grains.smallest)) raise_fault(faults, FAULT_TOO_FAST, own_id);
   if (!remembered) raise_fault(faults, FAULT_CONTACTS, own_id);
-  keep_clear(&x, &v, here.w / 8, &walls, obstacles);
+  if (near_wall) keep_clear(&x, &v, here.w / 8, &walls, obstacles);
 
   position[i] = (real4)(x, own.s3);
   velocity[i] = (real4)(v, 0);

@@ -7,8 +7,9 @@
 #define substep_size(grid) (grid).size.xyz
 #define substep_cells(grid) convert_int3((grid).cells.xyz)
 
+// With SUBSTEP_PERIODIC a sweep goes round the box too. With only SUBSTEP_WRAPS, that is left to its caller.
 INLINE real3 substep_wrap(SubstepGrid grid, real3 point) {
-#ifdef SUBSTEP_PERIODIC
+#if defined(SUBSTEP_PERIODIC) || defined(SUBSTEP_WRAPS)
   return point - substep_size(grid) * floor((point - substep_low(grid)) / substep_size(grid));
 #else
   return point;

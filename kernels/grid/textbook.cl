@@ -10,13 +10,7 @@ INLINE SubstepSweep visit_cell(SubstepGrid grid, global const uint* starts, real
   global const uint* start = starts + (cell.z * cells.y + cell.y) * cells.x + cell.x;
   SubstepSweep sweep;
   sweep.first = start[0];
-#ifdef SUBSTEP_PERIODIC
-  sweep.end = start[1];
-  sweep.from = point - convert_real3(image) * substep_size(grid);
-#else
   sweep.end = (image.x | image.y | image.z) == 0 ? start[1] : 0;
-  sweep.from = point;
-#endif
   sweep.at.x = index;
   return sweep;
 }
@@ -26,9 +20,7 @@ INLINE SubstepSweep visit_cell(SubstepGrid grid, global const uint* starts, real
   for (SubstepSweep sweep = {.at = (int3)(-1)};          \
        sweep.at.x < 26 && (sweep = visit_cell(grid, starts, point, sweep.at.x + 1), true);)
 
-#define ONE_AT_A_TIME
-
-#undef FOR_EACH_WITHIN_REACH
-#define FOR_EACH_WITHIN_REACH(j, grid, starts, positions, point) \
-  SUBSTEP_FOR_EACH_CANDIDATE(sweep, j, grid, starts, point)      \
-  if (is_within_reach(grid, (positions)[j].xyz - (point)))
+#undef FOR_EACH_NEARBY
+#define FOR_EACH_NEARBY(j, noted, point, at_once) \
+  const bool noted = true;                        \
+  SUBSTEP_FOR_EACH_CANDIDATE(sweep, j, grid, starts, point)

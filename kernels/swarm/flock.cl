@@ -12,14 +12,17 @@ kernel void move_flock(uint2 range, SWARM_ARGUMENTS, Flock flock, ulong seed) {
   real3 middle = 0;
   real3 crowding = 0;
   real neighbours = 0;
-  SUBSTEP_FOR_EACH_CANDIDATE(sweep, j, grid, starts, sorted_position[i].xyz) {
-    const real3 d = sorted_position[j].xyz - sweep.from;
-    const real r2 = mad(d.x, d.x, mad(d.y, d.y, d.z * d.z));
-    if (r2 >= reach2 || j == i) continue;
-    flow += sorted_velocity[j].xyz;
-    middle += d;
-    crowding += d * fmax(inverse_root(mad(reach2, (real)1e-8f, r2)) - per_space, 0);
-    neighbours += 1;
+  const real3 here = sorted_position[i].xyz;
+  FOR_EACH_IMAGE(from, here) {
+    FOR_EACH_NEARBY(j, noted, from, 1) {
+      const real3 d = sorted_position[j].xyz - from;
+      const real r2 = mad(d.x, d.x, mad(d.y, d.y, mad(d.z, d.z, 1e-8f * reach2)));
+      const real near = noted && r2 < reach2 && j != i ? 1 : 0;
+      flow = mad(sorted_velocity[j].xyz, (real3)(near), flow);
+      middle = mad(d, (real3)(near), middle);
+      crowding = mad(d, (real3)(fmax(mad(inverse_root(r2), near, -per_space), 0)), crowding);
+      neighbours += near;
+    }
   }
 
   Random random = random_for(seed, sorted_id[i]);

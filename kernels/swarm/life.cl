@@ -1,14 +1,5 @@
 // Particle life: each species is drawn to, or flees, each other by its own amount, so actions have no reactions.
 
-// Candidates are taken in batches, with no branch. The last of a run may go past its end, and past the array's.
-#ifdef ONE_AT_A_TIME
-#define LONG_BATCH 1
-#define SHORT_BATCH 1
-#else
-#define LONG_BATCH 8
-#define SHORT_BATCH SPARE_POSITIONS
-#endif
-
 typedef struct {
   real3 repulsion;
   real3 pull;
@@ -40,19 +31,8 @@ kernel void move_life(uint2 range, SWARM_ARGUMENTS, Life life, global const real
   const real reach = substep_reach(grid);
 
   Urges urges = {(real3)(0), (real3)(0), 0};
-  SUBSTEP_FOR_EACH_RUN(sweep, grid, starts, here.xyz) {
-    global const real4* next = sorted_position + sweep.first;
-    int left = sweep.end - sweep.first;
-#pragma unroll 1
-    for (; left >= LONG_BATCH; left -= LONG_BATCH, next += LONG_BATCH) {
-#pragma unroll
-      for (int k = 0; k < LONG_BATCH; ++k) feel(&urges, sweep.from, next[k], true, reach, life.core, likings);
-    }
-#pragma unroll 1
-    for (; left > 0; left -= SHORT_BATCH, next += SHORT_BATCH) {
-#pragma unroll
-      for (int k = 0; k < SHORT_BATCH; ++k) feel(&urges, sweep.from, next[k], k < left, reach, life.core, likings);
-    }
+  FOR_EACH_IMAGE(from, here.xyz) {
+    FOR_EACH_NEARBY(j, noted, from, 2) feel(&urges, from, sorted_position[j], noted, reach, life.core, likings);
   }
   const real neighbours = (real)urges.within_reach - 1;
   const real room = life.crowd / fmax(neighbours, life.crowd);

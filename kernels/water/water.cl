@@ -8,18 +8,19 @@ kernel void fill_hydrostatic(uint2 range, global const real4* position, global r
 
 kernel void sort_water(uint2 range, SORTING_ARGUMENTS, global const real4* position, global const real4* velocity,
                        global const real* excess, global const uint* id, global real8* sorted,
-                       global real* sorted_excess, global uint* sorted_id, real rest_density) {
+                       global real* sorted_excess, global uint* sorted_id, global uint* codes, real rest_density) {
   TAKE_PARTICLE(i, place, range, id[i]);
   const real predicted = fmax(excess[i] + velocity[i].w, -MOST_STRETCH * rest_density);
   put_sorted(sorted, range.y, place,
              (real8)(position[i].xyz, predicted, velocity[i].xyz, 1 / (rest_density + predicted)));
   sorted_excess[place] = excess[i];
   sorted_id[place] = id[i];
+  codes[place] = code_of(grid, position[i].xyz);
 }
 
 // Beyond a face of the box is the mirror image of the water before it.
-INLINE void add_box(Sums* sums, SubstepGrid grid, global const uint* starts, global const real8* sorted, uint count,
-                    const Water* water, real8 own, const Walls* walls) {
+INLINE void add_box(Sums* sums, SIEVE_ARGUMENTS, global const real8* sorted, uint count, const Water* water, real8 own,
+                    const Walls* walls) {
   const real3 face = own.s012 - walls->low.xyz < walls->high.xyz - own.s012 ? walls->low.xyz : walls->high.xyz;
   const real3 gap = fabs(face - own.s012);
   const int near =
@@ -31,7 +32,7 @@ INLINE void add_box(Sums* sums, SubstepGrid grid, global const uint* starts, glo
     const real3 gravity = walls->gravity.xyz;
     const real8 mirrored = (real8)(own.s012 + shift, own.s3, sign * own.s456, own.s7);
     const real4 lift = (real4)(sign * gravity - gravity, -dot(shift, gravity)) * water->per_pressure;
-    const Sums more = sum_water(grid, starts, sorted, count, water, mirrored, sign * gravity, true, lift);
+    const Sums more = sum_water(grid, starts, codes, sorted, count, water, mirrored, sign * gravity, true, lift);
     sums->push += sign * more.push;
     sums->compression += more.compression;
     sums->diffusion += more.diffusion;
@@ -71,17 +72,16 @@ INLINE real4 meet_obstacle(Surface wall, real reach, const Water* water, real8 o
   return (real4)(push * wall.normal - borne * volume * along, 2 * held * closing);
 }
 
-kernel void move_water(uint2 range, SubstepGrid grid, global const uint* restrict starts, global uint* faults,
-                       global real4* restrict extras, Walls walls, global const Obstacle* restrict obstacles,
-                       Water water, global const real8* restrict sorted, global const real* sorted_excess,
-                       global const uint* sorted_id, global real4* restrict position, global real4* restrict velocity,
-                       global real* excess, global uint* id, real mass) {
+kernel void move_water(uint2 range, SIEVE_ARGUMENTS, global uint* faults, global real4* restrict extras, Walls walls,
+                       global const Obstacle* restrict obstacles, Water water, global const real8* restrict sorted,
+                       global const real* sorted_excess, global const uint* sorted_id, global real4* restrict position,
+                       global real4* restrict velocity, global real* excess, global uint* id, real mass) {
   TAKE_ITEM(i, range);
   if (halted(faults)) return;
   const real8 own = get_sorted(sorted, range.y, i);
-  Sums sums = sum_water(grid, starts, sorted, range.y, &water, own, walls.gravity.xyz, false, (real4)(0));
+  Sums sums = sum_water(grid, starts, codes, sorted, range.y, &water, own, walls.gravity.xyz, false, (real4)(0));
   const real neighbours = sums.neighbours - 1;
-  add_box(&sums, grid, starts, sorted, range.y, &water, own, &walls);
+  add_box(&sums, grid, starts, codes, sorted, range.y, &water, own, &walls);
   real4 rates = (real4)(walls.gravity.xyz + sums.push * (water.weight * water.stiffness * own.s7),
                         water.weight * sums.compression);
 #pragma unroll

@@ -59,6 +59,10 @@ cl_command_queue KernelDevice::setup_queue() const {
   return owned_->setup_queue();
 }
 
+bool KernelDevice::has_nvidias_compiler() const {
+  return info().platform.starts_with("NVIDIA") && info().has_extension("cl_nv_compiler_options");
+}
+
 Program KernelDevice::build(const KernelFiles& files, const std::string& options, std::string_view source) const {
   std::string whole(sim_files::read("kernels/common/real.cl"));
   for (const std::string_view file : files) {
@@ -68,7 +72,7 @@ Program KernelDevice::build(const KernelFiles& files, const std::string& options
   std::string flags = "-cl-std=CL1.2 -cl-mad-enable -cl-kernel-arg-info ";
   if (source.empty()) flags += "-w ";  // Warnings about Substep's own kernels are of no use to a user.
   if (precision_ == Precision::float64) flags += "-DDOUBLE_PRECISION ";
-  if (info().platform.starts_with("NVIDIA") && info().has_extension("cl_nv_compiler_options")) flags += "-DNVIDIA_PTX ";
+  if (has_nvidias_compiler()) flags += "-DNVIDIA_PTX ";
   try {
     const BuiltProgram built = with_cl_errors([&] { return build_cached(compute_, whole, flags + options); });
     return Program(std::make_shared<const Program::State>(Program::State{

@@ -47,6 +47,8 @@ class KernelDevice {
 
   [[nodiscard]] const DeviceInfo& info() const { return compute_.device(); }
   [[nodiscard]] bool is_cpu() const { return info().kind == DeviceKind::cpu; }
+  /// Kernels are then built with NVIDIA_PTX defined.
+  [[nodiscard]] bool has_nvidias_compiler() const;
   [[nodiscard]] Precision precision() const { return precision_; }
   [[nodiscard]] std::size_t real_bytes() const { return bytes_per_real(precision_); }
   /// The queue that the steps run on.

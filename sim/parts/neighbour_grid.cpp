@@ -16,6 +16,7 @@ namespace {
 
 constexpr std::size_t fewest_cells = 16'384;  // So that a few particles in a large box are still told apart.
 constexpr std::size_t spare_cells = 4;        // The scan ends one past the last cell, and works in fours.
+constexpr std::size_t spare_codes = 16;       // The sieve reads a batch of them, which may run past the last.
 // Cells are this much larger than asked, so that rounding never makes a search take in one more row.
 constexpr double cell_count_margin = 0.995;
 // Beyond these, a float cannot place a particle within SUBSTEP_MARGIN of a cell.
@@ -61,6 +62,7 @@ NeighbourGrid::NeighbourGrid(SimulationCore& core, const Program& program)
       starts_(core.device.allocate_bytes((most_cells_ + spare_cells) * sizeof(cl_uint))),
       bins_(core.device.allocate_bytes(core.count() * sizeof(cl_uint2))),
       members_(core.device.allocate_bytes(core.count() * sizeof(cl_uint))),
+      codes_(core.device.allocate_bytes((core.count() + spare_codes) * sizeof(cl_uint))),
       count_(program.kernel("count_cells", {{"id", core.store.buffer_or_null("id")},
                                             {"counts", counts_},
                                             {"bins", bins_},
@@ -88,6 +90,7 @@ void NeighbourGrid::bind_sort(const Kernel& kernel) const {
 
 void NeighbourGrid::bind_search(const Kernel& kernel, const std::string& prefix) const {
   kernel.set({{prefix + "grid", layout_}, {prefix + "starts", starts_}});
+  if (prefix.empty() && kernel.takes("codes")) kernel.set({{"codes", codes_}});
 }
 
 Pass NeighbourGrid::count_pass() {

@@ -25,8 +25,8 @@ class NeighbourGrid {
  public:
   /// Enough for a tank that the particles fill to a quarter, at a particle a cell.
   static constexpr std::size_t cells_per_particle = 4;
-  /// Each cell's count and start, and each particle's cell, arrival there, and place among the members.
-  static constexpr std::size_t bytes_per_particle = (2 * cells_per_particle + 3) * sizeof(cl_uint);
+  /// Each cell's count and start, and each particle's cell, arrival there, place among the members, and code.
+  static constexpr std::size_t bytes_per_particle = (2 * cells_per_particle + 4) * sizeof(cl_uint);
 
   /// Builds a solver's `files` after the grid's own, so that they can sort and search.
   [[nodiscard]] static Program build_with(const SimulationCore& core, const KernelFiles& files,
@@ -47,7 +47,8 @@ class NeighbourGrid {
   // These follow each configure().
   /// Sets the SORTING_ARGUMENTS of a kernel that starts with TAKE_PARTICLE.
   void bind_sort(const Kernel& kernel) const;
-  /// Sets the arguments `grid` and `starts` of a kernel that searches, with `prefix` before those names.
+  /// Sets the arguments `grid` and `starts` of a kernel that searches, with `prefix` before those names. With
+  /// no prefix it also sets `codes`, for a kernel that has it.
   void bind_search(const Kernel& kernel, const std::string& prefix = "") const;
 
   // In this order. They write only scratch memory.
@@ -65,6 +66,7 @@ class NeighbourGrid {
   cl_mem starts_;
   cl_mem bins_;
   cl_mem members_;
+  cl_mem codes_;  ///< For kernels/grid/sieve.cl.
   Kernel count_;
   Kernel fill_;
   Scan scan_;

@@ -36,6 +36,12 @@ std::size_t contact_slots(ContactModel model, double radius_ratio) {
   return radius_ratio <= 1.55 ? 16 : radius_ratio <= 2.5 ? 32 : 64;
 }
 
+// A grain mostly waits for its springs to be read, so it pays to spill a few registers and have more grains under way.
+const char* register_limit(const KernelDevice& device, std::size_t slots) {
+  const bool pays = device.has_nvidias_compiler() && device.precision() == Precision::float32 && slots == 16;
+  return pays ? "-cl-nv-maxrregcount=80" : "";
+}
+
 class Granular final : public Solver {
  public:
   Granular(SimulationCore& core, const Scene& scene)
@@ -46,12 +52,12 @@ class Granular final : public Solver {
         // A grain moves less than its radius in a step, so it cannot pass the middle of a sheet.
         tank_(core, scene, obstacles_of(scene, largest_radius(scene.parameters.as<GranularSettings>()))),
         flow_(core, scene, Pouring{.gap = emitted_gap * largest_radius(scene.parameters.as<GranularSettings>())}),
-        program_(
-            NeighbourGrid::build_with(core,
-                                      {Tank::layout_file, Tank::shapes_file, Tank::surfaces_file,
-                                       "granular/constants.cl", "granular/granular.cl", Tally::file},
-                                      fmt::format("-DSLOTS={} {} {} {}", slots_, tank_.options(), Tally::options(core),
-                                                  flow_.in_use() ? "-DABSENT_PARTICLES" : ""))),
+        program_(NeighbourGrid::build_with(
+            core,
+            {Tank::layout_file, Tank::shapes_file, Tank::surfaces_file, "granular/constants.cl", "granular/granular.cl",
+             Tally::file},
+            fmt::format("-DSLOTS={} {} {} {} {}", slots_, register_limit(core.device, slots_), tank_.options(),
+                        Tally::options(core), flow_.in_use() ? "-DABSENT_PARTICLES" : ""))),
         grid_(core, program_),
         tally_(core, program_),
         sort_(program_.kernel("sort_grains",

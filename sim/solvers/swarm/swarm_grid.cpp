@@ -7,7 +7,6 @@
 namespace substep::sim {
 namespace {
 
-constexpr std::size_t spare_positions = 4;  // Zeros after the sorted ones, which a batch of candidates may run into.
 // A swarm's terms are cheap, so most of its cost is candidates that turn out to be too far. Fine columns leave fewer.
 constexpr Fineness swarm_fineness{.columns = 8, .rows = 1};
 constexpr double densest_coloured = 10.0;  // In multiples of the neighbours of an even spread. Clumps reach about that.
@@ -19,10 +18,9 @@ SwarmGrid::SwarmGrid(SimulationCore& core, std::string_view constants_file, std:
                      const std::string& move_kernel)
     : core_(core),
       id_(core.store.track_ids()),
-      program_(
-          NeighbourGrid::build_with(core, {"common/random.cl", "swarm/sort.cl", constants_file, move_file, Tally::file},
-                                    fmt::format("-DSUBSTEP_PERIODIC -DGROUP={} -DSPARE_POSITIONS={} {}",
-                                                core.device.covering(1).size, spare_positions, Tally::options(core)))),
+      program_(NeighbourGrid::build_with(
+          core, {"common/random.cl", "swarm/sort.cl", "swarm/images.cl", constants_file, move_file, Tally::file},
+          fmt::format("-DSUBSTEP_WRAPS -DGROUP={} {}", core.device.covering(1).size, Tally::options(core)))),
       grid_(core, program_),
       tally_(core, program_),
       sort_(program_.kernel("sort_swarm")),
@@ -31,7 +29,7 @@ SwarmGrid::SwarmGrid(SimulationCore& core, std::string_view constants_file, std:
                              {"extras", tally_.extras()},
                              {"faults", core.watchdog.faults()}})) {
   const std::size_t count = core.count();
-  cl_mem sorted_position = core.device.allocate_zeros(4 * (count + spare_positions));
+  cl_mem sorted_position = core.device.allocate_reals(4 * count);
   cl_mem sorted_velocity = core.device.allocate_reals(4 * count);
   cl_mem sorted_id = core.device.allocate_bytes(count * sizeof(cl_uint));
   for (const Kernel* kernel : {&sort_, &move_}) {
