@@ -26,10 +26,18 @@ struct Speed {
   double force_error = std::nan("");
 };
 
-// With its unequal masses.
-sim::Scene resting_galaxy(std::size_t count, const std::string& precision) {
-  const sim::Scene scene = set_up_scene({.assignments = {"precision=" + precision}});
-  return validation::at_rest(scene, sim::find_source(scene.source).make(count, scene));
+struct AllPairsJob {
+  std::size_t count;
+  std::string precision = "single";
+  bool all_different = false;  ///< Otherwise the galaxy has four runs of equal masses, which are quicker to sum.
+};
+
+sim::Scene resting_galaxy(const AllPairsJob& job) {
+  const sim::Scene scene = set_up_scene({.assignments = {"precision=" + job.precision}});
+  sim::Particles bodies = sim::find_source(scene.source).make(job.count, scene);
+  for (std::size_t index = 0; job.all_different && index < bodies.size(); ++index)
+    bodies[index].mass *= 1.0 + 1e-5 * static_cast<double>(index % 10'007);
+  return validation::at_rest(scene, std::move(bodies));
 }
 
 Speed measure(const Compute& compute, const sim::Scene& scene, const sim::SolverKind& solver) {
@@ -58,23 +66,26 @@ Speed measure(const Compute& compute, const sim::Scene& scene, const sim::Solver
 
 void bench_all_pairs(Bench& bench, const Report& report) {
   const Compute compute(bench.device());
-  using Job = std::pair<std::size_t, std::string>;
-  const std::vector<Job> jobs = compute.device().kind == DeviceKind::gpu
-                                    ? std::vector<Job>{{4096, "single"},
-                                                       {16'384, "single"},
-                                                       {65'536, "single"},
-                                                       {1'048'576, "single"},
-                                                       {65'536, "double"}}
-                                    : std::vector<Job>{{8192, "single"}, {4096, "double"}};
-  for (const auto& [count, precision] : jobs) {
+  using Jobs = std::vector<AllPairsJob>;
+  const Jobs on_gpu{{4096},
+                    {16'384},
+                    {65'536},
+                    {65'536, "single", true},
+                    {1'048'576},
+                    {1'048'576, "single", true},
+                    {65'536, "double"}};
+  const Jobs on_cpu{{8192}, {8192, "single", true}, {4096, "double"}};
+  for (const AllPairsJob& job : compute.device().kind == DeviceKind::gpu ? on_gpu : on_cpu) {
+    const auto& [count, precision, all_different] = job;
     if (precision == "double" && !compute.device().double_precision) continue;
-    const sim::Scene scene = resting_galaxy(count, precision);
+    const sim::Scene scene = resting_galaxy(job);
     const Speed ours = measure(compute, scene, sim::gravity_solver());
     // The textbook kernel is one launch. Past a second or so, a desktop's watchdog would reset the GPU.
     const bool safe = std::pow(static_cast<double>(count), 2) / ours.pairs_per_second < 1.0;
     const Speed textbook = safe ? measure(compute, scene, sim::textbook_gravity_solver()) : Speed{};
     report({{"precision", precision},
             {"bodies", static_cast<double>(count)},
+            {"masses", all_different ? "different" : "in runs"},
             {"g_pairs_per_s", ours.pairs_per_second / 1e9},
             {"spread_percent", 100.0 * ours.spread},
             {"textbook", textbook.pairs_per_second / 1e9},

@@ -66,7 +66,9 @@ Row solver_row(const Compute& compute, const SolverJob& job, std::optional<std::
   trial.run_until(job.developed_at);
   const sim::SavedState developed = trial.state();
   const StepTimes ours = time_steps(trial, steps);
-  const double textbook = baseline_ms(compute, scene, developed, steps);
+  // All pairs of more would take a minute.
+  const bool has_baseline = scene.solver != "gravity" || trial.simulation.count() <= 1'048'576;
+  const double textbook = has_baseline ? baseline_ms(compute, scene, developed, steps) : std::nan("");
   return {{"scene", job.scene},
           {"particles", static_cast<double>(trial.simulation.count())},
           {"step_ms", ours.mean_ms},
@@ -97,7 +99,7 @@ void bench_solvers(Bench& bench, const Report& report) {
   measure({"dam-break", 0.6}, usual, {4096, 32'768});
   measure({"dam-break", 0.6, {"block.spacing=0.01", "water.support=4"}}, {std::nullopt}, {});
   measure({"hourglass", 0.5}, usual);
-  measure({"collision", 16.0}, usual);
+  measure({"collision", 16.0}, {65'536, 1'048'576, 4'194'304});
   measure({"particle-life", 5.0}, usual);
   measure({"particle-life", 5.0, {"swarm.neighbours=25"}}, {1'048'576}, {});
   measure({"flock", 5.0}, usual);

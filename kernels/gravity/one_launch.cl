@@ -8,11 +8,11 @@
 #define PARTS 8  // The rows are first added into so many.
 
 // The sources are staged in `rows`, until the sums take their place.
-INLINE void sum_row(global const real4* bodies, uint count, real softening2, local real4* rows, bool softened,
-                    bool measuring) {
+INLINE void sum_row(uint part_of_step, global const real4* bodies, uint count, real softening2, local real4* rows,
+                    bool softened, bool measuring) {
   const uint row = get_local_id(0) / COLUMNS;
   const uint column = get_local_id(0) % COLUMNS;
-  const uint first = get_group_id(0) * TARGETS + column;
+  const uint first = part_of_step * TARGETS + column;
   real3 here[BODIES];
   real4 sum[BODIES];
 #pragma unroll
@@ -52,18 +52,18 @@ INLINE real4 add_rows(local const real4* target, uint row, uint end, uint stride
   return sum;
 }
 
-INLINE void take_step(global const real4* midpoint, global real4* next_midpoint, global real4* position,
-                      global real4* velocity, global real4* samples, uint count, real softening2, real dt,
-                      real constant_dt, local real4* rows, bool softened, bool measuring) {
+INLINE void take_step(uint part_of_step, global const real4* midpoint, global real4* next_midpoint,
+                      global real4* position, global real4* velocity, global real4* samples, uint count,
+                      real softening2, real dt, real constant_dt, local real4* rows, bool softened, bool measuring) {
   const uint column = get_local_id(0) % COLUMNS;
   const uint part = get_local_id(0) / COLUMNS % PARTS;
   const uint b = get_local_id(0) / COLUMNS / PARTS;
-  const uint i = get_group_id(0) * TARGETS + b * COLUMNS + column;
+  const uint i = part_of_step * TARGETS + b * COLUMNS + column;
   const bool integrating = part == 0 && b < BODIES && i < count;
   const real4 middle = integrating ? midpoint[i] : (real4)(0);
   const real3 before = integrating ? velocity[i].xyz : (real3)(0);
 
-  sum_row(midpoint, count, softening2, rows, softened, measuring);
+  sum_row(part_of_step, midpoint, count, softening2, rows, softened, measuring);
   barrier(CLK_LOCAL_MEM_FENCE);
   local real4* target = rows + min(b, BODIES - 1u) * GROUP + column;
   if (b < BODIES) target[part * COLUMNS] = add_rows(target, part, ROWS, PARTS);
@@ -80,8 +80,8 @@ INLINE void take_step(global const real4* midpoint, global real4* next_midpoint,
       global real4* restrict velocity, global real4* restrict samples, uint count, real softening2, real dt,        \
       real constant_dt) {                                                                                           \
     local real4 rows[BODIES * GROUP];                                                                               \
-    take_step(midpoint, next_midpoint, position, velocity, samples, count, softening2, dt, constant_dt, rows,       \
-              softened, measuring);                                                                                 \
+    take_step(get_group_id(0), midpoint, next_midpoint, position, velocity, samples, count, softening2, dt,         \
+              constant_dt, rows, softened, measuring);                                                              \
   }
 
 FORCE_KERNELS

@@ -133,8 +133,8 @@ kernel void make_nodes(uint2 range, global const ulong* keys, global const real4
   const real opening =
       fmax(sides.x, fmax(sides.y, sides.z)) * per_theta + distance(centre_of(sum), low_of(sum) + sides / 2);
   const real3 squares = 3 * squares_of(sum);
-  nodes[node].centre = sum.s0123;
-  nodes[node].squares = (real4)(squares, first == last ? INFINITY : opening * opening);
+  nodes[node].centre = (real4)(centre_of(sum), first == last ? INFINITY : opening * opening);
+  nodes[node].squares = (real4)(squares, mass_of(sum));
   nodes[node].products = (real4)(3 * products_of(sum), (squares.x + squares.y + squares.z) / 2);
   nodes[node].links = (uint4)(opened, next, first, leaf ? last + 1 : first);
 }

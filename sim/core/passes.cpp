@@ -11,10 +11,11 @@ std::size_t items_per_wave(const DeviceInfo& device, Effort effort) {
   return device.compute_units * heavy * (effort == Effort::light ? light_per_heavy : 1);
 }
 
-ItemLauncher::ItemLauncher(const KernelDevice& device, Kernel kernel, std::size_t items, Effort effort)
+ItemLauncher::ItemLauncher(const KernelDevice& device, Kernel kernel, std::size_t items, Effort effort,
+                           std::optional<std::size_t> group_size)
     : kernel_(std::move(kernel)),
       items_(items),
-      groups_(device.covering(items)),
+      groups_(group_size ? WorkGroups{divide_up(items, *group_size), *group_size} : device.covering(items)),
       groups_per_wave_(items_per_wave(device.info(), effort) / groups_.size) {}
 
 Phase ItemLauncher::phase(std::string name, Writes writes) const {

@@ -4,6 +4,7 @@
 
 #include <substep/sim/kernel.hpp>
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,7 +17,9 @@ namespace substep::sim {
 /// may be set at any time before a launch.
 class ItemLauncher {
  public:
-  ItemLauncher(const KernelDevice& device, Kernel kernel, std::size_t items, Effort effort);
+  /// `group_size` is for a kernel that needs its own.
+  ItemLauncher(const KernelDevice& device, Kernel kernel, std::size_t items, Effort effort,
+               std::optional<std::size_t> group_size = std::nullopt);
 
   [[nodiscard]] Phase phase(std::string name, Writes writes) const;
   [[nodiscard]] Pass pass(const std::string& name, Writes writes) const;

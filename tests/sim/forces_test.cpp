@@ -123,6 +123,19 @@ TEST(OneLaunchForces, StepAsTheTiledKernelsDoAndMeasureTheEnergy) {
   EXPECT_NEAR(ours.diagnostic("energy") / Newton{.softening = 0.02}.energy(stepped), 1.0, 1e-4);
 }
 
+// Only NVIDIA's driver gets chained steps. A slice is always a launch of its own.
+TEST(OneLaunchForces, ChainedStepsGiveTheStateOfSingleOnes) {
+  DeviceInfo device = large_gpu();
+  if (on_pocl()) device.platform = "NVIDIA in name only";
+  const Compute compute(device);
+  const sim::Scene scene = scene_with("plummer", {{"particles.count", "700"}});
+  FlatOut chained(compute, scene);
+  for (const std::uint64_t step : {4U, 11U, 70U}) chained.to_step(step);
+  const sim::Simulation single(compute, scene);
+  step_in_random_slices(single, compute, 70);
+  EXPECT_EQ(chained.simulation.state_hash(), single.state_hash());
+}
+
 // Narrow groups make many blocks of few bodies.
 DeviceInfo narrow_gpu(std::uint64_t memory_bytes) {
   DeviceInfo device = posing_as(DeviceKind::gpu);
@@ -146,6 +159,28 @@ TEST(MutualForces, AtTheDevicesOwnShape) {
   ASSERT_TRUE(sim::choose_tiling(count, posing_as(DeviceKind::gpu), sizeof(float)).mutual());
   for (const char* precision : {"single", "double"}) {
     check_forces(posing_as(DeviceKind::gpu), {DeviceKind::gpu, precision, count, 0.05}, random_bodies(count, 1));
+  }
+}
+
+// An even number of blocks has opposite ones, and the larger count on a CPU has more rounds than lanes.
+TEST(MutualForces, WithRunsOfEqualMassesAndOppositeBlocks) {
+  for (const auto& [device, count] : {std::pair(narrow_gpu(8U << 20U), 2048U),
+                                      {posing_as(DeviceKind::cpu), 2560U},
+                                      {posing_as(DeviceKind::cpu), 5100U}}) {
+    const sim::Tiling tiling = sim::choose_tiling(count, device, sizeof(float));
+    ASSERT_TRUE(tiling.mutual() && tiling.blocks % 2 == 0) << count;
+    sim::Particles bodies = random_bodies(count, 4);
+    for (std::size_t index = 0; index < count; ++index) bodies[index].mass = bodies[index / 1100 * 1100].mass;
+    check_forces(device, {device.kind, "single", count, 0.05}, bodies);
+
+    const Compute compute(device);
+    const sim::Scene scene = scene_holding("plummer", bodies, {{"dt", "1e-6"}});
+    FlatOut whole(compute, scene);
+    whole.to_step(2);
+    EXPECT_NEAR(whole.diagnostic("energy") / Newton{.softening = 0.02}.energy(bodies), 1.0, 1e-4) << count;
+    const sim::Simulation sliced(compute, scene);
+    step_in_random_slices(sliced, compute, 2);
+    EXPECT_EQ(sliced.state_hash(), whole.simulation.state_hash()) << count;
   }
 }
 

@@ -5,7 +5,6 @@
 #include "solvers/granular/granular.hpp"
 #include "solvers/swarm/swarm.hpp"
 #include "support/devices.hpp"
-#include "support/newton.hpp"
 #include "support/runs.hpp"
 
 #include <substep/error.hpp>
@@ -19,12 +18,6 @@ namespace {
 
 using testing::HasSubstr;
 using testing::Optional;
-
-sim::Scene scene_holding(const std::string& name, const sim::Particles& particles, const Settings& settings = {}) {
-  sim::Scene scene = scene_with(name, settings);
-  scene.particles = sim::share(particles);
-  return scene;
-}
 
 std::optional<std::string> fault_after(const sim::Scene& scene, std::uint64_t steps) {
   FlatOut run(Compute(default_device()), scene);
@@ -59,51 +52,6 @@ TEST(Solvers, ADroppedStepLeavesNoTrace) {
     }
     dropped.to_step(3);
     EXPECT_EQ(dropped.simulation.state_hash(), whole.simulation.state_hash()) << name;
-  }
-}
-
-TEST(Solvers, TheTreeCopesWithCoincidentMasslessAndEscapedBodies) {
-  sim::Particles bodies = random_bodies(1500, 5);
-  for (std::size_t index = 0; index < 300; ++index) bodies[index].position = bodies[0].position;
-  for (std::size_t index = 300; index < 400; ++index) bodies[index].mass = 0.0;
-  bodies.back().position = {1e9, -3e8, 0};
-  for (const auto& [kind, precision, softening] : {std::tuple{DeviceKind::cpu, "single", "0"},
-                                                   {DeviceKind::gpu, "single", "0.05"},
-                                                   {DeviceKind::gpu, "double", "0"}}) {
-    const sim::Scene scene = scene_holding(
-        "collision", bodies,
-        {{"dt", "1"}, {"precision", precision}, {"gravity.softening", softening}, {"gravity.theta", "0.3"}});
-    const sim::Particles stepped = FlatOut(Compute(posing_as(kind)), scene).to_step(1);
-    const Newton newton{.softening = std::stod(softening)};
-    for (std::size_t index = 0; index < bodies.size(); ++index) {
-      const glm::dvec3 exact = newton.acceleration(bodies, index);
-      ASSERT_LT(glm::distance(stepped[index].velocity, exact), 0.01 * glm::length(exact)) << index << " " << precision;
-    }
-  }
-}
-
-TEST(Solvers, TheTreeMeasuresTheEnergy) {
-  const sim::Particles bodies = random_bodies(2000, 6);
-  FlatOut run(Compute(default_device()), scene_holding("collision", bodies, {{"dt", "1e-6"}}));
-  run.to_step(1);
-  const Newton newton{.softening = 0.06};
-  EXPECT_NEAR(run.diagnostic("energy") / newton.energy(bodies), 1.0, 1e-3);
-}
-
-TEST(Solvers, TheTreeMeasuresTheEnergyOfBodiesThatCoincideOrNearly) {
-  for (const auto& [clump, width] : {std::pair{2U, 0.0}, {40U, 0.0}, {2U, 1e-4}, {40U, 1e-4}}) {
-    sim::Particles bodies = random_bodies(300, 6);
-    for (std::size_t index = 0; index < bodies.size(); ++index) {
-      bodies[index].position = bodies[index / clump * clump].position + width * bodies[index].velocity;
-      bodies[index].velocity = {};
-    }
-    for (const DeviceKind kind : {DeviceKind::cpu, DeviceKind::gpu}) {
-      const Settings settings{{"dt", "1e-9"}, {"gravity.softening", "0.01"}, {"gravity.theta", "0.3"}};
-      FlatOut run(Compute(posing_as(kind)), scene_holding("collision", bodies, settings));
-      run.to_step(1);
-      EXPECT_NEAR(run.diagnostic("energy") / Newton{.softening = 0.01}.energy(bodies), 1.0, 1e-3)
-          << clump << " together, within " << width;
-    }
   }
 }
 
@@ -156,7 +104,7 @@ void check_against_textbook(const DeviceInfo& device, const sim::Scene& scene, s
 
 // On a CPU, this also compares water's two kernels, at the walls too.
 TEST(Solvers, TheTextbookSearchDoesTheSameWork) {
-  for (const char* name : {"dam-break", "ball-pit", "particle-life"}) {
+  for (const char* name : {"dam-break", "ball-pit", "particle-life", "flock"}) {
     const sim::Scene scene = scene_with(name, {{"particles.count", "3000"}, {"precision", "double"}});
     check_against_textbook(default_device(), scene, scene.solver == "granular" ? 300 : 10);
   }
@@ -167,6 +115,29 @@ TEST(Solvers, TheSieveGoesOnAfterItsNotesAreFull) {
   const sim::Scene scene =
       scene_with("dam-break", {{"particles.count", "6000"}, {"precision", "double"}, {"water.support", "5"}});
   check_against_textbook(posing_as(DeviceKind::gpu), scene, 3);
+}
+
+// The sieve's codes count from the box's corner, so in a long box a float rounds them coarsely.
+TEST(Solvers, TheSieveMissesNoNeighbour) {
+  const Compute compute(posing_as(DeviceKind::gpu));
+  for (const char* low_x : {"-2", "-300000"}) {
+    sim::Particles drop = random_bodies(3000, 11);
+    for (sim::Particle& particle : drop) particle = {.position = 0.7 * particle.position, .mass = 1.0};
+    sim::Scene scene =
+        sim::parse_scene(std::string("version = 1\nsolver = 'water'\ndt = 1e-9\nbox.high = [2, 2, 2]\n") +
+                             "box.low = [" + low_x + ", -2, -2]\nwater.support = 2.6",
+                         "drop", sim::SceneFiles::none);
+    drop.resize(std::string(low_x) == "-2" ? 3000 : 1000);  // A long box has few cells across the drop.
+    scene.particles = sim::share(drop);
+    FlatOut run(compute, scene);
+    run.to_step(1);
+    double pairs = 0.0;
+    for (const sim::Particle& one : drop) {
+      for (const sim::Particle& other : drop)
+        pairs += &one != &other && glm::distance(one.position, other.position) < 0.26 ? 1 : 0;
+    }
+    EXPECT_NEAR(run.diagnostic("neighbours") * static_cast<double>(drop.size()), pairs, 2.5) << low_x;
+  }
 }
 
 TEST(Solvers, ParticleLifeAgreesWithItsEquationsAcrossTheFaces) {

@@ -20,6 +20,13 @@ inline sim::Scene scene_with(const std::string& name, const Settings& settings) 
 }
 
 /// Bodies at rest in a cube, with unequal masses that a float holds exactly.
+inline sim::Scene scene_holding(const std::string& name, const sim::Particles& particles,
+                                const Settings& settings = {}) {
+  sim::Scene scene = scene_with(name, settings);
+  scene.particles = sim::share(particles);
+  return scene;
+}
+
 inline sim::Particles random_bodies(std::size_t count, unsigned seed) {
   std::mt19937 random(seed);
   const auto draw = [&] { return static_cast<double>(std::uniform_real_distribution<float>(-1.0F, 1.0F)(random)); };

@@ -45,6 +45,7 @@ class GalaxyMaker {
       total += particle.mass;
     }
     for (Particle& particle : disc) particle.mass /= total;
+    std::ranges::stable_sort(disc, {}, &Particle::mass);  // All-pairs gravity is faster on runs of equal masses.
   }
 
   // In opposite pairs, so that sampling noise does not push the centre about.

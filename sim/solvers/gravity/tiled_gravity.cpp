@@ -22,10 +22,12 @@ constexpr double farthest_stray =
     1e4;  // In radii of the initial bodies. One that escapes takes very long to get there.
 
 Program build_forces(const KernelDevice& device, const Tiling& tiling) {
-  KernelFiles files{"common/roots.cl",     "gravity/pair.cl",
-                    "gravity/variants.cl", "gravity/tile_layout.cl",
-                    "gravity/tiles.cl",    tiling.vectorised ? "gravity/force_cpu.cl" : "gravity/one_way.cl"};
-  if (!tiling.vectorised) files.emplace_back(tiling.mutual() ? "gravity/force_mutual.cl" : "gravity/force_gpu.cl");
+  KernelFiles files{"common/roots.cl", "gravity/pair.cl", "gravity/variants.cl", "gravity/tile_layout.cl",
+                    "gravity/tiles.cl"};
+  if (tiling.vectorised) files.emplace_back("gravity/wide.cl");
+  files.emplace_back(tiling.vectorised ? "gravity/one_way_cpu.cl" : "gravity/one_way_gpu.cl");
+  if (tiling.mutual()) files.emplace_back(tiling.vectorised ? "gravity/both_ways_cpu.cl" : "gravity/both_ways_gpu.cl");
+  files.emplace_back(tiling.mutual() ? "gravity/force_mutual.cl" : "gravity/force_one_way.cl");
   return device.build(files, fmt::format("-DGROUP={} -DBLOCK={} -DBODIES={} -DUNROLL={}", tiling.group, tiling.block,
                                          tiling.block / tiling.group, Tiling::unroll));
 }

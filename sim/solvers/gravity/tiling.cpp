@@ -4,7 +4,6 @@
 #include "core/kernel_device.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <limits>
 #include <optional>
 
@@ -13,6 +12,7 @@ namespace {
 
 constexpr std::uint64_t most_lane_bytes = 256U << 20U;  // Enough for a million bodies to fill the largest GPU.
 constexpr std::uint32_t longest_chunk = 2048;           // Keeps a wave to a fraction of a millisecond.
+constexpr std::uint32_t most_cpu_lanes = 8;             // Enough for its few cores, and quick to add up.
 
 // A step lasts as long as the busiest compute unit's tiles, so the best chunk deals them out evenly. Each tile also has
 // a fixed cost, worth about 24 sources, and less than a wave takes as long as a whole one.
@@ -51,29 +51,14 @@ Tiling one_way_tiling(std::uint32_t count, const DeviceInfo& device, std::size_t
   tiling.chunks = divide_up(tiling.sources, tiling.chunk);
 
   tiling.lanes = std::clamp(room_for_lanes(tiling, device, real_bytes), 1U, tiling.chunks);
-  if (tiling.vectorised) tiling.lanes = std::min(tiling.lanes, 8U);
+  if (tiling.vectorised) tiling.lanes = std::min(tiling.lanes, most_cpu_lanes);
   return tiling;
 }
 
-std::optional<Tiling> mutual_tiling(std::uint32_t count, const DeviceInfo& device, std::size_t real_bytes) {
-  // The thresholds on this are where each shape overtook the one before on an H200.
-  const std::uint32_t bodies_per_unit = count / device.compute_units;
-  if (device.kind == DeviceKind::cpu || bodies_per_unit < 48) return std::nullopt;
-
-  // More targets per work-item save reads, as long as there are enough to keep the device busy.
-  const bool wide = bodies_per_unit >= 400 && real_bytes == sizeof(float);
-  const std::uint32_t bodies = wide ? 8 : 4;
-  Tiling tiling;
-  tiling.group = group_up_to(wide ? 256 : bodies_per_unit >= 96 ? 128 : 64, device);
-  tiling.block = tiling.group * bodies;
-  tiling.blocks = divide_up(count, tiling.block);
-  tiling.sources = tiling.padded_count();
-  tiling.tiles_per_wave = (wide ? 2 : 4) * device.compute_units;
-
-  // Short tiles are dealt out evenly and fill a frame closely, so they are as short as the kernel and the lanes allow.
-  const std::uint32_t room = room_for_lanes(tiling, device, real_bytes);
+// Gives a mutual tiling its chunks and lanes. Each block is cut into `parts` chunks.
+std::optional<Tiling> with_lanes(Tiling tiling, std::uint32_t parts, std::uint32_t room) {
   const std::uint32_t rounds = tiling.blocks / 2 + 1;
-  const std::uint32_t parts = std::min(bodies / 2, std::bit_floor(std::max(room / 2, 2U) - 1));
+  tiling.sources = tiling.padded_count();
   tiling.chunk = tiling.block / parts;
   tiling.chunks = rounds * parts;
   const std::uint32_t held = std::min(room / (parts + 1), rounds);
@@ -81,6 +66,33 @@ std::optional<Tiling> mutual_tiling(std::uint32_t count, const DeviceInfo& devic
   tiling.lanes = held * parts;
   tiling.reaction_lanes = std::min(held, (tiling.blocks - 1) / 2);
   return tiling;
+}
+
+std::optional<Tiling> mutual_cpu_tiling(std::uint32_t count, const DeviceInfo& device, std::size_t real_bytes) {
+  // A block's sources and reactions stay in the first cache. Its own pairs are worked out twice, so blocks must be
+  // many.
+  Tiling tiling{.vectorised = true, .block = count >= 8192 ? 512U : 256U, .tiles_per_wave = 2 * device.compute_units};
+  tiling.blocks = divide_up(count, tiling.block);
+  if (count < 2048) return std::nullopt;
+  return with_lanes(tiling, 1, std::min(room_for_lanes(tiling, device, real_bytes), 2 * most_cpu_lanes));
+}
+
+std::optional<Tiling> mutual_gpu_tiling(std::uint32_t count, const DeviceInfo& device, std::size_t real_bytes) {
+  // The thresholds on this are where each shape overtook the one before on an H100.
+  const std::uint32_t bodies_per_unit = count / device.compute_units;
+  if (bodies_per_unit < 48) return std::nullopt;
+
+  // More targets per work-item save reads, as long as there are enough to keep the device busy.
+  const bool wide = bodies_per_unit >= 400 && real_bytes == sizeof(float);
+  Tiling tiling;
+  tiling.group = group_up_to(bodies_per_unit >= 192 ? 128 : 64, device);
+  tiling.block = tiling.group * (wide ? 8 : 4);
+  tiling.blocks = divide_up(count, tiling.block);
+  tiling.tiles_per_wave = 4 * device.compute_units;
+
+  // Short tiles are dealt out evenly and fill a frame closely, but each part of a block has lanes to be added up.
+  const std::uint32_t room = room_for_lanes(tiling, device, real_bytes);
+  return with_lanes(tiling, room >= 6 ? 2 : 1, room);
 }
 
 }  // namespace
@@ -92,7 +104,8 @@ std::uint64_t Tiling::tiles_per_launch() const {
 }
 
 Tiling choose_tiling(std::uint32_t count, const DeviceInfo& device, std::size_t real_bytes) {
-  const std::optional<Tiling> mutual = mutual_tiling(count, device, real_bytes);
+  const std::optional<Tiling> mutual = device.kind == DeviceKind::cpu ? mutual_cpu_tiling(count, device, real_bytes)
+                                                                      : mutual_gpu_tiling(count, device, real_bytes);
   return mutual ? *mutual : one_way_tiling(count, device, real_bytes);
 }
 

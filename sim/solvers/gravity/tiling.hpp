@@ -13,7 +13,8 @@ namespace substep::sim {
 /// the same order however the tiles fall into launches. The shape follows from N and the device, and nothing else.
 ///
 /// In a mutual tiling, a block's chunks count from its own start, and go only half of the way round the bodies. Those
-/// of the blocks in between also add the reactions on their sources, into a further lane for each distance ahead.
+/// of the blocks in between also add the reactions on their sources, into a further lane for each distance ahead. Of
+/// two blocks that are opposite, the first works out their pairs, and puts the reactions into the second's own lanes.
 struct Tiling {
   static constexpr std::uint32_t unroll = 8;  ///< Chunks are multiples of it.
 
@@ -35,7 +36,7 @@ struct Tiling {
   [[nodiscard]] std::uint64_t tiles_per_launch() const;
 };
 
-/// Mutual on a GPU that has enough bodies to fill it, and room for the lanes.
+/// Mutual where there are enough bodies to fill the device, and room for the lanes.
 [[nodiscard]] Tiling choose_tiling(std::uint32_t count, const DeviceInfo& device, std::size_t real_bytes);
 
 }  // namespace substep::sim

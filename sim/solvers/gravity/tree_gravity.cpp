@@ -1,10 +1,10 @@
-// Barnes and Hut's method, on a tree that is built afresh in every step. kernels/tree/ has the details.
+// Barnes and Hut's method, with cell-to-cell interactions on a GPU, on a tree that is built afresh in every step.
+// kernels/tree/ has the details.
 
 #include "parts/key_sort.hpp"
+#include "solvers/gravity/force_kernels.hpp"
 #include "solvers/gravity/leapfrog.hpp"
 #include "solvers/gravity/methods.hpp"
-
-#include <fmt/format.h>
 
 #include <cmath>
 
@@ -15,27 +15,34 @@ namespace {
 constexpr std::size_t summary_reals = 16;
 constexpr std::size_t node_reals = 16;
 constexpr cl_uint summary_fan = 8;
+constexpr std::size_t team_size = 32;
+constexpr std::size_t bodies_in_vector = 8;
 
 // Keys are evenly spaced within this many radii of the initial particles, which holds two galaxies and their tails.
 constexpr double even_radii = 8.0;
 constexpr std::uint64_t node_cost = 4;  // In light work-items: making a node searches the keys and the summaries.
 
+Program build_tree(const KernelDevice& device, bool in_teams) {
+  KernelFiles files{"common/roots.cl", "gravity/variants.cl", "tree/node.cl", "tree/build.cl"};
+  if (in_teams) files.insert(files.end(), {"gravity/pair.cl", "primitives/team.cl", "tree/far_field.cl"});
+  files.emplace_back(in_teams ? "tree/walk_gpu.cl" : "tree/walk_cpu.cl");
+  return device.build(files);
+}
+
 class TreeGravity final : public Solver {
  public:
   explicit TreeGravity(SimulationCore& core)
       : core_(core),
-        bodies_per_walk_(core.device.is_cpu() ? 8 : 1),  // A CPU walks for a vector of bodies at once.
+        in_teams_(!core.device.is_cpu() && core.device.info().max_group_size >= team_size),
         leapfrog_(core, core.count()),
         sort_(core.device, core.count()),
         sorted_(core.device.allocate_zeros(4 * core.store.padded_count())),
         summaries_(core.device.allocate_reals(summary_reals * core.count() / (summary_fan - 1))),
         nodes_(core.device.allocate_reals(node_reals * 2 * core.count())),
         forces_(core.device.allocate_reals(4 * std::size_t{core.count()})),
-        program_(core.device.build({"common/roots.cl", "tree/node.cl", "tree/build.cl", "tree/walk.cl"},
-                                   fmt::format("-DLANES={}", bodies_per_walk_))),
+        program_(build_tree(core.device, in_teams_)),
         make_nodes_(program_.kernel("make_nodes")),
-        walk_(program_.kernel("walk_forces")),
-        measuring_walk_(program_.kernel("walk_measuring")) {}
+        walks_(program_, true) {}
 
   [[nodiscard]] Passes step() override {
     Passes passes{key_pass()};
@@ -49,8 +56,14 @@ class TreeGravity final : public Solver {
     const auto gravity = parameters.as<GravitySettings>();
     leapfrog_.configure(gravity.newton, at);
     make_nodes_.set({{"per_theta", 1.0 / gravity.theta}});
-    for (const Kernel* walk : {&walk_, &measuring_walk_})
-      walk->set({{"softening2", std::pow(gravity.newton.softening, 2)}});
+    walks_ = {program_, is_softened(core_, gravity.newton.softening)};
+    walks_.set({{"nodes", nodes_},
+                {"bodies", sorted_},
+                {"order", sort_.order()},
+                {"sums", forces_},
+                {"count", core_.count()},
+                {"softening2", std::pow(gravity.newton.softening, 2)}});
+    if (in_teams_) walks_.set({{"per_theta", 1.0 / gravity.theta}});
   }
 
   void velocities_changed(cl_command_queue queue) override { leapfrog_.enqueue_midpoints(queue); }
@@ -114,33 +127,30 @@ class TreeGravity final : public Solver {
     return pass;
   }
 
+  [[nodiscard]] ItemLauncher walk_launcher(bool measuring) const {
+    const Kernel& walk = measuring ? walks_.measure : walks_.force;
+    if (in_teams_) return {core_.device, walk, core_.count(), Effort::heavy, team_size};
+    return {core_.device, walk, divide_up<std::size_t>(core_.count(), bodies_in_vector), Effort::heavy};
+  }
+
   [[nodiscard]] Pass walk_pass() const {
-    const auto launcher_of = [&](const Kernel& walk) {
-      walk.set({{"nodes", nodes_},
-                {"bodies", sorted_},
-                {"order", sort_.order()},
-                {"sums", forces_},
-                {"count", core_.count()}});
-      return ItemLauncher(core_.device, walk, divide_up<std::size_t>(core_.count(), bodies_per_walk_), Effort::heavy);
+    Phase phase = walk_launcher(false).phase("forces", Writes::scratch);
+    if (!in_teams_) {
+      phase.tiles_per_wave =
+          std::max<std::uint64_t>(phase.tiles_per_wave / bodies_in_vector, core_.device.info().compute_units);
+    }
+    const auto enqueue = [this](cl_command_queue queue, const Slice& slice) {
+      const bool measuring = leapfrog_.measuring(slice.step);
+      walk_launcher(measuring).enqueue(queue, slice, measuring ? "forces + energy" : "forces");
     };
-    const ItemLauncher plain = launcher_of(walk_);
-    const ItemLauncher measuring = launcher_of(measuring_walk_);
-    Phase phase = plain.phase("forces", Writes::scratch);
-    phase.tiles_per_wave =
-        std::max<std::uint64_t>(phase.tiles_per_wave / bodies_per_walk_, core_.device.info().compute_units);
-    const auto enqueue = [this, plain, measuring](cl_command_queue queue, const Slice& slice) {
-      leapfrog_.measuring(slice.step) ? measuring.enqueue(queue, slice, "forces + energy")
-                                      : plain.enqueue(queue, slice, "forces");
-    };
-    const auto warm_up_both = [plain, measuring](cl_command_queue queue) {
-      plain.warm_up(queue);
-      measuring.warm_up(queue);
+    const auto warm_up_both = [this](cl_command_queue queue) {
+      for (const bool measuring : {false, true}) walk_launcher(measuring).warm_up(queue);
     };
     return {.phase = phase, .enqueue = enqueue, .warm_up = warm_up_both};
   }
 
   const SimulationCore& core_;
-  std::size_t bodies_per_walk_;
+  bool in_teams_;  ///< Or else a work-item walks for a vector of bodies.
   Leapfrog leapfrog_;
   KeySort sort_;
   cl_mem sorted_;
@@ -149,8 +159,7 @@ class TreeGravity final : public Solver {
   cl_mem forces_;
   Program program_;
   Kernel make_nodes_;
-  Kernel walk_;
-  Kernel measuring_walk_;
+  ForceKernels walks_;
 };
 
 }  // namespace

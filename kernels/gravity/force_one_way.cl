@@ -1,4 +1,4 @@
-// All-pairs forces for GPUs.
+// All-pairs forces, with each pair worked out for one of its bodies.
 
 #define FORCE_KERNEL(name, softened, measuring)                                                                     \
   kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void name(global const real4* restrict bodies,          \

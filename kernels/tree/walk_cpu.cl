@@ -1,56 +1,37 @@
-// Sums forces down the tree, to quadrupole order and with no stack. Neighbouring bodies walk together where the device
-// lets them, and open a node if any of them must: as a vector on a CPU, and as a warp on NVIDIA's GPUs.
+// Sums forces down the tree, to quadrupole order and with no stack. Eight neighbouring bodies walk together as a
+// vector, and open a node if any of them must.
 
-#if LANES == 8
+#define LANES 8
 typedef real8 lanes;
-#define ANY(condition) any(condition)
-#define INVERSE_ROOT(x) inverse_root8(x, true)
-#define LOAD_LANES(p, c) GATHER(p, c)
 #define LANE(value, lane) ((real*)&(value))[lane]
 #define LANE_NUMBERS (real8)(0, 1, 2, 3, 4, 5, 6, 7)
-#else
-typedef real lanes;
-#define ANY(condition) any_in_warp(condition)
-#define INVERSE_ROOT(x) inverse_root(x)
-#define LOAD_LANES(p, c) p[0].c
-#define LANE(value, lane) (value)
-#define LANE_NUMBERS (real)0
-
-INLINE bool any_in_warp(int condition) {
-#ifdef NVIDIA_PTX
-  asm volatile("{ .reg .pred p; setp.ne.s32 p, %0, 0; vote.sync.any.pred p, p, 0xffffffff; selp.s32 %0, 1, 0, p; }"
-               : "+r"(condition));
-#endif
-  return condition != 0;
-}
-#endif
 
 // Work-items past the last body walk along with it, and write nothing. `bodies` is padded for them.
 INLINE void walk(uint first, global const Node* nodes, global const real4* bodies, global const uint* order,
                  global real4* sums, uint count, real softening2, bool measuring) {
   const uint first_own = min(first, (count - 1) / LANES * LANES);
   global const real4* own = bodies + first_own;
-  const lanes x = LOAD_LANES(own, x);
-  const lanes y = LOAD_LANES(own, y);
-  const lanes z = LOAD_LANES(own, z);
+  const lanes x = GATHER(own, x);
+  const lanes y = GATHER(own, y);
+  const lanes z = GATHER(own, z);
   lanes ax = 0, ay = 0, az = 0, potential = 0;
   const real apart2 = fmax(softening2, REAL_MIN);  // Bodies that coincide do not pull on each other.
   // They do have potential energy, unless there is no softening to keep it finite.
   const lanes per_softening = softening2 >= REAL_MIN ? rsqrt(softening2) : (real)0;
   // A node within the softening may stay closed with the body inside, whose own mass must then be taken out again.
-  lanes own_mass_counted = LOAD_LANES(own, w);
+  lanes own_mass_counted = GATHER(own, w);
 
   for (uint at = nodes[2 * count - 2].links.x; at != NO_NODE;) {
     const Node node = nodes[at];
     const lanes dx = node.centre.x - x, dy = node.centre.y - y, dz = node.centre.z - z;
     const lanes r2 = dz * dz + (dy * dy + (dx * dx + softening2));
-    if (ANY(r2 < node.squares.w)) {
+    if (any(r2 < node.centre.w)) {
 #pragma unroll 2
       for (uint j = node.links.z; j < node.links.w; ++j) {
         const real4 other = bodies[j];
         const lanes ex = other.x - x, ey = other.y - y, ez = other.z - z;
         const lanes s2 = ez * ez + (ey * ey + (ex * ex + softening2));
-        const lanes inverse = s2 > apart2 ? INVERSE_ROOT(s2) : (lanes)(0);
+        const lanes inverse = s2 > apart2 ? inverse_root8(s2, true) : (lanes)(0);
         const lanes pull = other.w * inverse * (inverse * inverse);
         ax += ex * pull;
         ay += ey * pull;
@@ -63,7 +44,7 @@ INLINE void walk(uint first, global const Node* nodes, global const real4* bodie
       at = node.links.x;
       continue;
     }
-    const lanes inverse = r2 > apart2 ? INVERSE_ROOT(r2) : (lanes)(0);
+    const lanes inverse = r2 > apart2 ? inverse_root8(r2, true) : (lanes)(0);
     const lanes inverse2 = inverse * inverse;
     const lanes ux = dx * inverse2, uy = dy * inverse2, uz = dz * inverse2;
     const lanes cx = node.squares.x * ux + node.products.x * uy + node.products.z * uz;
@@ -71,13 +52,13 @@ INLINE void walk(uint first, global const Node* nodes, global const real4* bodie
     const lanes cz = node.products.z * ux + node.products.y * uy + node.squares.z * uz;
     const lanes along = cx * ux + cy * uy + cz * uz;
     const lanes radial = 2.5f * along + (1 - node.products.w * inverse2);
-    const lanes strength = node.centre.w * inverse * inverse2;
+    const lanes strength = node.squares.w * inverse * inverse2;
     ax += strength * (radial * dx - cx);
     ay += strength * (radial * dy - cy);
     az += strength * (radial * dz - cz);
     if (measuring) {
       const lanes apart = inverse * (1 + along / 2 - node.products.w * inverse2 / 3);
-      potential += node.centre.w * (r2 > apart2 ? apart : per_softening);
+      potential += node.squares.w * (r2 > apart2 ? apart : per_softening);
     }
     at = node.links.y;
   }
@@ -88,12 +69,11 @@ INLINE void walk(uint first, global const Node* nodes, global const real4* bodie
   }
 }
 
-#define WALK_KERNEL(name, measuring)                                                                              \
+#define FORCE_KERNEL(name, softened, measuring)                                                                   \
   kernel void name(uint2 range, global const Node* restrict nodes, global const real4* restrict bodies,           \
                    global const uint* restrict order, global real4* restrict sums, uint count, real softening2) { \
     if (range.x == range.y) return;                                                                               \
     walk((range.x + (uint)get_global_id(0)) * LANES, nodes, bodies, order, sums, count, softening2, measuring);   \
   }
 
-WALK_KERNEL(walk_forces, false)
-WALK_KERNEL(walk_measuring, true)
+FORCE_KERNELS
