@@ -124,8 +124,9 @@ INLINE uint next_noted(Sieve* sieve) {
 
 // Runs what follows for each sorted place `j` that passes, in the order of the sweep. It takes `at_once` with no branch
 // between them, so that their reads overlap. The last of those may be no candidate at all, and `noted` is then false.
+// Only textbook.cl reads `positions`.
 // clang-format off
-#define FOR_EACH_NEARBY(j, noted, point, at_once)                                                                  \
+#define FOR_EACH_NEARBY(j, noted, positions, point, at_once)                                                       \
   Note notes[SIEVE_NOTES + at_once];                                                                               \
   for (Sieve sieve = start_sieve(grid, starts, point); fill_notes(&sieve, notes, at_once, grid, starts, codes);)   \
     _Pragma("unroll 1") while (sieve.in_use.y != 0)                                                                \

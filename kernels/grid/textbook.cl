@@ -20,7 +20,12 @@ INLINE SubstepSweep visit_cell(SubstepGrid grid, global const uint* starts, real
   for (SubstepSweep sweep = {.at = (int3)(-1)};          \
        sweep.at.x < 26 && (sweep = visit_cell(grid, starts, point, sweep.at.x + 1), true);)
 
+INLINE bool is_within_reach(SubstepGrid grid, real3 d) {
+  return mad(d.x, d.x, mad(d.y, d.y, d.z * d.z)) < substep_reach(grid) * substep_reach(grid);
+}
+
 #undef FOR_EACH_NEARBY
-#define FOR_EACH_NEARBY(j, noted, point, at_once) \
-  const bool noted = true;                        \
-  SUBSTEP_FOR_EACH_CANDIDATE(sweep, j, grid, starts, point)
+#define FOR_EACH_NEARBY(j, noted, positions, point, at_once) \
+  const bool noted = true;                                   \
+  SUBSTEP_FOR_EACH_CANDIDATE(sweep, j, grid, starts, point)  \
+  if (is_within_reach(grid, (positions)[j].xyz - (point)))

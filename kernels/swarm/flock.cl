@@ -14,7 +14,7 @@ kernel void move_flock(uint2 range, SWARM_ARGUMENTS, Flock flock, ulong seed) {
   real neighbours = 0;
   const real3 here = sorted_position[i].xyz;
   FOR_EACH_IMAGE(from, here) {
-    FOR_EACH_NEARBY(j, noted, from, 1) {
+    FOR_EACH_NEARBY(j, noted, sorted_position, from, 1) {
       const real3 d = sorted_position[j].xyz - from;
       const real r2 = mad(d.x, d.x, mad(d.y, d.y, mad(d.z, d.z, 1e-8f * reach2)));
       const real near = noted && r2 < reach2 && j != i ? 1 : 0;

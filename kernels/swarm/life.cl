@@ -32,7 +32,8 @@ kernel void move_life(uint2 range, SWARM_ARGUMENTS, Life life, global const real
 
   Urges urges = {(real3)(0), (real3)(0), 0};
   FOR_EACH_IMAGE(from, here.xyz) {
-    FOR_EACH_NEARBY(j, noted, from, 2) feel(&urges, from, sorted_position[j], noted, reach, life.core, likings);
+    FOR_EACH_NEARBY(j, noted, sorted_position, from, 2)
+    feel(&urges, from, sorted_position[j], noted, reach, life.core, likings);
   }
   const real neighbours = (real)urges.within_reach - 1;
   const real room = life.crowd / fmax(neighbours, life.crowd);

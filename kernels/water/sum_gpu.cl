@@ -17,7 +17,7 @@ INLINE Sums sum_water(SIEVE_ARGUMENTS, global const real8* sorted, uint count, c
   const real per_reach = 1 / substep_reach(grid);
   const real3 hydrostatic = gravity * water->per_pressure;
   Sums sums = {(real3)(0), 0, 0, 0};
-  FOR_EACH_NEARBY(j, noted, own.s012, 3) {
+  FOR_EACH_NEARBY(j, noted, (global const real4*)sorted, own.s012, 3) {
     const real4 other = get_sorted(sorted, count, j).lo;
     const real4 motion = get_sorted(sorted, count, j).hi;
     const real3 d = other.xyz - own.s012;

@@ -125,7 +125,8 @@ std::vector<Diagnostic> Conservation::diagnostics() const {
        .relative = true},
       {.key = "momentum_drift",
        .label = "Momentum drift",
-       .help = "The change in total momentum, relative to the sum of the bodies' own. Only rounding causes any.",
+       .help = "The change in total momentum, relative to the sum of the bodies' own. When every pair is summed, only "
+               "rounding causes any.",
        .value = relative(glm::distance(now.momentum, first.momentum), std::max(first.motion, now.motion)),
        .relative = true},
   };
