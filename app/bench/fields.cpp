@@ -32,7 +32,6 @@ kernel void diffuse(global const {0}* restrict u, global {0}* restrict next_u) {
 constexpr std::string_view filter_scene = R"(version = 1
 dt = {0}
 pacing = "realtime"
-speed = 1
 parameters.taps = 16
 draw.field = "result"
 [fields]

@@ -126,7 +126,8 @@ std::optional<double> Playhead::position() const {
 void Playhead::showed(double position) {
   if (shows_whole_steps() && position == std::ceil(position_)) position = position_;  // The fraction carries over.
   shortfall_ = playing_ ? std::max(position_ - position, 0.0) : 0.0;
-  position_ = position;
+  // A frame that shows a later step, as one of a field does, must not carry real time forward with it.
+  if (!last_needed_ || position < position_) position_ = position;
 }
 
 }  // namespace substep

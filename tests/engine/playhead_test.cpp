@@ -1,5 +1,6 @@
 // Even motion in virtual time: what each frame draws, against when the display shows it.
 
+#include "pacing/playhead.hpp"
 #include "base/statistics.hpp"
 #include "support/frames.hpp"
 #include "support/virtual_machine.hpp"
@@ -80,6 +81,22 @@ TEST(Motion, RealtimePlaysAtExactlyItsSpeed) {
     EXPECT_NEAR(motion.steps_per_second * 0.01, speed, 0.001 * speed);
     EXPECT_LT(percentile(motion.errors, 0.995), 0.3);
     EXPECT_NEAR(machine.pacer().summary().real_time_ratio.value_or(0.0), speed, 0.01 * speed);
+  }
+}
+
+// As a field alone is drawn.
+TEST(Motion, RealtimeKeepsItsSpeedWhenFramesShowTheNewestStep) {
+  const Milliseconds period{20.0};
+  for (const double time_step : {0.05, 0.02, 0.003}) {
+    Playhead playhead;
+    double steps = 0.0;
+    for (int frame = 0; frame < 500; ++frame) {
+      Grant grant{.settings = {.pacing = Pacing::realtime, .smooth = true}, .elapsed = period};
+      playhead.advance(grant, {.progress = steps, .time_step = time_step, .period = period});
+      steps = std::max(steps, static_cast<double>(grant.needed_step.value()));
+      playhead.showed(steps);
+    }
+    EXPECT_NEAR(steps * time_step, 10.0, 0.15) << time_step;
   }
 }
 

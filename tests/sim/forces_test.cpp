@@ -162,9 +162,10 @@ TEST(MutualForces, AtTheDevicesOwnShape) {
   }
 }
 
-// An even number of blocks has opposite ones, and the larger count on a CPU has more rounds than lanes.
+// An even number of blocks has opposite ones, and each kind of device has a case with shared lanes and one without.
 TEST(MutualForces, WithRunsOfEqualMassesAndOppositeBlocks) {
   for (const auto& [device, count] : {std::pair(narrow_gpu(8U << 20U), 2048U),
+                                      {narrow_gpu(1U << 30U), 2048U},
                                       {posing_as(DeviceKind::cpu), 2560U},
                                       {posing_as(DeviceKind::cpu), 5100U}}) {
     const sim::Tiling tiling = sim::choose_tiling(count, device, sizeof(float));
