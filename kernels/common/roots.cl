@@ -21,6 +21,9 @@ INLINE real8 inverse_root8(real8 x, bool softened) {
 #if defined(__AVX__) && !defined(DOUBLE_PRECISION)
   // Twelve bits: far finer than the error that softening itself makes.
   if (softened) return __builtin_ia32_rsqrtps256(x);
+#elif defined(cl_intel_subgroups) && !defined(DOUBLE_PRECISION)
+  // Intel's runtime names no instruction set. Unlike PoCL's, its library has the processor's own root.
+  if (softened) return native_rsqrt(x);
 #endif
   return 1 / sqrt(x);
 }
