@@ -1,8 +1,8 @@
 #version 430 core
-// Draws balls with no rasteriser, in three stages after one that clears. In the first a work-item draws a small ball, or
-// lists a large one. In the second a work-group draws each large one. Keys are too coarse for those, so after the keys have been resolved
-// the third writes them again in full. For true colours the first two run once more, and each ball writes where the
-// key is its own.
+// Draws balls with no rasteriser, in three stages after one that clears. In the first a work-item draws a small ball,
+// or lists a large one. In the second a work-group draws each large one. Keys are too coarse for those, so after the
+// keys have been resolved the third writes them again in full. For true colours the first two run once more, and each
+// ball writes where the key is its own.
 
 #include "matter/ball.glsl"
 #include "matter/ball_keys.glsl"
