@@ -36,7 +36,7 @@ INLINE uint code_of(SubstepGrid grid, real3 point) {
 // 1 or 0.
 INLINE uint passes(const Sieve* sieve, uint code) {
   int excess;
-#ifdef NVIDIA_PTX
+#if defined(NVIDIA_PTX) && NVIDIA_PTX >= 61  // Older cards lack the instruction.
   asm("dp4a.s32.s32 %0, %1, %1, %2;" : "=r"(excess) : "r"(code - sieve->code), "r"(sieve->limit));
 #else
   const int3 d = as_int3((uint3)(code - sieve->code) << (uint3)(24, 16, 8)) >> 24;

@@ -19,6 +19,10 @@ namespace {
 // Whole warps or wavefronts on every GPU, and small enough to be dealt out evenly among the compute units.
 constexpr std::size_t usual_group_size = 128;
 
+// From cl_nv_device_attribute_query. Apple's headers lack them.
+constexpr cl_device_info major_capability = 0x4000;
+constexpr cl_device_info minor_capability = 0x4001;
+
 // NVIDIA's compiler pays no heed to #line in its messages.
 std::string with_presumed_places(std::string log, const std::string& source) {
   constexpr std::string_view mark = "<kernel>:";
@@ -29,6 +33,15 @@ std::string with_presumed_places(std::string log, const std::string& source) {
     if (line > 0) log.replace(at, static_cast<std::size_t>(end - &log[at]), presumed_place(source, line));
   }
   return log;
+}
+
+// Of one of NVIDIA's GPUs: 61 for 6.1. It is 0 if the driver does not say.
+cl_uint compute_capability(const DeviceInfo& device) {
+  const auto part = [&](cl_device_info which) {
+    cl_uint value = 0;
+    return clGetDeviceInfo(device.id, which, sizeof value, &value, nullptr) == CL_SUCCESS ? value : 0;
+  };
+  return 10 * part(major_capability) + part(minor_capability);
 }
 
 std::size_t size_of(cl_mem buffer) {
@@ -72,7 +85,7 @@ Program KernelDevice::build(const KernelFiles& files, const std::string& options
   std::string flags = "-cl-std=CL1.2 -cl-mad-enable -cl-kernel-arg-info ";
   if (source.empty()) flags += "-w ";  // Warnings about Substep's own kernels are of no use to a user.
   if (precision_ == Precision::float64) flags += "-DDOUBLE_PRECISION ";
-  if (has_nvidias_compiler()) flags += "-DNVIDIA_PTX ";
+  if (has_nvidias_compiler()) flags += fmt::format("-DNVIDIA_PTX={} ", compute_capability(info()));
   try {
     const BuiltProgram built = with_cl_errors([&] { return build_cached(compute_, whole, flags + options); });
     return Program(std::make_shared<const Program::State>(Program::State{

@@ -47,7 +47,7 @@ class KernelDevice {
 
   [[nodiscard]] const DeviceInfo& info() const { return compute_.device(); }
   [[nodiscard]] bool is_cpu() const { return info().kind == DeviceKind::cpu; }
-  /// Kernels are then built with NVIDIA_PTX defined.
+  /// Kernels are then built with NVIDIA_PTX defined, as the GPU's compute capability times ten.
   [[nodiscard]] bool has_nvidias_compiler() const;
   [[nodiscard]] Precision precision() const { return precision_; }
   [[nodiscard]] std::size_t real_bytes() const { return bytes_per_real(precision_); }

@@ -58,7 +58,7 @@ KernelRange KernelRange::over_cells(const Kernel& kernel, const Signature& signa
   }
   const std::size_t items = std::min(largest_group(kernel, device), cells_in_a_group);
   const std::size_t width = std::min({size.x, items, device.is_cpu() ? cpu_group_width : gpu_group_width});
-  // Apple's driver for CPUs allows wide groups, but only of one row.
+  // A driver may allow wide groups, but only of one row.
   const std::size_t most_rows = retained<cl::Device>(device.info().id).getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(1);
   return {dimensions, sides, {width, std::min({size.y, items / width, most_rows}), 1}};
 }

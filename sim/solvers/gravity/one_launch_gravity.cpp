@@ -22,7 +22,7 @@ std::uint32_t bodies_each(const SimulationCore& core) {
   return divide_up(core.count(), launch_columns * core.device.info().compute_units);
 }
 
-// kernels/gravity/chained.cl says what it needs. NVIDIA documents both, for CUDA's cooperative groups.
+// kernels/gravity/chained.cl says what it needs. NVIDIA's own libraries rely on both, for a scan in one pass.
 bool can_chain_steps(const DeviceInfo& device) {
   return device.platform.starts_with("NVIDIA");
 }
