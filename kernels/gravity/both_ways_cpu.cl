@@ -19,7 +19,7 @@ INLINE void sum_both_ways(global const real4* bodies, global real4* partial, Til
   Wide4 reactions[BLOCK / WIDTH];
 #pragma unroll 1
   for (uint j = 0; j < BLOCK / WIDTH; ++j) {
-    sources[j] = gather_wide(bodies + tile.first_source + j * WIDTH);
+    gather_wide(sources + j, bodies + tile.first_source + j * WIDTH);
     reactions[j] = (Wide4){0};
   }
   const real target_mass = weighed ? 1 : bodies[tile.first_target].w;

@@ -2,9 +2,10 @@
 
 #define STAGE 1  // Nothing is staged in local memory.
 
-INLINE Wide4 sum_vector(global const real4* bodies, Tile tile, uint first, real softening2, bool softened,
-                        bool measuring) {
-  const Wide4 here = gather_wide(bodies + first);
+INLINE void sum_vector(global const real4* bodies, global real4* partial, Tile tile, uint first, real softening2,
+                       bool softened, bool measuring) {
+  Wide4 here;
+  gather_wide(&here, bodies + first);
   Wide4 sum = {0};
 #pragma unroll 4
   for (uint j = tile.first_source; j < tile.end_source; ++j) {
@@ -19,14 +20,12 @@ INLINE Wide4 sum_vector(global const real4* bodies, Tile tile, uint first, real 
     sum.x += dx * pull, sum.y += dy * pull, sum.z += dz * pull;
     if (measuring) sum.w += WIDE_NUMBERS == (real)(int)(j - first) ? (Wide)(0) : potential;
   }
-  return sum;
+  for (uint b = 0; b < WIDTH; ++b) add_to_lane(partial, tile, first + b, one_of(&sum, b));
 }
 
 INLINE void sum_tile(global const real4* bodies, global real4* partial, Tile tile, real softening2, local real4* staged,
                      bool softened, bool measuring) {
 #pragma unroll 1
-  for (uint first = tile.first_target; first < tile.first_target + BLOCK; first += WIDTH) {
-    const Wide4 sum = sum_vector(bodies, tile, first, softening2, softened, measuring);
-    for (uint b = 0; b < WIDTH; ++b) add_to_lane(partial, tile, first + b, one_of(&sum, b));
-  }
+  for (uint first = tile.first_target; first < tile.first_target + BLOCK; first += WIDTH)
+    sum_vector(bodies, partial, tile, first, softening2, softened, measuring);
 }

@@ -21,9 +21,12 @@ typedef struct {
   Wide x, y, z, w;
 } Wide4;
 
-INLINE Wide4 gather_wide(global const real4* first) {
-  const Wide4 all = {WIDE_GATHER(first, x), WIDE_GATHER(first, y), WIDE_GATHER(first, z), WIDE_GATHER(first, w)};
-  return all;
+// Oclgrind cannot run this if it returns its result.
+INLINE void gather_wide(Wide4* all, global const real4* first) {
+  all->x = WIDE_GATHER(first, x);
+  all->y = WIDE_GATHER(first, y);
+  all->z = WIDE_GATHER(first, z);
+  all->w = WIDE_GATHER(first, w);
 }
 
 INLINE real4 one_of(const Wide4* all, uint index) {

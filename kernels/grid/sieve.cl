@@ -120,6 +120,7 @@ INLINE uint next_noted(Sieve* sieve) {
   return place;
 }
 
+// For kernels only: Oclgrind cannot run a function that was inlined with `restrict` arguments.
 #define SIEVE_ARGUMENTS SubstepGrid grid, global const uint *restrict starts, global const uint4 *restrict codes
 
 // Runs what follows for each sorted place `j` that passes, in the order of the sweep. It takes `at_once` with no branch

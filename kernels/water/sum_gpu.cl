@@ -11,8 +11,9 @@ INLINE real8 get_sorted(global const real8* sorted, uint count, uint place) {
   return (real8)(halves[place], (halves + count + PLANE_GAP)[place]);
 }
 
-INLINE Sums sum_water(SIEVE_ARGUMENTS, global const real8* sorted, uint count, const Water* water, real8 own,
-                      real3 gravity, bool mirrored, real4 lift) {
+INLINE Sums sum_water(SubstepGrid grid, global const uint* starts, global const uint4* codes,
+                      global const real8* sorted, uint count, const Water* water, real8 own, real3 gravity,
+                      bool mirrored, real4 lift) {
   const real reach2 = substep_reach(grid) * substep_reach(grid);
   const real per_reach = 1 / substep_reach(grid);
   const real3 hydrostatic = gravity * water->per_pressure;

@@ -19,8 +19,8 @@ kernel void sort_water(uint2 range, SORTING_ARGUMENTS, global const real4* posit
 }
 
 // Beyond a face of the box is the mirror image of the water before it.
-INLINE void add_box(Sums* sums, SIEVE_ARGUMENTS, global const real8* sorted, uint count, const Water* water, real8 own,
-                    const Walls* walls) {
+INLINE void add_box(Sums* sums, SubstepGrid grid, global const uint* starts, global const uint4* codes,
+                    global const real8* sorted, uint count, const Water* water, real8 own, const Walls* walls) {
   const real3 face = own.s012 - walls->low.xyz < walls->high.xyz - own.s012 ? walls->low.xyz : walls->high.xyz;
   const real3 gap = fabs(face - own.s012);
   const int near =
