@@ -1,5 +1,6 @@
 #include "solvers/custom/field_source.hpp"
 
+#include "core/field_data.hpp"
 #include "sim_files.hpp"
 
 #include <fmt/format.h>
