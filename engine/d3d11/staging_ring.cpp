@@ -2,12 +2,13 @@
 // there. A staging resource stays mapped except while the GPU reads it, so that the host's copy can be made on the
 // submit thread, which never touches Direct3D.
 
+#include "base/copy_threads.hpp"
 #include "compute/staging_buffer.hpp"
 #include "d3d11/paths.hpp"
 
-#include <algorithm>
-#include <cstring>
+#include <array>
 #include <deque>
+#include <utility>
 
 namespace substep::d3d11 {
 namespace {
@@ -16,7 +17,8 @@ class StagingRing final : public SlotHandoff {
  public:
   StagingRing(Target to, const Compute& compute)
       : SlotHandoff(std::move(to), Use::upload),
-        packed_(retained<cl::Context>(compute.context()), CL_MEM_READ_WRITE, target().layout.bytes()) {
+        packed_(retained<cl::Context>(compute.context()), CL_MEM_READ_WRITE, target().layout.bytes()),
+        copy_threads_(target().layout.bytes()) {
     for (Slot slot = 0; slot < SlotRing::slot_count; ++slot) {
       pinned_.emplace_back(retained<cl::CommandQueue>(compute.queue()), target().layout.bytes());
       map(slot);
@@ -43,12 +45,9 @@ class StagingRing final : public SlotHandoff {
  private:
   // Direct3D may leave a gap after each row.
   void on_written(Slot slot, std::size_t bytes) override {
-    const std::size_t row_bytes = target().layout.row_bytes();
     const D3D11_MAPPED_SUBRESOURCE& mapped = mapped_.at(slot);
-    for (std::size_t row = 0; row * row_bytes < bytes; ++row) {
-      std::memcpy(static_cast<std::byte*>(mapped.pData) + row * mapped.RowPitch, pinned_[slot].data() + row * row_bytes,
-                  std::min(row_bytes, bytes - row * row_bytes));
-    }
+    copy_threads_.copy(mapped.pData, pinned_[slot].data(), bytes,
+                       {.bytes = target().layout.row_bytes(), .pitch = mapped.RowPitch});
   }
 
   void before_copy(Slot slot) override { unmap(slot); }
@@ -65,6 +64,7 @@ class StagingRing final : public SlotHandoff {
   }
 
   cl::Buffer packed_;
+  CopyThreads copy_threads_;
   std::deque<StagingBuffer> pinned_;
   std::array<D3D11_MAPPED_SUBRESOURCE, SlotRing::slot_count> mapped_{};
 };

@@ -3,7 +3,7 @@
 // Reading straight into OpenGL's mapping would save the copy, but that memory is not pinned for OpenCL, and such a read
 // blocks and spins until the whole batch before it has run.
 
-#include "base/bytes.hpp"
+#include "base/copy_threads.hpp"
 #include "compute/staging_buffer.hpp"
 #include "handoff/paths.hpp"
 #include "handoff/slot_handoff.hpp"
@@ -18,7 +18,8 @@ class MappedRing final : public SlotHandoff {
   MappedRing(const Gl& table, const Compute& compute, std::size_t bytes)
       : SlotHandoff(table, bytes),
         packed_(retained<cl::Context>(compute.context()), CL_MEM_READ_WRITE, bytes),
-        drawn_(make_buffer(bytes, GL_DYNAMIC_COPY)) {
+        drawn_(make_buffer(bytes, GL_DYNAMIC_COPY)),
+        copy_threads_(bytes) {
     for (Slot slot = 0; slot < slot_count; ++slot) {
       staging_.emplace_back(retained<cl::CommandQueue>(compute.queue()), bytes);
       uploads_.push_back(persistent() ? make_persistent(bytes) : Upload{.buffer = make_buffer(bytes, GL_STREAM_DRAW)});
@@ -55,7 +56,7 @@ class MappedRing final : public SlotHandoff {
 
   // With a persistent mapping the copy is made here, off the frame thread.
   void on_written(Slot slot, std::size_t bytes) override {
-    if (persistent()) copy_on_several_cores(uploads_[slot].mapping, staging_[slot].data(), bytes);
+    if (persistent()) copy_threads_.copy(uploads_[slot].mapping, staging_[slot].data(), bytes);
   }
 
   [[nodiscard]] GLuint take_over(Slot slot, std::size_t bytes) override {
@@ -66,7 +67,7 @@ class MappedRing final : public SlotHandoff {
       void* mapping = gl().MapBufferRange(GL_COPY_READ_BUFFER, 0, size,
                                           GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_UNSYNCHRONIZED_BIT);
       if (mapping == nullptr) throw Error("OpenGL could not map a snapshot buffer");
-      copy_on_several_cores(mapping, staging_[slot].data(), bytes);
+      copy_threads_.copy(mapping, staging_[slot].data(), bytes);
       gl().UnmapBuffer(GL_COPY_READ_BUFFER);
     }
     // A snapshot may be drawn many times, so it crosses the bus once, into device memory.
@@ -77,6 +78,7 @@ class MappedRing final : public SlotHandoff {
 
   cl::Buffer packed_;
   GlBuffer drawn_;
+  CopyThreads copy_threads_;
   std::vector<Upload> uploads_;
   std::deque<StagingBuffer> staging_;
 };

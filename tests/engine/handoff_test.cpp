@@ -1,4 +1,4 @@
-#include "base/bytes.hpp"
+#include "base/copy_threads.hpp"
 #include "driver/driver.hpp"
 #include "support/counter_grid.hpp"
 #include "support/devices.hpp"
@@ -109,11 +109,27 @@ TEST(Handoff, ASnapshotThatDoesNotFitIsRefusedUntilALargerSinkComes) {
 
 TEST(Handoff, ACopyThatCoresShareHasEveryByteAndNoMore) {
   std::vector<std::uint32_t> from(1'000'001);
-  std::iota(from.begin(), from.end(), 0x0101'0101U);
-  std::vector<std::uint32_t> to(from.size());
-  copy_on_several_cores(to.data(), from.data(), (from.size() - 1) * sizeof from[0], 3);
-  from.back() = 0;
-  EXPECT_TRUE(to == from);
+  CopyThreads threads(from.size() * sizeof from[0], 3);
+  for (const std::uint32_t count : {1'000'000U, 0U, 1U, 65'536U, 999'999U}) {
+    std::iota(from.begin(), from.end(), 0x0101'0101U + count);
+    std::vector<std::uint32_t> to(from.size());
+    threads.copy(to.data(), from.data(), count * sizeof from[0]);
+    std::fill(from.begin() + count, from.end(), 0);
+    EXPECT_TRUE(to == from) << count;
+  }
+}
+
+TEST(Handoff, ACopyThatCoresShareLeavesTheGapsBetweenRows) {
+  constexpr std::size_t row = 1001;
+  constexpr std::size_t pitch = 1024;
+  std::vector<std::uint32_t> from(999 * row + 7);
+  std::iota(from.begin(), from.end(), 1U);
+  std::vector<std::uint32_t> expected(1000 * pitch);
+  for (std::size_t index = 0; index < from.size(); ++index) expected[index / row * pitch + index % row] = from[index];
+
+  std::vector<std::uint32_t> to(expected.size());
+  CopyThreads(4 * from.size(), 3).copy(to.data(), from.data(), 4 * from.size(), {.bytes = 4 * row, .pitch = 4 * pitch});
+  EXPECT_TRUE(to == expected);
 }
 
 TEST(Handoff, WithNoFreeSlotASnapshotIsSkipped) {

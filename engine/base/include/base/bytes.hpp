@@ -25,11 +25,6 @@ template <typename Range>
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
-/// Half of the cores, which leaves some for the frame thread, the drivers and everything else.
-[[nodiscard]] std::size_t spare_cores();
-/// As std::memcpy, but a large copy is shared among a few threads. One core moves far less than memory can.
-void copy_on_several_cores(void* to, const void* from, std::size_t bytes, std::size_t cores = spare_cores());
-
 /// XXH3. To cover several pieces, pass each one's result on as the next one's `seed`.
 [[nodiscard]] std::uint64_t checksum(std::string_view bytes, std::uint64_t seed = 0);
 
