@@ -68,9 +68,9 @@ kernel void apply_pressure(GRID_ARGUMENTS, global const int* restrict sums, glob
       flow[CELL_CENTRES * cells + at] = (real2)(potential[at].x * liquid.pascals, faces[at].w);
     }
   }
-  if (get_group_id(0) > 0 || tiles[LISTED_TILES] == 0) return;
+  // Every group adds them up, since PoCL miscompiles a barrier that follows a return.
   const real2 error = sum_of_parts(error_parts, room);
-  if (get_local_id(0) > 0) return;
+  if (get_global_id(0) > 0 || tiles[LISTED_TILES] == 0) return;
   record->divergence = sqrt(error.x / fmax(error.y, (real)1)) * liquid.dt * liquid.per_cell.w;
   record->worst = fmax(record->worst, record->divergence);
   if (!(record->divergence <= liquid.tolerance)) record->unconverged_steps += 1;
