@@ -4,14 +4,14 @@
 // its id, so sorting never moves them, and both grains of a pair keep their own copy. Otherwise they are linear, with
 // no memory and no spin.
 
-// A sorted grain is its position and radius, its velocity and mass, and its spin. `per_mass` gives the radius cubed.
+// A sorted grain is its position and radius, its velocity and mass, and its spin and the bits of its id. `per_mass`
+// gives the radius cubed.
 kernel void sort_grains(uint2 range, SORTING_ARGUMENTS, global const real4* position, global const real4* velocity,
                         global const real4* spin, global const uint* id, global real4* sorted_position,
-                        global real8* sorted_motion, global uint* sorted_id, real per_mass) {
+                        global real8* sorted_motion, real per_mass) {
   TAKE_PARTICLE(i, place, range, id[i]);
   sorted_position[place] = (real4)(position[i].xyz, cbrt(position[i].w * per_mass));
-  sorted_motion[place] = (real8)(velocity[i].xyz, position[i].w, spin[i]);
-  sorted_id[place] = id[i];
+  sorted_motion[place] = (real8)(velocity[i].xyz, position[i].w, spin[i].xyz, real_from_bits(id[i]));
 }
 
 // From this grain's side. The other may be a wall, which is rigid, endless and of endless mass.
@@ -128,15 +128,19 @@ INLINE bool touch(Load* load, Contact contact, real own_radius, uint partner, Me
   return true;
 }
 
-// Contacts are listed and then worked out, so that work-items do the costly part together.
-#define LISTED 16
+// Starts to bring a line of memory to the cache.
+INLINE void read_soon(global const void* address) {
+#ifdef NVIDIA_PTX
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}
 
 kernel void move_grains(uint2 range, SubstepGrid grid, global const uint* restrict starts, global uint* faults,
                         global real4* restrict extras, Walls walls, global const Obstacle* restrict obstacles,
                         Granular grains, global const real4* restrict sorted_position,
-                        global const real8* restrict sorted_motion, global const uint* restrict sorted_id,
-                        global real4* restrict position, global real4* restrict velocity, global real4* restrict spin,
-                        global uint* restrict id, global uint* partners, global real8* springs) {
+                        global const real8* restrict sorted_motion, global real4* restrict position,
+                        global real4* restrict velocity, global real4* restrict spin, global uint* restrict id,
+                        global uint* partners, global real8* springs) {
   TAKE_ITEM(i, range);
   if (halted(faults)) return;
 #ifdef ABSENT_PARTICLES
@@ -147,12 +151,21 @@ kernel void move_grains(uint2 range, SubstepGrid grid, global const uint* restri
 #endif
   const real4 here = sorted_position[i];
   const real8 own = sorted_motion[i];
-  const uint own_id = sorted_id[i];
+  const uint own_id = bits_of(own.s7);
   Memory memory;
 #if SLOTS > 0
   memory.free = memory.touched = 0;
   memory.stored = partners + (size_t)own_id * SLOTS;
   memory.springs = springs + (size_t)own_id * SLOTS;
+  read_soon(memory.stored);
+  read_soon(memory.springs);
+#endif
+
+  uint listed[MOST_TOUCHING];
+  const uint found = list_touching(listed, i, grid, starts, sorted_position);
+  if (found > MOST_TOUCHING) raise_fault(faults, FAULT_CONTACTS, own_id);
+
+#if SLOTS > 0  // They are read only now, since the search needs the registers.
 #pragma unroll
   for (int quad = 0; quad < SLOTS / 4; ++quad) {
     const uint4 four = ((global const uint4*)memory.stored)[quad];
@@ -168,42 +181,32 @@ kernel void move_grains(uint2 range, SubstepGrid grid, global const uint* restri
 
   Load load = {(real3)(0), (real3)(0), 0, 0, 0};
   bool remembered = true;
-  for (uint done = 0, found = 1; done < found; done += LISTED) {
-    uint listed[LISTED];
-    found = 0;
-    SUBSTEP_FOR_EACH_CANDIDATE(sweep, j, grid, starts, here.xyz) {
-      const real4 there = sorted_position[j];
-      const real3 d = there.xyz - here.xyz;
-      const real apart = there.w + here.w;
-      const bool touching = (mad(d.x, d.x, mad(d.y, d.y, d.z * d.z)) < apart * apart) & (j != i);
-      if (touching & (found - done < LISTED)) listed[found - done] = j;
-      found += touching;
-    }
-    if (found > 64) raise_fault(faults, FAULT_CONTACTS, own_id);
-    found = min(found, 64u);
-
-    for (uint k = 0; k < min(found - done, (uint)LISTED); ++k) {
-      const uint j = listed[k];
-      const real4 there = sorted_position[j];
-      const real8 other = sorted_motion[j];
-      const real4 apart = from_offset(here.xyz - there.xyz, (real3)(i < j ? -1 : 1, 0, 0));
-      const Contact contact = {apart.xyz,
-                               own.s012 - other.s012 + cross(apart.xyz, here.w * own.s456 + there.w * other.s456),
-                               own.s456 - other.s456,
-                               fmax(here.w + there.w - apart.w, 1e-7f * grains.smallest),
-                               here.w * there.w / (here.w + there.w),
-                               own.s3 * (other.s3 / (own.s3 + other.s3)),
-                               1};
-      remembered &= touch(&load, contact, here.w, sorted_id[j] + 1, &memory, &grains);
-    }
+  for (uint k = 0; k < min(found, (uint)MOST_TOUCHING); ++k) {
+    const uint j = listed[k];
+    const real4 there = sorted_position[j];
+    const real8 other = sorted_motion[j];
+    const real4 apart = from_offset(here.xyz - there.xyz, (real3)(i < j ? -1 : 1, 0, 0));
+    const Contact contact = {apart.xyz,
+                             own.s012 - other.s012 + cross(apart.xyz, here.w * own.s456 + there.w * other.s456),
+                             own.s456 - other.s456,
+                             fmax(here.w + there.w - apart.w, 1e-7f * grains.smallest),
+                             here.w * there.w / (here.w + there.w),
+                             own.s3 * (other.s3 / (own.s3 + other.s3)),
+                             1};
+    remembered &= touch(&load, contact, here.w, (uint)bits_of(other.s7) + 1, &memory, &grains);
   }
 
   bool near_wall = false;  // A grain moves less than its radius in a step.
+  uint walls_touched = 0;
 #pragma unroll
   for (int index = 0; index < SURFACES; ++index) {
+    const real distance = find_surface(index, here.xyz, &walls, obstacles).distance;
+    near_wall |= !(distance > 2 * here.w);
+    walls_touched |= (uint)(distance < here.w) << index;
+  }
+  for (; walls_touched != 0; walls_touched &= walls_touched - 1) {
+    const int index = 31 - (int)clz(walls_touched & -walls_touched);
     const Surface wall = find_surface(index, here.xyz, &walls, obstacles);
-    near_wall |= !(wall.distance > 2 * here.w);
-    if (!(wall.distance < here.w)) continue;
     const Contact contact = {wall.normal,
                              own.s012 - wall.velocity + cross(wall.normal, here.w * own.s456),
                              own.s456,

@@ -63,11 +63,8 @@ INLINE SubstepSweep substep_sweep(SubstepGrid grid, real3 point) {
   return sweep;
 }
 
-INLINE bool substep_next_run(SubstepSweep* sweep, SubstepGrid grid, global const uint* starts) {
-  if (sweep->at.x == 0 && ++sweep->at.y > sweep->high.x) {
-    sweep->at.y = sweep->low.x;
-    if (++sweep->at.z > sweep->high.y) return false;
-  }
+// Of the row that the sweep is at.
+INLINE void substep_find_run(SubstepSweep* sweep, SubstepGrid grid, global const uint* starts) {
   const int3 cells = substep_cells(grid);
   const real2 middle = convert_real2(sweep->at.yz) + 0.5f;
   const real2 gap =
@@ -89,6 +86,14 @@ INLINE bool substep_next_run(SubstepSweep* sweep, SubstepGrid grid, global const
   global const uint* cell = starts + (row.y * cells.y + row.x) * cells.x;
   sweep->first = cell[columns.x];
   sweep->end = left > 0 ? cell[columns.y + 1] : 0;
+}
+
+INLINE bool substep_next_run(SubstepSweep* sweep, SubstepGrid grid, global const uint* starts) {
+  if (sweep->at.x == 0 && ++sweep->at.y > sweep->high.x) {
+    sweep->at.y = sweep->low.x;
+    if (++sweep->at.z > sweep->high.y) return false;
+  }
+  substep_find_run(sweep, grid, starts);
   return true;
 }
 

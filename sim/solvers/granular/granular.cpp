@@ -54,9 +54,10 @@ class Granular final : public Solver {
         flow_(core, scene, Pouring{.gap = emitted_gap * largest_radius(scene.parameters.as<GranularSettings>())}),
         program_(NeighbourGrid::build_with(
             core,
-            {Tank::layout_file, Tank::shapes_file, Tank::surfaces_file, "granular/constants.cl", "granular/granular.cl",
-             Tally::file},
-            fmt::format("-DSLOTS={} {} {} {} {}", slots_, register_limit(core.device, slots_), tank_.options(),
+            {Tank::layout_file, Tank::shapes_file, Tank::surfaces_file, "granular/constants.cl", "granular/touching.cl",
+             "granular/granular.cl", Tally::file},
+            fmt::format("-DSLOTS={} {} {} {} {} {}", slots_, register_limit(core.device, slots_),
+                        core.device.is_cpu() || core.textbook_search ? "" : "-DOVERLAP_READS", tank_.options(),
                         Tally::options(core), flow_.in_use() ? "-DABSENT_PARTICLES" : ""))),
         grid_(core, program_),
         tally_(core, program_),
@@ -73,15 +74,13 @@ class Granular final : public Solver {
     const std::size_t count = core.count();
     cl_mem sorted_position = core.device.allocate_reals(4 * count);
     cl_mem sorted_motion = core.device.allocate_reals(8 * count);
-    cl_mem sorted_id = core.device.allocate_bytes(count * sizeof(cl_uint));
     for (const Kernel* kernel : {&sort_, &move_}) {
       kernel->set({{"position", core.store.position()},
                    {"velocity", core.store.velocity()},
                    {"spin", spin},
                    {"id", id_},
                    {"sorted_position", sorted_position},
-                   {"sorted_motion", sorted_motion},
-                   {"sorted_id", sorted_id}});
+                   {"sorted_motion", sorted_motion}});
     }
   }
 
@@ -220,12 +219,12 @@ std::vector<std::string> doubts_about_grains(const Particles& grains, const Scen
   return doubts_about_room(grains, scene, (1.0 - deepest_overlap) * diameter);
 }
 
-// Beside the grid and the tally: the ids on both sides of the sort, the spin, the sorted grains, and for each slot a
+// Beside the grid and the tally: the id, the spin, the sorted grains, and for each slot a
 // partner's id and its springs.
 MemoryNeed granular_memory(const Scene& scene) {
   const auto grains = scene.parameters.as<GranularSettings>();
   const std::size_t slots = contact_slots(grains.model, grains.size_ratio);
-  return {.bytes_per_particle = NeighbourGrid::bytes_per_particle + (2 + slots) * sizeof(cl_uint) +
+  return {.bytes_per_particle = NeighbourGrid::bytes_per_particle + (1 + slots) * sizeof(cl_uint) +
                                 (Tally::reals_per_particle + 4 + 12 + 8 * slots) * bytes_per_real(scene.precision()),
           .widest_array = std::max<std::size_t>(8 * slots, 8)};
 }
