@@ -21,15 +21,29 @@ struct Group {
   void (*measure)(Bench&, const Report&);
 };
 
-constexpr std::array<Group, 22> all_groups{
-    {{"ceilings", bench_ceilings}, {"all-pairs", bench_all_pairs}, {"solvers", bench_solvers},
-     {"scaling", bench_scaling},   {"liquid", bench_liquid},       {"liquid-kernels", bench_liquid_kernels},
-     {"stencil", bench_stencil},   {"filter", bench_filter},       {"handoff", bench_handoff},
-     {"drawing", bench_drawing},   {"pacing", bench_pacing},       {"scenes", bench_scenes},
-     {"vsync", bench_vsync},       {"motion", bench_motion},       {"smoothing-cost", bench_smoothing_cost},
-     {"loops", bench_loops},       {"fixed", bench_fixed},         {"cost-jump", bench_cost_jump},
-     {"overhead", bench_overhead}, {"layer", bench_layer},         {"reload", bench_reload},
-     {"load", bench_load}}};
+constexpr std::array<Group, 23> all_groups{{{"ceilings", bench_ceilings},
+                                            {"all-pairs", bench_all_pairs},
+                                            {"solvers", bench_solvers},
+                                            {"scaling", bench_scaling},
+                                            {"work-groups", bench_work_groups},
+                                            {"liquid", bench_liquid},
+                                            {"liquid-kernels", bench_liquid_kernels},
+                                            {"stencil", bench_stencil},
+                                            {"filter", bench_filter},
+                                            {"handoff", bench_handoff},
+                                            {"drawing", bench_drawing},
+                                            {"pacing", bench_pacing},
+                                            {"scenes", bench_scenes},
+                                            {"vsync", bench_vsync},
+                                            {"motion", bench_motion},
+                                            {"smoothing-cost", bench_smoothing_cost},
+                                            {"loops", bench_loops},
+                                            {"fixed", bench_fixed},
+                                            {"cost-jump", bench_cost_jump},
+                                            {"overhead", bench_overhead},
+                                            {"layer", bench_layer},
+                                            {"reload", bench_reload},
+                                            {"load", bench_load}}};
 
 void check_names(const std::vector<std::string>& wanted) {
   std::vector<std::string> names;

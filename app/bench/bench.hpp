@@ -35,6 +35,7 @@ void bench_ceilings(Bench& bench, const Report& report);
 void bench_all_pairs(Bench& bench, const Report& report);
 void bench_solvers(Bench& bench, const Report& report);
 void bench_scaling(Bench& bench, const Report& report);
+void bench_work_groups(Bench& bench, const Report& report);
 void bench_liquid(Bench& bench, const Report& report);
 void bench_liquid_kernels(Bench& bench, const Report& report);
 void bench_stencil(Bench& bench, const Report& report);

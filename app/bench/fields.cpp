@@ -77,7 +77,7 @@ Seconds step_in_a_pacer(const Compute& compute, const sim::Simulation& simulatio
 Seconds step_in_a_bare_loop(const Compute& compute, const sim::Scene& scene) {
   const sim::FieldSpec& field = scene.fields().front();
   sim::KernelDevice device(compute, sim::Precision::float32);
-  const std::string macros = sim::field_source(scene.fields(), {.high = {1, 1, 1}}, field.size, device.precision());
+  const std::string macros = sim::field_source(scene.fields(), {.high = {1, 1, 1}}, field.size, device);
   const sim::Kernel kernel = device.build({}, "", macros + scene.kernel->source).kernel("diffuse");
   const std::size_t bytes = sim::field_bytes(field.size, field.type, device.precision());
   std::array buffers{device.allocate_bytes(bytes), device.allocate_bytes(bytes)};
@@ -86,7 +86,7 @@ Seconds step_in_a_bare_loop(const Compute& compute, const sim::Scene& scene) {
   using Pair = std::array<std::size_t, 2>;
   const Pair size{field.size.x, field.size.y};
   Seconds best = Seconds::max();
-  for (const Pair& group : {Pair{256, 1}, Pair{128, 2}, Pair{64, 4}, Pair{32, 8}}) {
+  for (const Pair& group : {Pair{256, 1}, Pair{128, 2}, Pair{64, 4}, Pair{32, 8}, Pair{128, 4}}) {
     best = std::min(best, time_of_a_step([&](std::uint64_t steps) {
                       for (std::uint64_t step = 0; step < steps; ++step) {
                         kernel.set({{"u", buffers[0]}, {"next_u", buffers[1]}});

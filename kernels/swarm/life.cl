@@ -1,5 +1,10 @@
 // Particle life: each species is drawn to, or flees, each other by its own amount, so actions have no reactions.
 
+// Species take turns by id.
+INLINE real beside_position(real4 velocity, uint id, uint species) {
+  return real_from_bits(id % species);
+}
+
 typedef struct {
   real3 repulsion;
   real3 pull;
@@ -32,12 +37,12 @@ kernel void move_life(uint2 range, SWARM_ARGUMENTS, Life life, global const real
 
   Urges urges = {(real3)(0), (real3)(0), 0};
   FOR_EACH_IMAGE(from, here.xyz) {
-    FOR_EACH_NEARBY(j, noted, sorted_position, from, 2)
+    FOR_EACH_NEARBY(j, noted, sorted_position, from, 3)
     feel(&urges, from, sorted_position[j], noted, reach, life.core, likings);
   }
   const real neighbours = (real)urges.within_reach - 1;
   const real room = life.crowd / fmax(neighbours, life.crowd);
   const real3 force = (urges.repulsion / life.core + urges.pull * (2 / (1 - life.core) * room * room)) / reach;
-  const real3 v = life.retention * sorted_velocity[i].xyz + life.kick * force;
+  const real3 v = life.retention * SORTED_VELOCITY(i) + life.kick * force;
   MOVE_ON(i, v, life.dt, species * life.per_species, neighbours);
 }

@@ -54,6 +54,19 @@ std::uint32_t group_up_to(std::size_t wanted, const DeviceInfo& device) {
   return static_cast<std::uint32_t>(std::bit_floor(std::min(wanted, device.max_group_size)));
 }
 
+// Intel's and Apple's drivers count Intel's execution units, of which eight or more share a work-group. Rusticl counts
+// those sets.
+std::uint32_t multiprocessors(const DeviceInfo& device) {
+  const bool counts_execution_units =
+      device.kind == DeviceKind::gpu && device.vendor.starts_with("Intel") && device.platform != "rusticl";
+  return counts_execution_units ? divide_up(device.compute_units, 8U) : device.compute_units;
+}
+
+std::size_t items_at_once(const DeviceInfo& device) {
+  constexpr std::size_t largest_real_group = 1024;  // A driver that allows more runs a group a part at a time.
+  return std::size_t{multiprocessors(device)} * group_up_to(largest_real_group, device);
+}
+
 struct KernelDevice::Owned {
   cl::CommandQueue setup_queue;
   std::vector<cl::Buffer> buffers;

@@ -15,6 +15,11 @@ namespace substep::sim {
 /// The largest work-group that the device allows, up to `wanted`, that is a power of two.
 [[nodiscard]] std::uint32_t group_up_to(std::size_t wanted, const DeviceInfo& device);
 
+/// The parts of a device that each run whole work-groups. They are its compute units, except on Intel's GPUs.
+[[nodiscard]] std::uint32_t multiprocessors(const DeviceInfo& device);
+/// The work-items that a GPU certainly holds at once: one of its largest work-groups on each multiprocessor.
+[[nodiscard]] std::size_t items_at_once(const DeviceInfo& device);
+
 /// Paths within kernels/.
 using KernelFiles = std::vector<std::string_view>;
 

@@ -26,10 +26,11 @@ class SimulationCore {
   [[nodiscard]] cl_uint count() const { return store.count(); }
   [[nodiscard]] const Placement& placement() const { return store.placement(); }
 
-  /// Runs `kernel` once for each particle.
+  /// Runs `kernel` once for each particle, in work-groups of any size unless one is given.
   [[nodiscard]] Pass particle_pass(const std::string& name, const Kernel& kernel, Writes writes,
-                                   Effort effort = Effort::light) const {
-    return ItemLauncher(device, kernel, count(), effort).pass(name, writes);
+                                   Effort effort = Effort::light,
+                                   std::optional<std::size_t> group_size = std::nullopt) const {
+    return ItemLauncher(device, kernel, count(), effort, group_size).pass(name, writes);
   }
 
   // These two may be called while steps run on another thread.

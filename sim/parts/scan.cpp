@@ -10,7 +10,7 @@ namespace {
 // Each group adds up the sums of all the groups before it, so there are only as many as fill the device.
 WorkGroups widest_scan(const KernelDevice& device) {
   constexpr std::size_t groups_per_gpu_unit = 8;
-  const std::size_t units = device.info().compute_units;
+  const std::size_t units = multiprocessors(device.info());
   return device.is_cpu() ? WorkGroups{units, 1} : WorkGroups{groups_per_gpu_unit * units, device.covering(1).size};
 }
 

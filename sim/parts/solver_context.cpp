@@ -42,7 +42,8 @@ Program SolverContext::build(std::string_view source, const std::string& options
 }
 
 Pass SolverContext::particle_pass(const std::string& name, const Kernel& kernel, Writes writes, Effort effort) const {
-  return core_->particle_pass(name, kernel, writes, effort);
+  // Another's kernel may count on the size of its work-groups.
+  return core_->particle_pass(name, kernel, writes, effort, core_->device.covering(1).size);
 }
 
 double Solver::time_step(const Parameters& parameters) const {

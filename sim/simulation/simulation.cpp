@@ -79,7 +79,9 @@ Simulation::Simulation(const Compute& compute, const Scene& scene, const BeforeT
     : Simulation(compute, scene, find_solver(scene.solver), before_trial) {}
 
 Simulation::Simulation(const Compute& compute, Scene scene, const SolverKind& solver, const BeforeTrial& before_trial)
-    : state_(std::make_unique<State>(compute, std::move(scene), solver, before_trial)) {}
+    : state_(std::make_unique<State>(compute, std::move(scene), solver, before_trial)) {
+  state_->choose_work_groups();
+}
 
 Simulation::~Simulation() = default;
 

@@ -11,6 +11,7 @@
 #include "scene/common_settings.hpp"
 #include "scene/flow_settings.hpp"
 #include "scene/sources/source.hpp"
+#include "simulation/group_tuning.hpp"
 #include "simulation/step_timing.hpp"
 #include "solvers/custom/added_kernels.hpp"
 #include "solvers/custom/user_program.hpp"
@@ -18,6 +19,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace substep::sim {
@@ -48,10 +50,10 @@ std::optional<std::size_t> checked_count(const Scene& scene, const DeviceInfo& d
 
 CountTrial run_trial(const Compute& compute, Scene scene, std::size_t count) {
   scene.auto_count = count;
-  const Simulation trial(compute, scene);
-  const StepTiming timing = time_first_steps(trial.workload(), trial.state().core->device.setup_queue());
+  const Simulation::State trial(compute, scene, find_solver(scene.solver), nullptr);
+  const StepTiming timing = time_first_steps(*trial.stepper, trial.core->device.setup_queue());
   return {
-      .count = count, .step = timing.fastest, .time_step = trial.workload().time_step(), .disturbed = timing.disturbed};
+      .count = count, .step = timing.fastest, .time_step = trial.stepper->time_step(), .disturbed = timing.disturbed};
 }
 
 SharedParticles initial_particles(const Scene& scene, const SolverKind& solver, std::size_t count) {
@@ -156,6 +158,16 @@ Simulation::State::State(const Compute& compute, Scene given, const SolverKind& 
     if (stepper->warm_up(core->device.setup_queue())) load_arrays(*this);
     start_solver(*this);
   });
+}
+
+// The subject leaves out a kernel's text and the scene's numbers, so that editing them never measures again.
+void Simulation::State::choose_work_groups() {
+  std::string subject =
+      fmt::format("{} {} {} {}", scene.name, scene.solver, core->device.real_bytes(), std::bit_width(core->count()));
+  for (const FieldSpec& field : scene.fields()) subject += fmt::format(" {}={}", field.type.name(), field.size.cells());
+  const TimePass timer = pass_timer(*stepper, core->device.setup_queue());
+  if (with_cl_errors([&] { return choose_shapes(stepper->passes(), core->device.info(), subject, timer); }))
+    load_start();
 }
 
 void Simulation::State::load_start() {

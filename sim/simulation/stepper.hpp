@@ -17,6 +17,7 @@ class Stepper final : public Workload {
 
   /// The whole steps that have been enqueued, as the Pacer counts.
   [[nodiscard]] std::uint64_t steps() const { return steps_; }
+  [[nodiscard]] const Passes& passes() const { return passes_; }
   /// Needs the steps at rest. The next one is the Pacer's step 0, and the clock's `first_step`.
   void start_from(const StepClock& clock);
   /// Launches every kernel once. Returns whether that has changed the state.

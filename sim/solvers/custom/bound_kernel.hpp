@@ -24,6 +24,8 @@ class BoundKernel {
   /// Those of its arguments that are of this kind.
   [[nodiscard]] std::vector<UserArrays::Use> uses(UserArrays::Use::Kind kind) const;
 
+  /// For a kernel that makes no use of its work-groups. It changes the range's tiles.
+  void offer_shapes() { range_.offer_shapes(kernel_, core_->device); }
   /// `grid` is needed if it takes neighbours.
   void configure(const Parameters& parameters, const UserGrid* grid) const;
   /// Runs of tiles must come in order. The last one makes each next_NAME the array NAME.

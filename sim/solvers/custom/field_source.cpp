@@ -18,22 +18,22 @@ std::string real3_literal(glm::dvec3 vector, Precision precision) {
 }
 
 // In cells, or 0 where it would not pay: a smaller field stays in the cache, and a larger cell keeps the memory busy.
-std::size_t read_ahead(const FieldSpec& field, const FieldSize& range, Precision precision) {
+// The distance is what the device works on at once. From half of that to twice it is within 3%.
+std::size_t read_ahead(const FieldSpec& field, const FieldSize& range, const KernelDevice& device) {
   constexpr std::size_t least_bytes = 32U << 20U;
   constexpr std::size_t largest_cell = 8;
-  constexpr std::size_t distance = 131'072;  // From half of this to twice it is within 3%.
-  const std::size_t bytes = field_bytes(field.size, field.type, precision);
+  const std::size_t bytes = field_bytes(field.size, field.type, device.precision());
   const bool pays =
       !range.z && field.size == range && bytes >= least_bytes && bytes <= largest_cell * range.x * range.y;
-  return pays ? distance : 0;
+  return pays ? items_at_once(device.info()) : 0;
 }
 
-std::string functions_of(const FieldSpec& field, const FieldSize& range, Precision precision) {
-  const ValueType cell = field.type.resolved(precision);
+std::string functions_of(const FieldSpec& field, const FieldSize& range, const KernelDevice& device) {
+  const ValueType cell = field.type.resolved(device.precision());
   const ValueType mixed{cell.is_whole() ? ValueType::Scalar::float32 : cell.scalar, cell.components};
   const std::string scalar = ValueType{mixed.scalar}.name();
   std::string lines = fmt::format("enum {{ substep_ahead_{0} = {1}, substep_ahead_next_{0} = 0 }};\n", field.name,
-                                  read_ahead(field, range, precision));
+                                  read_ahead(field, range, device));
   for (const char* prefix : {"", "next_"}) {
     lines += fmt::format("SUBSTEP_SHAPE({}{}, {}, {}, {}, {})\n", prefix, field.name, field.size.x, field.size.y,
                          field.size.z.value_or(1), field.wraps);
@@ -48,7 +48,8 @@ std::string functions_of(const FieldSpec& field, const FieldSize& range, Precisi
 }  // namespace
 
 std::string field_source(std::span<const FieldSpec> fields, const Box& box, const FieldSize& range,
-                         Precision precision) {
+                         const KernelDevice& device) {
+  const Precision precision = device.precision();
   std::string source = fmt::format("#define BOX_LOW {}\n#define BOX_HIGH {}\n", real3_literal(box.low, precision),
                                    real3_literal(box.high, precision));
   source += fmt::format("#define SUBSTEP_WIDTH {}u\n#define SUBSTEP_HEIGHT {}u\n#define SUBSTEP_DEPTH {}u\n", range.x,
@@ -56,7 +57,7 @@ std::string field_source(std::span<const FieldSpec> fields, const Box& box, cons
   for (const char* file : {"custom/deposit_scale.cl", "custom/fields.cl"}) {
     source += fmt::format("#line 1 \"{}\"\n{}", file, sim_files::read(fmt::format("kernels/{}", file)));
   }
-  for (const FieldSpec& field : fields) source += functions_of(field, range, precision);
+  for (const FieldSpec& field : fields) source += functions_of(field, range, device);
   return source;
 }
 

@@ -15,12 +15,6 @@ constexpr std::size_t cells_in_a_group = 256;
 constexpr std::size_t cpu_group_width = 128;
 constexpr std::size_t gpu_group_width = 64;
 
-std::size_t largest_group(const Kernel& kernel, const KernelDevice& device) {
-  const auto own = retained<cl::Kernel>(kernel.handle())
-                       .getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(retained<cl::Device>(device.info().id));
-  return group_up_to(own, device.info());
-}
-
 // The part of [first, end) that whole groups cover, and the rest, which is launched as smaller ones.
 struct Run {
   std::size_t first;
@@ -33,6 +27,13 @@ std::array<Run, 2> runs_of(std::size_t first, std::size_t end, std::size_t group
 }
 
 }  // namespace
+
+// Every function, qualifier and attribute of OpenCL C that has to do with work-groups has one of the first three words
+// in its name. Assembly and other files could hold anything.
+bool may_use_work_groups(std::string_view source) {
+  return std::ranges::any_of(std::array{"local", "group", "barrier", "asm", "include", "##"},
+                             [&](const char* word) { return source.find(word) != std::string_view::npos; });
+}
 
 KernelRange KernelRange::over_particles(const Kernel& kernel, const Signature& signature, const KernelDevice& device,
                                         std::size_t items) {
@@ -63,22 +64,32 @@ KernelRange KernelRange::over_cells(const Kernel& kernel, const Signature& signa
   return {dimensions, sides, {width, std::min({size.y, items / width, most_rows}), 1}};
 }
 
+void KernelRange::offer_shapes(const Kernel& kernel, const KernelDevice& device) {
+  static_assert(ParticleStore::granule % GroupChoice::particles_per_tile == 0);
+  choice_ = dimensions_ == 1 ? GroupChoice::for_particles(kernel, device, size_[0])
+                             : GroupChoice::for_cells(kernel, device, size_[0], size_[1] * size_[2]);
+  if (!choice_) return;
+  // A narrow field keeps its taller groups.
+  if (dimensions_ > 1 && size_[0] < choice_->shape().width) return choice_.reset();
+  tile_ = dimensions_ == 1 ? Triple{GroupChoice::particles_per_tile, 1, 1} : Triple{1, GroupChoice::rows_per_tile, 1};
+}
+
 std::size_t KernelRange::bands() const {
-  return divide_up(size_[1], group_[1]);
+  return divide_up(size_[1], tile_[1]);
 }
 
 std::uint64_t KernelRange::tiles() const {
-  return dimensions_ == 1 ? size_[0] / group_[0] : bands() * (size_[2] / group_[2]);
+  return dimensions_ == 1 ? size_[0] / tile_[0] : bands() * (size_[2] / tile_[2]);
 }
 
 std::size_t KernelRange::items_per_tile() const {
-  return dimensions_ == 1 ? group_[0] : size_[0] * group_[1] * group_[2];
+  return dimensions_ == 1 ? tile_[0] : size_[0] * tile_[1] * tile_[2];
 }
 
 void KernelRange::launch(cl_command_queue queue, const Kernel& kernel, const Slice& slice) const {
   const std::size_t end = slice.first_tile + slice.tiles;
   if (dimensions_ == 1) {
-    return launch_block(queue, kernel, {slice.first_tile * group_[0], 0, 0}, {end * group_[0], 1, 1}, slice.sampler);
+    return launch_block(queue, kernel, {slice.first_tile * tile_[0], 0, 0}, {end * tile_[0], 1, 1}, slice.sampler);
   }
   // The rest of one layer of groups, then whole layers together, and then the start of another.
   for (std::size_t tile = slice.first_tile; tile < end;) {
@@ -86,20 +97,20 @@ void KernelRange::launch(cl_command_queue queue, const Kernel& kernel, const Sli
     const std::size_t band = tile % bands();
     const std::size_t layers = band == 0 ? std::max<std::size_t>((end - tile) / bands(), 1) : 1;
     const std::size_t taken = std::min(end - tile, bands() - band);
-    launch_block(queue, kernel, {0, band * group_[1], layer * group_[2]},
-                 {size_[0], std::min((band + taken) * group_[1], size_[1]), (layer + layers) * group_[2]},
-                 slice.sampler);
+    launch_block(queue, kernel, {0, band * tile_[1], layer * tile_[2]},
+                 {size_[0], std::min((band + taken) * tile_[1], size_[1]), (layer + layers) * tile_[2]}, slice.sampler);
     tile += taken * layers;
   }
 }
 
 void KernelRange::launch_block(cl_command_queue queue, const Kernel& kernel, Triple first, Triple end,
                                Sampler* sampler) const {
-  for (const Run& rows : runs_of(first[1], end[1], group_[1])) {
-    for (const Run& columns : runs_of(first[0], end[0], group_[0])) {
+  const GroupShape shape = choice_ ? choice_->shape() : GroupShape{tile_[0], tile_[1]};
+  for (const Run& rows : runs_of(first[1], end[1], shape.height)) {
+    for (const Run& columns : runs_of(first[0], end[0], shape.width)) {
       const Triple offset{columns.first, rows.first, first[2]};
       const Triple items{columns.length, rows.length, end[2] - first[2]};
-      const Triple group{columns.group, rows.group, group_[2]};
+      const Triple group{columns.group, rows.group, tile_[2]};
       const double share = share_of(items[0] * items[1] * items[2], size_[0] * size_[1] * size_[2]);
       if (share == 0.0) continue;
       check(clEnqueueNDRangeKernel(queue, kernel.handle(), dimensions_, offset.data(), items.data(), group.data(), 0,

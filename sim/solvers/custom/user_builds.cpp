@@ -33,7 +33,7 @@ Program UserBuilds::build(const FieldSize& range) const {
   if (!scene_.fields().empty()) {
     const Box box = solver_box(scene_.parameters).value().checked();
     const glm::dvec3 origin = core_.placement().origin;
-    source = field_source(scene_.fields(), {box.low - origin, box.high - origin}, range, core_.device.precision());
+    source = field_source(scene_.fields(), {box.low - origin, box.high - origin}, range, core_.device);
   }
   source += line_directive(1, "custom/prelude.cl").append(sim_files::read("kernels/custom/prelude.cl"));
   try {

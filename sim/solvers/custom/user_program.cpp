@@ -89,6 +89,7 @@ Passes UserProgram::add_kernels(const std::vector<std::string>& names, List list
         throw InputError(is_force ? "a force must take global real4* acceleration, and add to it"
                                   : "only the kernels under kernel.force can take 'acceleration'");
       }
+      if (!may_use_work_groups(scene_.kernel->source)) kernel.offer_shapes();
       return Entry{.kernel = std::move(kernel), .list = list};
     }));
     // Each has a stream of random numbers to itself.
@@ -110,10 +111,12 @@ void UserProgram::add_passes(Entry& entry, std::uint64_t stream) {
                     .tiles = kernel.range().tiles(),
                     .tiles_per_wave = divide_up(wave, kernel.range().items_per_tile())};
   const bool at_end = entry.list == List::force_at_end;
-  entry.passes.push_back(
-      {.phase = phase, .enqueue = [this, &kernel, stream, at_end](cl_command_queue queue, const Slice& slice) {
-         kernel.enqueue(queue, moment(slice.step, stream, at_end), slice);
-       }});
+  entry.passes.push_back({.phase = phase,
+                          .enqueue =
+                              [this, &kernel, stream, at_end](cl_command_queue queue, const Slice& slice) {
+                                kernel.enqueue(queue, moment(slice.step, stream, at_end), slice);
+                              },
+                          .group_choice = kernel.range().group_choice()});
   for (const UserArrays::Use& deposits : kernel.uses(UserArrays::Use::Kind::deposits)) {
     entry.passes.push_back(deposit_pass(deposits));
   }

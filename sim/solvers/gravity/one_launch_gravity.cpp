@@ -19,7 +19,7 @@ constexpr std::size_t local_bytes = 32U << 10U;  // What every OpenCL device has
 
 // For each work-item, with at most one group to a compute unit.
 std::uint32_t bodies_each(const SimulationCore& core) {
-  return divide_up(core.count(), launch_columns * core.device.info().compute_units);
+  return divide_up(core.count(), launch_columns * multiprocessors(core.device.info()));
 }
 
 // kernels/gravity/chained.cl says what it needs. NVIDIA's own libraries rely on both, for a scan in one pass.

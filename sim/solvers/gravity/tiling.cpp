@@ -44,10 +44,10 @@ Tiling one_way_tiling(std::uint32_t count, const DeviceInfo& device, std::size_t
     tiling.group = group_up_to(128, device);
     tiling.block = 4 * tiling.group;
   }
-  tiling.tiles_per_wave = 2 * device.compute_units;
+  tiling.tiles_per_wave = 2 * multiprocessors(device);
   tiling.blocks = divide_up(count, tiling.block);
   tiling.sources = divide_up(count, Tiling::unroll) * Tiling::unroll;
-  tiling.chunk = tiling.vectorised ? longest_chunk : choose_chunk(tiling, device.compute_units);
+  tiling.chunk = tiling.vectorised ? longest_chunk : choose_chunk(tiling, multiprocessors(device));
   tiling.chunks = divide_up(tiling.sources, tiling.chunk);
 
   tiling.lanes = std::clamp(room_for_lanes(tiling, device, real_bytes), 1U, tiling.chunks);
@@ -78,21 +78,28 @@ std::optional<Tiling> mutual_cpu_tiling(std::uint32_t count, const DeviceInfo& d
 }
 
 std::optional<Tiling> mutual_gpu_tiling(std::uint32_t count, const DeviceInfo& device, std::size_t real_bytes) {
-  // The thresholds on this are where each shape overtook the one before on an H100.
-  const std::uint32_t bodies_per_unit = count / device.compute_units;
-  if (bodies_per_unit < 48) return std::nullopt;
+  // Larger blocks save reads, and make fewer work-items. So a shape needs a step to fill the device `least_fills`
+  // times.
+  struct Shape {
+    std::uint32_t group;
+    std::uint32_t targets_each;
+    double least_fills;
+  };
+  for (const Shape& shape : {Shape{128, 8, 2.5}, Shape{128, 4, 2.5}, Shape{64, 4, 0.3}}) {
+    if (shape.targets_each * real_bytes > 8 * sizeof(float)) continue;  // They would not stay in registers.
+    Tiling tiling;
+    tiling.group = group_up_to(shape.group, device);
+    tiling.block = tiling.group * shape.targets_each;
+    tiling.blocks = divide_up(count, tiling.block);
+    tiling.tiles_per_wave = 4 * multiprocessors(device);
 
-  // More targets per work-item save reads, as long as there are enough to keep the device busy.
-  const bool wide = bodies_per_unit >= 400 && real_bytes == sizeof(float);
-  Tiling tiling;
-  tiling.group = group_up_to(bodies_per_unit >= 192 ? 128 : 64, device);
-  tiling.block = tiling.group * (wide ? 8 : 4);
-  tiling.blocks = divide_up(count, tiling.block);
-  tiling.tiles_per_wave = 4 * device.compute_units;
-
-  // Short tiles are dealt out evenly and fill a frame closely, but each part of a block has lanes to be added up.
-  const std::uint32_t room = room_for_lanes(tiling, device, real_bytes);
-  return with_lanes(tiling, room >= 6 ? 2 : 1, room);
+    // Short tiles are dealt out evenly and fill a frame closely, but each part of a block has lanes to be added up.
+    const std::uint32_t room = room_for_lanes(tiling, device, real_bytes);
+    const std::optional<Tiling> laned = with_lanes(tiling, room >= 6 ? 2 : 1, room);
+    const double items = laned ? static_cast<double>(laned->blocks) * laned->chunks * laned->group : 0.0;
+    if (items >= shape.least_fills * static_cast<double>(items_at_once(device))) return laned;
+  }
+  return std::nullopt;
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ WorkGroups tile_groups(const KernelDevice& device, std::size_t tiles) {
   constexpr std::size_t gpu_group = 256;
   // On a GPU, as many as can be resident at once. On a CPU, enough for the cores to even out their work.
   constexpr std::size_t groups_per_unit = 8;
-  return {.count = std::min(tiles, groups_per_unit * device.info().compute_units),
+  return {.count = std::min(tiles, groups_per_unit * multiprocessors(device.info())),
           .size = device.is_cpu() ? 1 : group_up_to(gpu_group, device.info())};
 }
 

@@ -82,7 +82,7 @@ class Life final : public Solver {
     swarm_.move().set({{"attraction", attractions_}});
   }
 
-  [[nodiscard]] Passes step() override { return swarm_.sort_and(swarm_.move_pass()); }
+  [[nodiscard]] Passes step() override { return swarm_.sort_and(swarm_.move_pass(swarm_.group_size())); }
 
   void configure(const Parameters& parameters, const StepBoundary& at) override {
     const auto life = parameters.as<LifeSettings>();

@@ -20,7 +20,7 @@ SwarmGrid::SwarmGrid(SimulationCore& core, std::string_view constants_file, std:
       id_(core.store.track_ids()),
       program_(NeighbourGrid::build_with(
           core, {"common/random.cl", "swarm/sort.cl", "swarm/images.cl", constants_file, move_file, Tally::file},
-          fmt::format("-DSUBSTEP_WRAPS -DGROUP={} {}", core.device.covering(1).size, Tally::options(core)))),
+          fmt::format("-DSUBSTEP_WRAPS -DGROUP={} {}", group_size(), Tally::options(core)))),
       grid_(core, program_),
       tally_(core, program_),
       sort_(program_.kernel("sort_swarm")),
@@ -30,14 +30,16 @@ SwarmGrid::SwarmGrid(SimulationCore& core, std::string_view constants_file, std:
                              {"faults", core.watchdog.faults()}})) {
   const std::size_t count = core.count();
   cl_mem sorted_position = core.device.allocate_reals(4 * count);
-  cl_mem sorted_velocity = core.device.allocate_reals(4 * count);
+  cl_mem sorted_velocity_yz = core.device.allocate_reals(2 * count);
+  cl_mem sorted_velocity_x_and_mass = core.device.allocate_reals(2 * count);
   cl_mem sorted_id = core.device.allocate_bytes(count * sizeof(cl_uint));
   for (const Kernel* kernel : {&sort_, &move_}) {
     kernel->set({{"position", core.store.position()},
                  {"velocity", core.store.velocity()},
                  {"id", id_},
                  {"sorted_position", sorted_position},
-                 {"sorted_velocity", sorted_velocity},
+                 {"sorted_velocity_yz", sorted_velocity_yz},
+                 {"sorted_velocity_x_and_mass", sorted_velocity_x_and_mass},
                  {"sorted_id", sorted_id}});
   }
 }

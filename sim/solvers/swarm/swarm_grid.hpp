@@ -43,7 +43,11 @@ class SwarmGrid {
 
   /// The passes of a step, of which `move_pass` is the last.
   [[nodiscard]] Passes sort_and(Pass move_pass);
-  [[nodiscard]] Pass move_pass() const { return core_.particle_pass("move", move_, Writes::state, Effort::heavy); }
+  [[nodiscard]] Pass move_pass(std::optional<std::size_t> group_size = std::nullopt) const {
+    return core_.particle_pass("move", move_, Writes::state, Effort::heavy, group_size);
+  }
+  /// GROUP in the kernels, for one that has local memory.
+  [[nodiscard]] std::size_t group_size() const { return core_.device.covering(1).size; }
   [[nodiscard]] const Kernel& move() const { return move_; }
   /// The sums are of the headings' x, y and z and of the neighbours. The maxima are the speed and the neighbours.
   [[nodiscard]] const Tally& tally() const { return tally_; }

@@ -86,6 +86,8 @@ class Program {
   std::shared_ptr<const State> state_;
 };
 
+struct GroupChoice;
+
 /// One stage of a step. A slice's `step` counts from the very start of the simulation, across checkpoints.
 struct Pass {
   Phase phase;
@@ -94,6 +96,8 @@ struct Pass {
   std::function<void(cl_command_queue)> warm_up;
   /// Optional, for a pass that is the whole of a step. Enqueues many steps at once.
   std::function<void(cl_command_queue, StepRange)> enqueue_steps;
+  /// Set by Substep, for a pass whose work-groups it may reshape.
+  std::shared_ptr<GroupChoice> group_choice = nullptr;
 };
 using Passes = std::vector<Pass>;
 
