@@ -4,14 +4,14 @@
 // its id, so sorting never moves them, and both grains of a pair keep their own copy. Otherwise they are linear, with
 // no memory and no spin.
 
-// A sorted grain is its position and radius, its velocity and mass, and its spin and the bits of its id. `per_mass`
-// gives the radius cubed.
+// A sorted grain is its position and radius, its velocity and mass, and its spin and id. `per_mass` gives the
+// radius cubed.
 kernel void sort_grains(uint2 range, SORTING_ARGUMENTS, global const real4* position, global const real4* velocity,
                         global const real4* spin, global const uint* id, global real4* sorted_position,
                         global real8* sorted_motion, real per_mass) {
   TAKE_PARTICLE(i, place, range, id[i]);
   sorted_position[place] = (real4)(position[i].xyz, cbrt(position[i].w * per_mass));
-  sorted_motion[place] = (real8)(velocity[i].xyz, position[i].w, spin[i].xyz, real_from_bits(id[i]));
+  sorted_motion[place] = (real8)(velocity[i].xyz, position[i].w, spin[i].xyz, real_holding(id[i]));
 }
 
 // From this grain's side. The other may be a wall, which is rigid, endless and of endless mass.
@@ -151,7 +151,7 @@ kernel void move_grains(uint2 range, SubstepGrid grid, global const uint* restri
 #endif
   const real4 here = sorted_position[i];
   const real8 own = sorted_motion[i];
-  const uint own_id = bits_of(own.s7);
+  const uint own_id = number_held(own.s7);
   Memory memory;
 #if SLOTS > 0
   memory.free = memory.touched = 0;
@@ -193,7 +193,7 @@ kernel void move_grains(uint2 range, SubstepGrid grid, global const uint* restri
                              here.w * there.w / (here.w + there.w),
                              own.s3 * (other.s3 / (own.s3 + other.s3)),
                              1};
-    remembered &= touch(&load, contact, here.w, (uint)bits_of(other.s7) + 1, &memory, &grains);
+    remembered &= touch(&load, contact, here.w, number_held(other.s7) + 1, &memory, &grains);
   }
 
   bool near_wall = false;  // A grain moves less than its radius in a step.

@@ -2,7 +2,7 @@
 
 // Species take turns by id.
 INLINE real beside_position(real4 velocity, uint id, uint species) {
-  return real_from_bits(id % species);
+  return real_holding(id % species);
 }
 
 typedef struct {
@@ -20,7 +20,7 @@ INLINE void feel(Urges* urges, real3 from, real4 other, bool candidate, real rea
   const real past_core = mad(-core * reach, root, (real)1);
   const real past_reach = mad(-reach, root, (real)1);
   urges->repulsion += d * fmin(past_core, 0);
-  urges->pull += d * (likings[GROUP * (uint)bits_of(other.w)] * clamp(fmin(past_core, -past_reach), (real)0, (real)1));
+  urges->pull += d * (likings[GROUP * number_held(other.w)] * clamp(fmin(past_core, -past_reach), (real)0, (real)1));
   urges->within_reach += is_negative(past_reach);
 }
 
@@ -30,7 +30,7 @@ kernel void move_life(uint2 range, SWARM_ARGUMENTS, Life life, global const real
   TAKE_ITEM(i, range);
   if (halted(faults)) return;
   const real4 here = sorted_position[i];
-  const uint species = bits_of(here.w);
+  const uint species = number_held(here.w);
   local real* likings = all_likings + get_local_id(0);
   for (uint other = 0; other < 8; ++other) likings[GROUP * other] = attraction[8 * species + other];
   const real reach = substep_reach(grid);

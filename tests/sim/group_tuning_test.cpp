@@ -136,7 +136,7 @@ fields.u = { type = "uint", size = [259, 255] }
 
 TEST_F(GroupTuning, AUsersParticlesAreTheSameInEveryShape) {
   expect_one_state_in_every_shape(
-      scene_of("kernel = { file = \"k.cl\", steps = [\"drift\"] }\nparticles.count = 65700\n",
+      scene_of("kernel = { file = \"k.cl\", steps = [\"drift\"] }\nparticles = { source = 'ball', count = 65700 }\n",
                "kernel void drift(global real4* position) { position[get_global_id(0)].x += get_global_id(0); }"),
       3);
 }
@@ -151,7 +151,7 @@ TEST_F(GroupTuning, AKernelThatCanTellItsShapeKeepsTheUsualOne) {
     EXPECT_TRUE(sim::may_use_work_groups(text)) << text;
   const sim::Simulation simulation(
       Compute(posing_as(DeviceKind::gpu)),
-      scene_of("kernel = { file = \"k.cl\", steps = [\"drift\"] }\nparticles.count = 65700\n",
+      scene_of("kernel = { file = \"k.cl\", steps = [\"drift\"] }\nparticles = { source = 'ball', count = 65700 }\n",
                "kernel void drift(global real4* position) { position[get_global_id(0)].x = get_local_size(0); }"));
   EXPECT_FALSE(simulation.state().stepper->passes().back().group_choice);
 }
