@@ -4,6 +4,7 @@ typedef struct {
   real stiffness;  // E* of a pair of grains, or in the linear model the squared frequency of a contact.
   real shear;      // G* of a pair of grains.
   real damping;
+  real shear_damping;
   real friction;
   real rolling;
   real smallest;  // Radius.

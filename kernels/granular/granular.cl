@@ -1,8 +1,7 @@
 // Spheres in contact. docs/solvers.md gives the equations.
 //
-// With SLOTS above 0, contacts are Hertz-Mindlin, and a grain has that many slots to remember them in. They are kept by
-// its id, so sorting never moves them, and both grains of a pair keep their own copy. Otherwise they are linear, with
-// no memory and no spin.
+// With SLOTS above 0, contacts are Hertz-Mindlin, and a grain has that many slots to remember them in. Otherwise they
+// are linear, with no memory and no spin.
 
 // A sorted grain is its position and radius, its velocity and mass, and its spin and id. `per_mass` gives the
 // radius cubed.
@@ -48,18 +47,18 @@ INLINE void press(Load* load, Contact contact, real own_radius, real8* springs, 
   const real normal_stiffness = 2 * grains->stiffness * patch;
   const real shear_stiffness = 8 * grains->shear * patch;
   const real parting = dot(contact.velocity, contact.normal);
-  const real dashpot =
-      grains->damping * sqrt(normal_stiffness * contact.mass) * onset(contact.overlap, -parting * grains->dt);
-  const real push = fmax(2 * normal_stiffness * contact.overlap / 3 - dashpot * parting, 0);
+  const real impedance = sqrt(normal_stiffness * contact.mass);  // Each of the three dashpots is a multiple of it.
+  const real dashpot = grains->damping * impedance * onset(contact.overlap, -parting * grains->dt);
+  const real push = fmax((real)2 / 3 * normal_stiffness * contact.overlap - dashpot * parting, 0);
 
   // The spring turns with the contact, and gives way at Coulomb's limit.
   const real3 slip = contact.velocity - parting * contact.normal;
   real3 spring = springs->s012;
   spring += grains->dt * slip - dot(spring, contact.normal) * contact.normal;
-  real3 shear = -shear_stiffness * spring - grains->damping * sqrt(shear_stiffness * contact.mass) * slip;
+  real3 shear = -shear_stiffness * spring - grains->shear_damping * impedance * slip;
   const real limit = grains->friction * push;
   if (dot(shear, shear) > fmax(limit * limit, REAL_MIN)) {
-    shear *= limit * rsqrt(dot(shear, shear));
+    shear *= limit * inverse_root(dot(shear, shear));
     spring = shear * (-1 / shear_stiffness);
   }
   load->force += push * contact.normal + shear;
@@ -70,9 +69,9 @@ INLINE void press(Load* load, Contact contact, real own_radius, real8* springs, 
   const real arm = grains->rolling * contact.radius;
   const real rolling_stiffness = 1.5f * normal_stiffness * arm * arm;
   real3 wound = springs->s456 - rolling_stiffness * grains->dt * contact.spin;
-  real3 torque = wound - 0.3f * contact.radius * sqrt(rolling_stiffness * contact.mass) * contact.spin;
+  real3 torque = wound - 0.3f * sqrt((real)1.5f) * contact.radius * arm * impedance * contact.spin;
   if (dot(torque, torque) > fmax(arm * push * arm * push, REAL_MIN)) {
-    torque *= arm * push * rsqrt(dot(torque, torque));
+    torque *= arm * push * inverse_root(dot(torque, torque));
     wound = torque;
   }
   load->torque += torque;
@@ -93,46 +92,27 @@ INLINE void press(Load* load, Contact contact, real own_radius, real8* springs, 
 
 #endif
 
-// A grain's slots, with the id of each partner plus 1, or 0 if it is free.
-typedef struct {
-  uint partners[SLOTS + 1];
-  ulong free;
-  ulong touched;
-  global uint* stored;
-  global real8* springs;
-} Memory;
-
 // Returns false if there is no slot for it.
 INLINE bool touch(Load* load, Contact contact, real own_radius, uint partner, Memory* memory, const Granular* grains) {
   load->contacts += 1;
   load->deepest = fmax(load->deepest, contact.overlap);
   real8 springs = 0;
 #if SLOTS > 0
-  int slot = -1;
-#pragma unroll
-  for (int other = 0; other < SLOTS; ++other) slot = memory->partners[other] == partner ? other : slot;
+  int slot = find_slot(memory, partner);
   if (slot >= 0) {
     springs = memory->springs[slot];
   } else {
     if (memory->free == 0) return false;
-    slot = 63 - (int)clz(memory->free & -memory->free);
-    memory->free &= memory->free - 1;
-    memory->stored[slot] = partner;
+    slot = take_lowest_slot(&memory->free);
+    memory->partners[slot] = partner;
   }
-  memory->touched |= 1ul << slot;
+  memory->untouched &= ~((Slots)1 << slot);
   press(load, contact, own_radius, &springs, grains);
   memory->springs[slot] = springs;
 #else
   press(load, contact, own_radius, &springs, grains);
 #endif
   return true;
-}
-
-// Starts to bring a line of memory to the cache.
-INLINE void read_soon(global const void* address) {
-#ifdef NVIDIA_PTX
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-#endif
 }
 
 kernel void move_grains(uint2 range, SubstepGrid grid, global const uint* restrict starts, global uint* faults,
@@ -154,29 +134,13 @@ kernel void move_grains(uint2 range, SubstepGrid grid, global const uint* restri
   const uint own_id = number_held(own.s7);
   Memory memory;
 #if SLOTS > 0
-  memory.free = memory.touched = 0;
-  memory.stored = partners + (size_t)own_id * SLOTS;
-  memory.springs = springs + (size_t)own_id * SLOTS;
-  read_soon(memory.stored);
-  read_soon(memory.springs);
+  ask_for_memory(&memory, partners, springs, own_id);
 #endif
-
   uint listed[MOST_TOUCHING];
   const uint found = list_touching(listed, i, grid, starts, sorted_position);
   if (found > MOST_TOUCHING) raise_fault(faults, FAULT_CONTACTS, own_id);
-
-#if SLOTS > 0  // They are read only now, since the search needs the registers.
-#pragma unroll
-  for (int quad = 0; quad < SLOTS / 4; ++quad) {
-    const uint4 four = ((global const uint4*)memory.stored)[quad];
-    memory.partners[4 * quad] = four.x;
-    memory.partners[4 * quad + 1] = four.y;
-    memory.partners[4 * quad + 2] = four.z;
-    memory.partners[4 * quad + 3] = four.w;
-  }
-#pragma unroll
-  for (int slot = 0; slot < SLOTS; ++slot) memory.free |= (ulong)(memory.partners[slot] == 0) << slot;
-  const ulong held = ~memory.free & (~0ul >> (64 - SLOTS));
+#if SLOTS > 0
+  read_partners(&memory);  // Only now, since the search needs the registers.
 #endif
 
   Load load = {(real3)(0), (real3)(0), 0, 0, 0};
@@ -217,8 +181,7 @@ kernel void move_grains(uint2 range, SubstepGrid grid, global const uint* restri
     remembered &= touch(&load, contact, here.w, ~(uint)index, &memory, &grains);
   }
 #if SLOTS > 0
-  for (ulong ended = held & ~memory.touched; ended != 0; ended &= ended - 1)
-    memory.stored[63 - clz(ended & -ended)] = 0;
+  while (memory.untouched != 0) memory.partners[take_lowest_slot(&memory.untouched)] = 0;
 #endif
 
   real3 v = own.s012 + grains.dt * (walls.gravity.xyz + load.force / own.s3);

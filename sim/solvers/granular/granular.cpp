@@ -55,7 +55,7 @@ class Granular final : public Solver {
         program_(NeighbourGrid::build_with(
             core,
             {Tank::layout_file, Tank::shapes_file, Tank::surfaces_file, "granular/constants.cl", "granular/touching.cl",
-             "granular/granular.cl", Tally::file},
+             "granular/memory.cl", "granular/granular.cl", Tally::file},
             fmt::format("-DSLOTS={} {} {} {} {} {}", slots_, register_limit(core.device, slots_),
                         core.device.is_cpu() || core.textbook_search ? "" : "-DOVERLAP_READS", tank_.options(),
                         Tally::options(core), flow_.in_use() ? "-DABSENT_PARTICLES" : ""))),
@@ -107,13 +107,16 @@ class Granular final : public Solver {
     const double damping = damping_for(grains.restitution, grains.model, contact_time(grains) / at.time_step);
     const double frequency = std::numbers::pi / contact_time(grains);
     const bool linear = grains.model == ContactModel::linear;
-    move_.set({{"grains", reals(shared::Granular{.stiffness = linear ? frequency * frequency : grains.pair_modulus(),
-                                                 .shear = grains.pair_shear_modulus(),
-                                                 .damping = linear ? damping * frequency : damping,
-                                                 .friction = grains.friction,
-                                                 .rolling = grains.rolling,
-                                                 .smallest = smallest_radius(grains),
-                                                 .dt = at.time_step})}});
+    move_.set(
+        {{"grains", reals(shared::Granular{
+                        .stiffness = linear ? frequency * frequency : grains.pair_modulus(),
+                        .shear = grains.pair_shear_modulus(),
+                        .damping = linear ? damping * frequency : damping,
+                        .shear_damping = damping * std::sqrt(4.0 * grains.pair_shear_modulus() / grains.pair_modulus()),
+                        .friction = grains.friction,
+                        .rolling = grains.rolling,
+                        .smallest = smallest_radius(grains),
+                        .dt = at.time_step})}});
   }
 
   [[nodiscard]] Readback* enqueue_diagnostics(cl_command_queue queue) override { return tally_.enqueue(queue); }
