@@ -1,5 +1,6 @@
 // The solvers that sort: against sums on the host, and with input that is meant to break them.
 
+#include "core/saved_state.hpp"
 #include "parts/neighbour_grid.hpp"
 #include "scene/box_settings.hpp"
 #include "solvers/granular/granular.hpp"
@@ -196,6 +197,33 @@ TEST(Solvers, MoreContactsThanSlotsAreAFault) {
     grain = {0.005 * grain.position + glm::dvec3(0, 0, 0.7), {}, sim::grain_mass(0.01, 2500)};
   EXPECT_THAT(fault_after(scene_holding("hourglass", cluster, {{"dt", "1e-7"}}), 2),
               Optional(HasSubstr("more contacts than can be remembered")));
+}
+
+// Contacts take the lowest slots, which are searched in another way than the rest. Here each grain's are moved to its
+// highest, of 16 and of 64.
+TEST(Solvers, AContactIsRememberedInAnySlot) {
+  const Compute compute(default_device());
+  for (const auto& [ratio, slots] : {std::pair("1.2", std::size_t{16}), {"2.6", 64}}) {
+    sim::Scene scene =
+        scene_with("hourglass", {{"particles.count", "256"}, {"granular.size_ratio", ratio}, {"block.high.z", "0.5"}});
+    FlatOut run(compute, scene);
+    const auto settling = static_cast<std::uint64_t>(0.3 / run.simulation.workload().time_step());
+    run.to_step(settling);
+    ASSERT_GT(run.diagnostic("contacts"), 2.0);
+
+    sim::SavedState state = sim::saved_state_of(run.simulation);
+    for (const auto& [name, slot_bytes] : {std::pair("partners", sizeof(cl_uint)), {"springs", sizeof(cl_float8)}}) {
+      const std::string before = state.arrays.at(name);
+      ASSERT_EQ(before.size(), run.simulation.count() * slots * slot_bytes);
+      for (std::size_t slot = 0; slot < before.size() / slot_bytes; ++slot)
+        state.arrays[name].replace((slot ^ (slots - 1)) * slot_bytes, slot_bytes, before, slot * slot_bytes,
+                                   slot_bytes);
+    }
+    scene.resumed = std::make_shared<sim::SavedState>(state);
+    const sim::Particles moved = FlatOut(compute, scene).to_step(10);
+    const sim::Particles usual = run.to_step(settling + 10);
+    for (std::size_t i = 0; i < usual.size(); ++i) ASSERT_EQ(moved[i].velocity, usual[i].velocity) << slots;
+  }
 }
 
 TEST(Solvers, AnUnstableTimeStepHaltsAndIsBlamed) {
