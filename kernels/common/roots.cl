@@ -1,4 +1,4 @@
-// Reciprocal square roots, as fast as the device gives them.
+// Reciprocal square roots, as fast as the device gives them, and the vectors of eight that a CPU takes them in.
 
 INLINE real inverse_root(real x) {
 #if defined(NVIDIA_PTX) && defined(DOUBLE_PRECISION)
@@ -26,6 +26,11 @@ INLINE real8 inverse_root8(real8 x, bool softened) {
   if (softened) return native_rsqrt(x);
 #endif
   return 1 / sqrt(x);
+}
+
+INLINE real sum_of_eight(real8 values) {
+  const real4 halves = values.lo + values.hi;
+  return (halves.x + halves.z) + (halves.y + halves.w);
 }
 
 // One component of eight real4s.

@@ -3,13 +3,11 @@
 
 #define MUTUAL_STAGE 1  // Nothing is staged in local memory.
 
-#define TARGETS \
-  (WIDTH / 4)  // As many as leave room in the registers, of which the wider processors have twice as many.
+// As many as leave room in the registers, of which the wider processors have twice as many.
+#define TARGETS (WIDTH / 4)
 
 INLINE real sum_across(Wide values) {
-  const real8 eight = fold_to_eight(values);
-  const real4 four = eight.lo + eight.hi;
-  return (four.x + four.z) + (four.y + four.w);
+  return sum_of_eight(fold_to_eight(values));
 }
 
 // If not `weighed`, the targets have one mass and so do the sources.

@@ -1,5 +1,4 @@
-// Many steps of one_launch.cl in one launch, which saves the host a launch for each, and the device the gap between
-// them.
+// Many steps of one_launch.cl in one launch, which saves the host a launch for each.
 //
 // OpenCL has no barrier between work-groups, since they need not all run at once. So a group takes a ticket for the
 // next part of a step, and waits only for parts with earlier tickets, which running groups have. That still needs

@@ -21,11 +21,6 @@ INLINE real8 load8(global const real* at) {
   return (real8)(at[0], at[1], at[2], at[3], at[4], at[5], at[6], at[7]);
 }
 
-INLINE real total(real8 values) {
-  const real4 halves = values.lo + values.hi;
-  return (halves.x + halves.z) + (halves.y + halves.w);
-}
-
 INLINE Sums sum_water(SubstepGrid grid, global const uint* starts, global const uint4* codes,
                       global const real8* sorted, uint count, const Water* water, real8 own, real3 gravity,
                       bool mirrored, real4 lift) {
@@ -63,7 +58,7 @@ INLINE Sums sum_water(SubstepGrid grid, global const uint* starts, global const 
       neighbours += near ? (real8)(1) : (real8)(0);
     }
   }
-  const Sums sums = {(real3)(total(push_x), total(push_y), total(push_z)), total(compression), total(diffusion),
-                     total(neighbours)};
+  const Sums sums = {(real3)(sum_of_eight(push_x), sum_of_eight(push_y), sum_of_eight(push_z)),
+                     sum_of_eight(compression), sum_of_eight(diffusion), sum_of_eight(neighbours)};
   return sums;
 }
