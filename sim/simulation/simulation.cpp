@@ -80,7 +80,7 @@ Simulation::Simulation(const Compute& compute, const Scene& scene, const BeforeT
 
 Simulation::Simulation(const Compute& compute, Scene scene, const SolverKind& solver, const BeforeTrial& before_trial)
     : state_(std::make_unique<State>(compute, std::move(scene), solver, before_trial)) {
-  state_->choose_work_groups();
+  state_->choose_work_groups(before_trial);
 }
 
 Simulation::~Simulation() = default;

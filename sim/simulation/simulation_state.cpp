@@ -161,11 +161,14 @@ Simulation::State::State(const Compute& compute, Scene given, const SolverKind& 
 }
 
 // The subject leaves out a kernel's text and the scene's numbers, so that editing them never measures again.
-void Simulation::State::choose_work_groups() {
+void Simulation::State::choose_work_groups(const BeforeTrial& before_trial) {
   std::string subject =
       fmt::format("{} {} {} {}", scene.name, scene.solver, core->device.real_bytes(), std::bit_width(core->count()));
   for (const FieldSpec& field : scene.fields()) subject += fmt::format(" {}={}", field.type.name(), field.size.cells());
-  const TimePass timer = pass_timer(*stepper, core->device.setup_queue());
+  const TimePass timer = [&, time_pass = pass_timer(*stepper, core->device.setup_queue())](std::size_t index) {
+    if (index == 0 && before_trial) before_trial();
+    return time_pass(index);
+  };
   if (with_cl_errors([&] { return choose_shapes(stepper->passes(), core->device.info(), subject, timer); }))
     load_start();
 }

@@ -11,7 +11,7 @@ struct Simulation::State {
   State(const Compute& compute, Scene given, const SolverKind& kind, const BeforeTrial& before_trial);
 
   /// For a state at its start, where it leaves it. It may run steps for a fraction of a second.
-  void choose_work_groups();
+  void choose_work_groups(const BeforeTrial& before_trial);
   /// Loads the initial particles or the checkpoint, and waits until the first step can follow.
   void load_start();
   /// Hands the solver and the snapshots their parameters, before the Pacer's step number `step`. `resumed` is the

@@ -55,7 +55,9 @@ class GroupTuning : public OwnScene {
   // Each shape in turn is given to every pass, and the steps are sliced at random.
   static void expect_one_state_in_every_shape(const sim::Scene& scene, std::size_t shapes) {
     const Compute gpu(posing_as(DeviceKind::gpu));
-    sim::Simulation simulation(gpu, scene);  // This measures, which must leave no trace.
+    bool measured = false;
+    sim::Simulation simulation(gpu, scene, [&] { measured = true; });  // Which must leave no trace in the state.
+    EXPECT_TRUE(measured);
     simulation.run(2);
 
     set_variable("SUBSTEP_CACHE", "off");

@@ -39,8 +39,8 @@ struct Measurement {
 /// A scene on a device. Call run() to step it, or give its workload() to a Pacer.
 class Simulation {
  public:
-  /// Called before each timed trial of a count. Whatever else runs on the device should stop until the constructor
-  /// ends.
+  /// Called before each timed trial of a count, or of the shapes of work-groups. Whatever else runs on the device
+  /// should stop until the constructor ends.
   using BeforeTrial = std::function<void()>;
 
   /// Throws InputError, before any long work, if the device lacks the memory or the precision. A count of `auto` is
