@@ -83,9 +83,8 @@ std::size_t best_shape(const ShapeTimes& times) {
   std::size_t best = 0;
   double best_ratio = 1.0 - least_gain;
   for (std::size_t shape = 1; shape < times.size(); ++shape) {
-    std::vector<double> ratios;
-    for (std::size_t round = 0; round < times[shape].size(); ++round)
-      ratios.push_back(times[shape][round] / times[0][round]);
+    std::vector<double> ratios(times[shape].size());
+    std::ranges::transform(times[shape], times[0], ratios.begin(), std::divides());
     if (const double ratio = percentile(ratios, 0.5); ratio < best_ratio && percentile(ratios, 0.75) < 1.0) {
       best = shape;
       best_ratio = ratio;

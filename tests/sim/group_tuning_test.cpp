@@ -114,7 +114,7 @@ TEST_F(GroupTuning, ASlowStepIsRunOnceAtMost) {
 }
 
 TEST_F(GroupTuning, AnotherProgramsTimeSlicesRarelyWinASlowerShapeTheChoice) {
-  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
+  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): tests repeat exactly.
   int misled = 0;
   for (int run = 0; run < 100; ++run) {
     ModelStep step({{1.0, 1.1, 1.1}});
